@@ -1,0 +1,47 @@
+"""Compile every kernel: a ``.py`` file with a ``.pxd`` of C types beside it."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("CUTWATER_CHECKED") == "1"
+BUILD = "build/checked" if CHECKED else "build/release"
+# One copy of Cython's support code for all kernels: it halves the time to build and to import.
+SUPPORT = "cutwater.kernels._support"
+FLAGS = [] if sys.platform == "win32" else ["-O1" if CHECKED else "-O3", "-g0", "-fno-wrapv"]
+
+kernels = [
+    Extension(
+        f"cutwater.kernels.{types.stem}",
+        [types.with_suffix(".py").as_posix()],
+        extra_compile_args=FLAGS,
+    )
+    for types in sorted(Path("src/cutwater/kernels").glob("*.pxd"))
+]
+support = Extension(SUPPORT, [f"{BUILD}/_support.c"], extra_compile_args=FLAGS)
+Path(BUILD).mkdir(parents=True, exist_ok=True)
+
+setup(
+    ext_modules=cythonize(
+        [*kernels, support],
+        build_dir=BUILD,
+        include_path=["src"],
+        shared_utility_qualified_name=SUPPORT,
+        annotate=os.environ.get("CUTWATER_ANNOTATE") == "1",
+        compiler_directives={
+            "language_level": 3,
+            "annotation_typing": False,
+            "infer_types": True,
+            "auto_pickle": False,
+            "cdivision": True,
+            "wraparound": False,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "overflowcheck": CHECKED,
+        },
+    ),
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,59 @@
+"""Exact maximum flow and minimum cut, with a proof for every answer."""
+
+from cutwater.errors import InputError, UnboundedError, VerificationError
+from cutwater.version import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cutwater.boards.escape import Escape, escape
+    from cutwater.boards.placement import Placement, place
+    from cutwater.networks.closure import Closure, IndependentSet, max_closure, max_independent_set
+    from cutwater.networks.flow import Cut, Flow, max_flow, min_cut
+    from cutwater.networks.matching import Matching, max_matching
+    from cutwater.networks.network import Network
+
+__all__ = [
+    "Closure",
+    "Cut",
+    "Escape",
+    "Flow",
+    "IndependentSet",
+    "InputError",
+    "Matching",
+    "Network",
+    "Placement",
+    "UnboundedError",
+    "VerificationError",
+    "__version__",
+    "escape",
+    "max_closure",
+    "max_flow",
+    "max_independent_set",
+    "max_matching",
+    "min_cut",
+    "place",
+]
+
+# These load on first use: they need NumPy, which the command can often do without.
+_HOMES = {
+    "boards.escape": ("Escape", "escape"),
+    "boards.placement": ("Placement", "place"),
+    "networks.closure": ("Closure", "IndependentSet", "max_closure", "max_independent_set"),
+    "networks.flow": ("Cut", "Flow", "max_flow", "min_cut"),
+    "networks.matching": ("Matching", "max_matching"),
+    "networks.network": ("Network",),
+}
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = found = getattr(import_module(f"cutwater.{home}"), name)
+            return found
+    raise AttributeError(f"module 'cutwater' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,56 @@
+"""The graph of which cells attack which, split into two sides, without storing an arc."""
+
+from __future__ import annotations
+
+from array import array
+
+from cutwater.boards.layout import padded_grid
+from cutwater.boards.moves import Move, striped_colouring
+from cutwater.errors import InputError
+from cutwater.kernels.layouts import Stencil
+from cutwater.kernels.matching import Matching
+from cutwater.limits import MAX_JUMPS, require_at_most
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cutwater.kernels.buffers import Buffer
+
+
+class Attacks:
+    """``free`` has a byte for each cell, row after row. Messages count from ``base``."""
+
+    def __init__(
+        self, rows: int, cols: int, free: Buffer, moves: list[Move], base: int = 0
+    ) -> None:
+        moves = [(down, right) for down, right in moves if abs(down) < rows and abs(right) < cols]
+        require_at_most(rows * cols * len(moves), MAX_JUMPS, "cells times moves")
+        row_reach = max((down for down, _ in moves), default=0)
+        col_reach = max((right for _, right in moves), default=0)
+        grid = self.grid = padded_grid(rows, cols, row_reach, col_reach)
+        # In ascending order, a greedy sweep first takes the cells that it is about to pass.
+        self.offsets = sorted(down * grid.row_step + right * grid.col_step for down, right in moves)
+        self.stencil = Stencil(array("i", self.offsets))
+        self.side = grid.spread_flags(free)
+        colours = striped_colouring(moves, rows, cols)
+        if colours is None:
+            self._colour_by_search(base)
+        else:
+            grid.paint(self.side, *colours)
+
+    def match(self) -> Matching:
+        """Pair up as many attacking cells as can be. Each pair holds one piece at most."""
+        matching = Matching(self.side)
+        matching.solve(self.stencil)
+        return matching
+
+    def _colour_by_search(self, base: int) -> None:
+        from cutwater.kernels.colouring import two_colour
+
+        cycle = [self.grid.row_and_col(cell) for cell in two_colour(self.stencil, self.side)]
+        if cycle:
+            cells = [f"({row + base}, {col + base})" for row, col in [*cycle, cycle[0]]]
+            shown = [*cells[:20], "...", *cells[-20:]] if len(cells) > 42 else cells
+            raise InputError(
+                f"these moves make a cycle of {len(cycle)} attacks on this board, and with an odd "
+                f"cycle a flow cannot find the best placement: {' -> '.join(shown)}"
+            )

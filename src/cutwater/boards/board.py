@@ -1,0 +1,65 @@
+"""A placement problem as the caller gave it: validated, copied, and ready to check answers."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.boards.attacks import Attacks
+from cutwater.boards.cells import read_table
+from cutwater.boards.moves import moves_of
+from cutwater.networks.amounts import Amounts, on_one_scale
+from cutwater.networks.arguments import read_amounts
+from cutwater.networks.closure import forbid_infinite_gain
+from cutwater.proofs.placement import PlacementProblem, check_placement
+from cutwater.results import Array
+
+
+class Pairs(NamedTuple):
+    """The proof of a placement: attacking cells, by flat index, and what each pair is charged."""
+
+    ones: Array
+    others: Array
+    amounts: Amounts
+
+
+class Board:
+    """Messages count rows and columns from ``base``."""
+
+    def __init__(self, board: object, piece: object = "knight", base: int = 0) -> None:
+        self.moves, self.base = moves_of(piece), base
+        self.weights: Amounts | None = None
+        table = board.values if isinstance(board, Amounts) else read_table(board, "the board")
+        self.shape = rows, cols = table.shape
+        if table.dtype != bool:
+
+            def cell(index: int) -> tuple[int, int]:
+                return index // cols + base, index % cols + base
+
+            if not isinstance(board, Amounts):
+                board = read_amounts(table, "the board", lambda index: f"cell {cell(index)}")
+            forbid_infinite_gain(board, cell)
+            self.weights = board.positive_part().ravel()
+            table = self.weights.values > 0
+        self._free_bits = np.packbits(table)
+
+    @property
+    def free(self) -> Array:
+        """True for each cell that can hold a piece."""
+        rows, cols = self.shape
+        return np.unpackbits(self._free_bits, count=rows * cols).view(bool).reshape(self.shape)
+
+    @property
+    def worth(self) -> Amounts:
+        """What a piece on each cell is worth, row after row."""
+        return Amounts(self.free.view(np.uint8).ravel()) if self.weights is None else self.weights
+
+    def attacks(self) -> Attacks:
+        return Attacks(*self.shape, self.free.view(np.uint8).ravel(), self.moves, self.base)
+
+    def check(self, value: Fraction, cells: Array, pairs: Pairs) -> None:
+        (weights, amounts), denominator = on_one_scale(self.worth, pairs.amounts)
+        problem = PlacementProblem(weights.reshape(self.shape), denominator, self.moves, self.base)
+        check_placement(problem, value, cells, pairs.ones, pairs.others, amounts)

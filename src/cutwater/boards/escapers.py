@@ -1,0 +1,89 @@
+"""Two ways to solve a room. Each counts the escapers at once, and gives the rest on demand."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+import numpy as np
+
+from cutwater.boards.cells import flat_cells, unpadded
+from cutwater.boards.room import Room
+from cutwater.boards.routes import Traffic, turn_round
+from cutwater.boards.textbook import escape_network
+from cutwater.kernels.escape import UNLIMITED
+from cutwater.kernels.layouts import DEAD, SINK
+from cutwater.networks.solution import solve
+from cutwater.results import Array
+
+
+class Escaper(Protocol):
+    escaped: int
+
+    def traffic(self) -> Traffic:
+        """A maximum preflow from the lizards to the exits."""
+
+    def cut(self) -> tuple[Array, Array]:
+        """The bottleneck, and the pillars that it encloses."""
+
+
+class GridEscaper:
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.grid, self.flow = room.solve()
+        self.escaped = self.flow.delivered
+
+    def traffic(self) -> Traffic:
+        grid, heights = self.grid, np.asarray(self.room.heights)
+        tails, heads, amounts = map(np.asarray, self.flow.jump_table())
+        used = np.flatnonzero(amounts)
+        jumps = flat_cells(grid, tails[used]), flat_cells(grid, heads[used]), amounts[used]
+        exits = np.flatnonzero(self._exits().ravel() & (heights > 0))
+        lizards = np.flatnonzero((np.asarray(self.room.lizards) > 0) & (heights > 0))
+        unmet = unpadded(grid, np.asarray(self.flow.demand)).ravel()
+        if not self.flow.backward:
+            return Traffic(*jumps, lizards, np.ones_like(lizards), exits, UNLIMITED - unmet[exits])
+        # The flow runs backward only when the exits' heights add up to little.
+        supplies = heights[exits].astype(np.int64)
+        return turn_round(Traffic(*jumps, exits, supplies, lizards, 1 - unmet[lizards]), len(unmet))
+
+    def cut(self) -> tuple[Array, Array]:
+        self.flow.relabel_all()
+        live = np.asarray(self.flow.label).reshape(2, -1) != DEAD
+        before, after = unpadded(self.grid, live[0]), unpadded(self.grid, live[1])
+        if self.flow.backward:
+            enclosed = before & ~self._exits()
+            return after & ~enclosed, enclosed
+        pillars = np.asarray(self.room.heights).reshape(self.room.shape) > 0
+        return after & ~before, pillars & ~after
+
+    def _exits(self) -> Array:
+        return np.frombuffer(self.room.exits(), bool).reshape(self.room.shape)
+
+
+class NetworkEscaper:
+    def __init__(self, room: Room, method: str) -> None:
+        self.shape, self.network = room.shape, escape_network(room)
+        self.solution = solve(self.network.graph, self.network.capacities, method)
+        self.escaped = int(self.solution.value)
+
+    def traffic(self) -> Traffic:
+        (tails, heads, role), _, cells, jumps = self.network
+        flows = self.solution.flows.values
+        used, exits = np.flatnonzero(flows[:jumps]), np.flatnonzero(role[heads] == SINK)
+        starts = np.flatnonzero(tails == len(cells))
+        return Traffic(
+            tails=cells[tails[used]],
+            heads=cells[heads[used]],
+            amounts=flows[used],
+            starts=cells[heads[starts]],
+            supplies=flows[starts],
+            ends=cells[tails[exits]],
+            deliveries=flows[exits],
+        )
+
+    def cut(self) -> tuple[Array, Array]:
+        before, after = self.solution.smallest_side[:-2].reshape(2, -1)
+        pillars = self.network.cells[: len(before)]
+        bottleneck, enclosed = np.zeros((2, *self.shape), bool)
+        bottleneck.flat[pillars[before & ~after]] = enclosed.flat[pillars[after]] = True
+        return bottleneck, enclosed

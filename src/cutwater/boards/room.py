@@ -1,0 +1,66 @@
+"""A room of pillars, and the greatest flow of lizards out of it, without storing an arc."""
+
+from __future__ import annotations
+
+from cutwater.boards.jumps import count_jumps, flat_jumps, half_widths, rim
+from cutwater.boards.layout import padded_grid
+from cutwater.kernels.escape import PillarFlow
+from cutwater.limits import MAX_CELLS, MAX_JUMPS, require_at_most
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cutwater.kernels.buffers import Buffer
+    from cutwater.kernels.grid import Grid
+
+
+class Room:
+    """The buffers hold one item a cell, row after row, and are never changed.
+
+    ``heights`` are unsigned, of 8 or 64 bits. ``lizards`` and ``exits`` are bytes, and no
+    ``exits`` stands for the rim. ``jump`` is a ratio of integers.
+    """
+
+    def __init__(
+        self,
+        shape: tuple[int, int],
+        heights: Buffer,
+        lizards: Buffer,
+        jump: tuple[int, int],
+        metric: str,
+        exits: Buffer | None = None,
+    ) -> None:
+        self.shape, self.heights, self.lizards = shape, heights, lizards
+        self.jump, self.metric, self.given_exits = jump, metric, exits
+
+    def exits(self) -> Buffer:
+        if self.given_exits is not None:
+            return self.given_exits
+        return rim(*self.shape, self.jump[0] // self.jump[1])
+
+    def solve(self) -> tuple[Grid, PillarFlow]:
+        grid, widths = plan(self.shape, self.jump, self.metric, self.given_exits is None)
+        # A pillar taller than the number of lizards never wears out.
+        heights = grid.spread_counts(self.heights, MAX_CELLS + 1)
+        flow = PillarFlow(heights, *flat_jumps(widths, grid.row_step, grid.col_step))
+        flow.load(grid.spread_flags(self.lizards), grid.spread_flags(self.exits()))
+        flow.solve()
+        return grid, flow
+
+
+def plan(
+    shape: tuple[int, int], jump: tuple[int, int], metric: str, by_rim: bool
+) -> tuple[Grid, tuple[int, ...]]:
+    """The grid and the jumps that matter. Refuses a room that is out of reach."""
+    rows, cols = shape
+    depth = jump[0] // jump[1] if by_rim else 0
+    inside = max(rows - 2 * depth, 0) * max(cols - 2 * depth, 0)
+    if inside == 0:
+        return padded_grid(rows, cols, 0, 0), ()
+    row_reach, col_reach = (min(jump[0] // jump[1], length - 1) for length in shape)
+    # Any metric reaches a quarter of its box. Test that before listing a huge jump's rows.
+    require_at_most(inside * row_reach * max(col_reach, 1), MAX_JUMPS, "cells times jumps in range")
+    widths = half_widths(jump, metric, rows, cols)
+    # Only lizards that cannot leave at once try every jump. The search takes 32 at a time.
+    work = max(inside, rows * cols // 32) * count_jumps(widths)
+    require_at_most(work, MAX_JUMPS, "cells times jumps in range")
+    return padded_grid(rows, cols, row_reach, col_reach), widths

@@ -1,0 +1,1 @@
+"""The command: arguments, printing and exit codes."""

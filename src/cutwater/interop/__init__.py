@@ -1,0 +1,1 @@
+"""Plugs cutwater into other libraries."""

@@ -1,0 +1,13 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from cutwater.kernels.layouts cimport ABSENT, LEFT, NONE, RIGHT, Stencil
+from cutwater.kernels.pulse cimport Pulse
+
+cdef enum:
+    UNCOLOURED = 3
+
+
+@cython.locals(parent=int32_t[::1], queue=int32_t[::1])
+cpdef list two_colour(Stencil graph, uint8_t[::1] side)
+cdef list odd_cycle(int32_t[::1] parent, int32_t one, int32_t other)

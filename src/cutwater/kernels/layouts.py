@@ -1,0 +1,72 @@
+"""The two ways to list a node's arcs, behind one interface that costs nothing.
+
+The arcs of ``node`` are ``range(first(node), end(node))``, and ``head(node, arc)`` is where
+one leads. A kernel written once against ``Layout`` is compiled for each.
+"""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.buffers import zero_int32s
+
+if not cython.compiled:
+    from collections.abc import Callable
+    from typing import TypeAlias
+
+    from cutwater.kernels.buffers import Buffer
+    from cutwater.kernels.pulse import Pulse
+
+    NONE: int
+    ABSENT: int
+    LEFT: int
+    RIGHT: int
+    INNER: int
+    SOURCE: int
+    SINK: int
+    DEAD: int
+    Layout: TypeAlias = "Stencil | Adjacency"
+    append: Callable[[Buffer, Buffer, int, int], None]
+
+
+class Stencil:
+    """Every cell of a padded grid has the same arcs: one for each flat offset."""
+
+    if not cython.compiled:
+        first: Callable[[int], int]
+        end: Callable[[int], int]
+        head: Callable[[int, int], int]
+
+    def __init__(self, offsets: Buffer) -> None:
+        self.offsets = offsets
+        self.degree = len(offsets)
+
+
+class Adjacency:
+    """The arcs of a node lead to ``heads[starts[node]:starts[node + 1]]``."""
+
+    if not cython.compiled:
+        first: Callable[[int], int]
+        end: Callable[[int], int]
+        head: Callable[[int, int], int]
+
+    def __init__(self, starts: Buffer, heads: Buffer) -> None:
+        self.starts = starts
+        self.heads = heads
+
+
+def group(nodes: int, tails: Buffer, heads: Buffer) -> Adjacency:
+    """Group ``heads`` by their tails, keeping their order: a counting sort."""
+    starts = zero_int32s(nodes + 2)
+    grouped = zero_int32s(len(tails))
+    pulse = Pulse()
+    with cython.nogil:
+        for arc in range(len(tails)):
+            starts[tails[arc] + 2] += 1
+            pulse.spend(1)
+        for node in range(nodes):
+            starts[node + 2] += starts[node + 1]
+        for arc in range(len(tails)):
+            append(starts, grouped, tails[arc], heads[arc])
+            pulse.spend(1)
+    return Adjacency(starts, grouped)

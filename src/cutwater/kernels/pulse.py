@@ -1,0 +1,36 @@
+"""Lets Ctrl-C into a kernel that runs without the GIL, and counts the work done.
+
+Every long loop calls ``spend`` with the steps that it took. Each few milliseconds' worth
+of steps, the pulse takes the GIL and runs Python's signal handlers.
+"""
+
+import cython
+
+if not cython.compiled:
+    STEPS_PER_BEAT: int
+
+    def PyErr_CheckSignals() -> int:
+        raise NotImplementedError
+
+
+beats = 0
+
+
+class Pulse:
+    if not cython.compiled:
+
+        def spend(self, steps: int) -> int:
+            raise NotImplementedError
+
+    def beat(self) -> int:
+        global beats
+        self.steps = 0
+        with cython.gil:
+            beats += 1
+            PyErr_CheckSignals()
+        return 0
+
+
+def steps_so_far() -> int:
+    """Roughly how many steps all kernels of this process have taken."""
+    return beats * STEPS_PER_BEAT

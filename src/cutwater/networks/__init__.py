@@ -1,0 +1,1 @@
+"""Networks, exact numbers, and the problems solved on them."""

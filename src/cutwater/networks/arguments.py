@@ -1,0 +1,155 @@
+"""The door: turns callers' numbers and node lists into exact, private, validated copies."""
+
+import math
+import numbers
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from cutwater.errors import InputError
+from cutwater.kernels.narrowing import copy_as_int32
+from cutwater.limits import MAX_ARCS, MAX_DIGITS, MAX_NODES, require_at_most
+from cutwater.networks.amounts import Amounts, common_kind, narrowest
+from cutwater.results import Array
+
+
+def as_array(given: object, what: str) -> Array:
+    """An array of exactly the numbers given: NumPy alone would round some lists to floats."""
+    if np.ma.is_masked(given):
+        raise InputError(f"{what} has masked entries: fill them first")
+    try:
+        array = np.asarray(given)
+        rounded = array.dtype.kind == "f" and not hasattr(given, "dtype")
+        return np.array(given, object) if rounded else array
+    except (ValueError, TypeError):
+        raise InputError(f"{what} must be an array of numbers, with rows of equal length") from None
+
+
+def read_amounts(array: Array, what: str, name: Callable[[int], str]) -> Amounts:
+    """An exact copy of ``array``. ``name`` says what stands at a flat index."""
+    if array.dtype.kind in "biu":
+        return Amounts(narrowest(array))
+    if array.dtype.kind == "f" and array.itemsize <= 8:
+        return _read_floats(array.astype(float, order="C"), name)
+    if array.dtype.kind not in "fO":
+        raise InputError(f"{what} must hold real numbers, not {array.dtype.name}")
+    items = list(array.flat)
+    types = set(map(type, items))
+    if types == {float} and not all(map(math.isinf, items)):
+        return _read_floats(array.astype(float, order="C"), name)
+    amounts = _read_objects(items, name)
+    infinite = None if amounts.infinite is None else amounts.infinite.reshape(array.shape)
+    return replace(amounts, values=amounts.values.reshape(array.shape), infinite=infinite)
+
+
+def _read_floats(values: Array, name: Callable[[int], str]) -> Amounts:
+    if np.isfinite(values).all():
+        return Amounts(values, 1, float)
+    if np.isnan(values).any():
+        raise InputError(f"{name(int(np.argmax(np.isnan(values))))} is NaN")
+    infinite = np.isposinf(values).astype(np.int8) - np.isneginf(values)
+    values[infinite != 0] = 0
+    return Amounts(values, 1, float, infinite)
+
+
+def _read_objects(items: Sequence[Any], name: Callable[[int], str]) -> Amounts:
+    kinds: set[type] = set()
+    numerators, denominators = list(items), [1] * len(items)
+    infinite = np.zeros(len(items), np.int8)
+    for index, item in enumerate(items):
+        if type(item) is int:
+            continue
+        kind = _kind_of(item)
+        if kind is None:
+            raise InputError(f"{name(index)} is {item!r:.40}, which is not a real number")
+        if kind is Decimal and item.is_finite() and abs(item.adjusted()) > MAX_DIGITS:
+            raise InputError(f"{name(index)} has an exponent beyond the limit of {MAX_DIGITS:,}")
+        try:
+            ratio = (int(item), 1) if kind is int else item.as_integer_ratio()
+            numerators[index], denominators[index] = ratio
+            kinds.add(kind)
+        except OverflowError:
+            numerators[index], infinite[index] = 0, 1 if item > 0 else -1
+        except ValueError:
+            raise InputError(f"{name(index)} is NaN") from None
+    denominator = math.lcm(*set(denominators))
+    values = np.array(numerators, object)
+    if denominator > 1:
+        values *= denominator // np.array(denominators, object)
+    signs = infinite if infinite.any() else None
+    return Amounts(narrowest(values), denominator, common_kind(kinds), signs)
+
+
+def _kind_of(item: object) -> type | None:
+    if isinstance(item, float | np.floating):
+        return float
+    if isinstance(item, numbers.Integral | np.bool_):
+        return int
+    return next((kind for kind in (Fraction, Decimal) if isinstance(item, kind)), None)
+
+
+def read_vector(given: object, length: int | None, what: str, name: str) -> Amounts:
+    """One number for each of ``length`` things. ``name`` has a ``{}`` for the index."""
+    if isinstance(given, Amounts):
+        return given
+    array = as_array(given, what)
+    if array.ndim == 0 and length is not None:
+        array = np.broadcast_to(array, length)
+    if array.ndim != 1 or length not in (None, len(array)):
+        expected = "be flat" if length is None else f"hold {length} numbers"
+        raise InputError(f"{what} must {expected}, but its shape is {array.shape}")
+    require_at_most(len(array), MAX_ARCS, what)
+    return read_amounts(array, what, name.format)
+
+
+def read_arcs(tails: object, heads: object, nodes: int | None) -> tuple[Array, Array, int]:
+    """32-bit copies of the ends of the arcs, and the number of nodes."""
+    limit = MAX_NODES if nodes is None else nodes
+    (tail_nodes, top_tail), (head_nodes, top_head) = (
+        read_nodes(given, limit, f"{end}s", f"the {end} of arc {{}}")
+        for given, end in ((tails, "tail"), (heads, "head"))
+    )
+    if len(tail_nodes) != len(head_nodes):
+        raise InputError(f"there are {len(tail_nodes)} tails but {len(head_nodes)} heads")
+    return tail_nodes, head_nodes, max(top_tail, top_head) + 1 if nodes is None else nodes
+
+
+def read_nodes(given: object, limit: int, what: str, name: str) -> tuple[Array, int]:
+    """A 32-bit copy of node numbers below ``limit``, and the highest of them."""
+    array = as_array(given, what)
+    if array.ndim != 1:
+        raise InputError(f"{what} must be a flat list of nodes, but its shape is {array.shape}")
+    require_at_most(len(array), MAX_ARCS, what)
+    if array.dtype in (np.int32, np.int64):
+        copy = np.empty(len(array), np.int32)
+        least, most = copy_as_int32(array, copy)
+        if least >= 0 and most < limit:
+            return copy, most if len(copy) else -1
+    if array.dtype == bool and len(array):
+        raise InputError(f"{what} must hold node numbers, not booleans")
+    valid = f"nodes are numbered from 0 to {limit - 1}" if limit else "there are no nodes"
+    copy = read_whole_numbers(array, limit, what, name.format, valid).astype(np.int32)
+    return copy, int(copy.max(initial=-1))
+
+
+def read_whole_numbers(
+    array: Array, limit: int, what: str, name: Callable[[int], str], rule: str
+) -> Array:
+    """A copy of whole numbers from 0 up to but not including ``limit``, of any numeric type."""
+    amounts = read_amounts(array, what, name)
+    values, scale = amounts.values, amounts.denominator
+    if scale > 1:
+        values = values.astype(object)
+    bad = (values < 0) | (values >= limit * scale)
+    if scale > 1 or values.dtype.kind == "f":
+        bad |= values % scale != 0
+    if amounts.infinite is not None:
+        bad |= amounts.infinite != 0
+    if bad.any():
+        index = int(np.argmax(bad))
+        raise InputError(f"{name(index)} is {amounts.ravel().text(index):.40}, but {rule}")
+    return values

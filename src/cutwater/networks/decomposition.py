@@ -1,0 +1,50 @@
+"""From a preflow to a flow without cycles, and from that to paths."""
+
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from cutwater.kernels.acyclic import cancel_cycles, return_excess
+from cutwater.kernels.layouts import INNER, SOURCE, group
+from cutwater.kernels.paths import split_into_paths
+from cutwater.networks.preflow import Graph
+from cutwater.results import Array
+
+Item = TypeVar("Item")
+
+
+def settle(graph: Graph, flows: Array) -> Array:
+    """Make the preflow a flow without cycles, in place. Earlier arcs give up flow first.
+
+    Returns the nodes in an order in which all flow goes forward.
+    """
+    used, nodes = np.flatnonzero(flows), len(graph.role)
+    tails, heads, amounts = graph.tails[used], graph.heads[used], flows[used]
+    entering = group(nodes, heads, np.arange(len(used), dtype=np.int32))
+    order = cancel_cycles(entering, tails, amounts, nodes)
+    excess = np.zeros(nodes, flows.dtype)
+    np.add.at(excess, heads, amounts)
+    np.subtract.at(excess, tails, amounts)
+    excess[graph.role != INNER] = 0
+    return_excess(entering, tails, amounts, excess, order)
+    flows[used] = amounts
+    return np.asarray(order)
+
+
+def split(graph: Graph, flows: Array) -> tuple[Array, list[int], list[int]]:
+    """The arcs of paths that add up to a settled flow, where each path ends, and its amount.
+
+    Paths come in the order of their first arcs.
+    """
+    used, nodes = np.flatnonzero(flows), len(graph.role)
+    tails, indices = graph.tails[used], np.arange(len(used), dtype=np.int32)
+    first_arcs = indices[graph.role[tails] == SOURCE]
+    walk, ends, amounts = split_into_paths(
+        group(nodes, tails, indices), graph.heads[used], flows[used], first_arcs, nodes
+    )
+    return used[walk], ends, amounts
+
+
+def cut_up(items: list[Item], ends: list[int]) -> list[list[Item]]:
+    return [items[start:end] for start, end in pairwise([0, *ends])]

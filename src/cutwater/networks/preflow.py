@@ -1,0 +1,174 @@
+"""Solves a network whose numbers fit 64 bits, with the kernel that suits its shape."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.kernels.dinic import Dinic
+from cutwater.kernels.edmonds_karp import EdmondsKarp
+from cutwater.kernels.layouts import LEFT, NONE, RIGHT, SINK, SOURCE
+from cutwater.kernels.matching import Matching
+from cutwater.kernels.pseudoflow import Pseudoflow, tree_flows
+from cutwater.kernels.residual import Residual
+from cutwater.kernels.survey import Survey, fill_terminal_arcs
+from cutwater.results import Array, lazy
+
+_TEXTBOOK = {"dinic": Dinic, "edmonds-karp": EdmondsKarp}
+_NO_SLOTS = np.empty(0, np.int32)
+
+
+class Graph(NamedTuple):
+    """32-bit arcs, and a byte for each node that says INNER, SOURCE or SINK."""
+
+    tails: Array
+    heads: Array
+    role: Array
+
+
+def max_preflow(graph: Graph, capacities: Array, method: str) -> Preflow | None:
+    """Returns None if the arcs at the sources or the sinks add up to too much."""
+    survey = Survey(len(graph.role))
+    if not survey.measure(graph.tails, graph.heads, capacities, graph.role):
+        return None
+    if method == "auto":
+        side = _matching_sides(survey)
+        if side is not None:
+            return _MatchingPreflow(graph, capacities, survey, side)
+        if survey.least >= survey.supply - survey.direct:
+            return _ClosurePreflow(graph, capacities, survey)
+    return _ResidualPreflow(graph, capacities, survey, method)
+
+
+def _matching_sides(survey: Survey) -> Array | None:
+    """The sides, if every inner arc runs from a unit of excess to a unit of deficit."""
+    excess = np.asarray(survey.excess)
+    sends, receives = np.asarray(survey.out_degree) > 0, np.asarray(survey.in_degree) > 0
+    if (sends & (excess != 1)).any() or (receives & (excess != -1)).any():
+        return None
+    side: Array = sends * np.uint8(LEFT) + receives * np.uint8(RIGHT)
+    return side
+
+
+class Preflow:
+    """A maximum preflow: source arcs are full, and nodes keep what cannot reach a sink."""
+
+    value: int
+
+    def __init__(self, graph: Graph, capacities: Array, survey: Survey) -> None:
+        self.graph, self.capacities, self.survey = graph, capacities, survey
+
+    def flows(self) -> Array:
+        flows = self._inner_flows()
+        tails, heads, role = self.graph
+        fill_terminal_arcs(tails, heads, self.capacities, role, flows)
+        return flows
+
+    def source_side(self, above: int = 0) -> Array:
+        """The nodes that excess can reach, counting only amounts ``above`` the given one."""
+        residual, excess = self._outcome()
+        reached: Array = excess > above
+        residual.reach(reached.view(np.uint8), True, above)
+        reached |= self.graph.role == SOURCE
+        return reached
+
+    def sink_side(self, above: int = 0) -> Array:
+        """Likewise, the nodes that can reach a deficit."""
+        residual, excess = self._outcome()
+        reached: Array = excess < -above
+        residual.reach(reached.view(np.uint8), False, above)
+        reached |= self.graph.role == SINK
+        return reached
+
+    def _inner_flows(self) -> Array:
+        raise NotImplementedError
+
+    def _outcome(self) -> tuple[Residual, Array]:
+        """The residual network, and each node's remaining excess."""
+        return self._replayed
+
+    @lazy
+    def _replayed(self) -> tuple[Residual, Array]:
+        flows, slots = self._inner_flows(), np.empty(len(self.capacities), np.int32)
+        residual = self._build(slots)
+        residual.push_flows(slots, flows)
+        excess, used = np.array(self.survey.excess), np.flatnonzero(flows)
+        np.subtract.at(excess, self.graph.tails[used], flows[used])
+        np.add.at(excess, self.graph.heads[used], flows[used])
+        return residual, excess
+
+    def _build(self, slots: Array = _NO_SLOTS) -> Residual:
+        residual = Residual(self.survey)
+        tails, heads, role = self.graph
+        residual.insert(tails, heads, self.capacities, role, slots)
+        return residual
+
+    def _on_one_arc_each(self, ends: Array, others: Array, partner: Array, amount: Array) -> Array:
+        """Flows that put each node's ``amount`` on one arc that joins it to its ``partner``."""
+        arcs = np.flatnonzero((partner.take(ends) == others) & (self.capacities > 0))
+        chosen = np.full(len(partner), NONE)
+        chosen[ends[arcs]] = arcs
+        flows = np.zeros(len(ends), np.int64)
+        flows[chosen[chosen != NONE]] = amount[chosen != NONE]
+        return flows
+
+
+class _ResidualPreflow(Preflow):
+    def __init__(self, graph: Graph, capacities: Array, survey: Survey, method: str) -> None:
+        super().__init__(graph, capacities, survey)
+        self.residual = self._build()
+        # Nothing reads the first excess again, so the solver may overwrite it.
+        self.excess = np.asarray(survey.excess)
+        if method == "auto":
+            forest = Pseudoflow(len(graph.role))
+            forest.records["amount"] = self.excess
+            forest.solve(self.residual)
+            np.multiply(forest.records["amount"], forest.records["parent"] == NONE, self.excess)
+        else:
+            _TEXTBOOK[method](self.residual, self.excess).solve()
+        self.value = survey.supply - int(np.maximum(self.excess, 0).sum())
+
+    def _outcome(self) -> tuple[Residual, Array]:
+        return self.residual, self.excess
+
+    def _inner_flows(self) -> Array:
+        # Building again finds each arc's slot, which solving for the value need not store.
+        slots = np.empty(len(self.capacities), np.int32)
+        self._build(slots)
+        flows = np.zeros(len(slots), np.int64)
+        self.residual.read_flows(slots, self.capacities, flows)
+        return flows
+
+
+class _MatchingPreflow(Preflow):
+    def __init__(self, graph: Graph, capacities: Array, survey: Survey, side: Array) -> None:
+        super().__init__(graph, capacities, survey)
+        matching = Matching(side)
+        size = matching.solve(survey.adjacency(graph.tails, graph.heads, capacities, graph.role, 1))
+        self.mate = np.asarray(matching.mate)
+        self.value = survey.supply - int(np.maximum(survey.excess, 0).sum()) + size
+
+    def _inner_flows(self) -> Array:
+        tails, heads, _ = self.graph
+        return self._on_one_arc_each(tails, heads, self.mate, np.ones_like(self.mate))
+
+
+class _ClosurePreflow(Preflow):
+    """No inner arc can limit the flow, so none needs a residual."""
+
+    def __init__(self, graph: Graph, capacities: Array, survey: Survey) -> None:
+        super().__init__(graph, capacities, survey)
+        forest = Pseudoflow(len(graph.role))
+        self.records = forest.records
+        self.records["amount"] = survey.excess
+        arcs = survey.adjacency(graph.tails, graph.heads, capacities, graph.role, 0)
+        self.value = survey.supply - forest.solve(arcs)
+
+    def _inner_flows(self) -> Array:
+        tails, heads, _ = self.graph
+        parent, (upward, amount) = self.records["parent"], tree_flows(self.records)
+        up = self._on_one_arc_each(tails, heads, np.where(upward, parent, NONE), amount)
+        down = self._on_one_arc_each(heads, tails, np.where(upward, NONE, parent), amount)
+        flows: Array = up + down
+        return flows

@@ -1,0 +1,1 @@
+"""Drawings of solutions, made from plain arrays."""

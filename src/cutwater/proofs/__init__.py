@@ -1,0 +1,1 @@
+"""Checkers in plain exact arithmetic. They share no code with the solvers."""

@@ -1,0 +1,102 @@
+"""No flow exceeds any cut, so a flow and a cut of equal value prove each other best."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.proofs.arithmetic import (
+    Array,
+    forbid,
+    require_tight,
+    require_value,
+    text,
+    total,
+    totals_by,
+)
+
+
+class FlowProblem(NamedTuple):
+    tails: Array
+    heads: Array
+    capacities: Array
+    infinite: Array  # True for each arc with no limit.
+    limited: Array  # The nodes that have a capacity.
+    limits: Array  # Their capacities.
+    is_source: Array
+    is_sink: Array
+    denominator: int
+    name: Callable[[int], str]
+
+    def arc_name(self, arc: int) -> str:
+        return f"the arc from {self.name(self.tails[arc])} to {self.name(self.heads[arc])}"
+
+
+def check_max_flow(
+    problem: FlowProblem,
+    value: Fraction,
+    flows: Array,
+    source_side: Array,
+    cut_arcs: Array,
+    cut_nodes: Array,
+) -> None:
+    reached = _flow_value(problem, flows)
+    require_value(value, reached, problem.denominator, "the flows deliver")
+    bound = _cut_value(problem, source_side, cut_arcs, cut_nodes)
+    require_tight(reached, bound, problem.denominator)
+
+
+def _flow_value(problem: FlowProblem, flows: Array) -> int:
+    forbid(flows < 0, lambda arc: f"{problem.arc_name(arc)} carries a negative flow")
+    forbid(
+        (flows > problem.capacities) & ~problem.infinite,
+        lambda arc: f"{problem.arc_name(arc)} carries more than its capacity",
+    )
+    used, nodes = np.flatnonzero(flows), len(problem.is_source)
+    inflow = totals_by(problem.heads[used], flows[used], nodes)
+    outflow = totals_by(problem.tails[used], flows[used], nodes)
+    forbid(
+        (inflow != outflow) & ~problem.is_source & ~problem.is_sink,
+        lambda node: (
+            f"node {problem.name(node)} receives {text(inflow[node], problem.denominator)} "
+            f"but sends {text(outflow[node], problem.denominator)}"
+        ),
+    )
+    forbid(
+        np.maximum(inflow[problem.limited], outflow[problem.limited]) > problem.limits,
+        lambda index: f"node {problem.name(problem.limited[index])} passes more than its capacity",
+    )
+    return total(outflow[problem.is_source]) - total(inflow[problem.is_source])
+
+
+def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array, nodes: Array) -> int:
+    """Flow may enter a cut node freely, and is counted as it passes through."""
+    is_cut, unlimited = np.zeros_like(source_side), np.ones_like(source_side)
+    is_cut[nodes], unlimited[problem.limited] = True, False
+    forbid(is_cut & unlimited, lambda node: f"node {problem.name(node)} has no capacity to cut")
+    forbid(
+        problem.is_source & ~source_side,
+        lambda node: f"the source {problem.name(node)} is not on the source side",
+    )
+    forbid(
+        problem.is_sink & source_side,
+        lambda node: f"the sink {problem.name(node)} is on the source side",
+    )
+    crosses = (source_side & ~is_cut)[problem.tails] & ~(source_side | is_cut)[problem.heads]
+    forbid(
+        np.bincount(arcs, minlength=len(crosses)) != crosses,
+        lambda arc: (
+            f"{problem.arc_name(arc)} "
+            + (
+                "crosses the cut but is not listed once"
+                if crosses[arc]
+                else "does not cross the cut"
+            )
+        ),
+    )
+    forbid(
+        crosses & problem.infinite,
+        lambda arc: f"legal but not proved best: {problem.arc_name(arc)} is cut but has no limit",
+    )
+    return total(problem.capacities[crosses]) + total(problem.limits[is_cut[problem.limited]])

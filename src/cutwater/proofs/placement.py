@@ -1,0 +1,69 @@
+"""Checks that pieces stand legally, and that attacking pairs rule out a better placement."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.errors import VerificationError
+from cutwater.proofs.arithmetic import Array, cell_name, forbid, require_tight, require_value, total
+from cutwater.proofs.selection import independent_bound
+
+
+class PlacementProblem(NamedTuple):
+    weights: Array  # Shaped like the board. An obstacle weighs 0 or less.
+    denominator: int
+    moves: Sequence[tuple[int, int]]
+    base: int  # What messages call the first row and column.
+
+    def name(self, cell: int) -> str:
+        return cell_name(cell, self.weights.shape[1], self.base)
+
+
+def check_placement(
+    problem: PlacementProblem,
+    value: Fraction,
+    cells: Array,
+    ones: Array,
+    others: Array,
+    amounts: Array,
+) -> None:
+    """``ones`` and ``others`` are the flat indices of the pairs that the proof charges."""
+    weights, name = problem.weights, problem.name
+    rows, cols = weights.shape
+    moves = [
+        (down, right) for down, right in problem.moves if abs(down) < rows and abs(right) < cols
+    ]
+    forbid(cells & (weights <= 0), lambda cell: f"the piece on {name(cell)} stands on an obstacle")
+    for down, right in moves:
+        _forbid_attacks(problem, cells, down, right)
+    reached = total(weights[cells])
+    require_value(value, reached, problem.denominator, "the pieces come to")
+
+    (one_rows, one_cols), (other_rows, other_cols) = divmod(ones, cols), divmod(others, cols)
+    leaps = (other_rows - one_rows).astype(np.int64) * (2 * cols) + (other_cols - one_cols)
+    forbid(
+        ~np.isin(leaps, [down * 2 * cols + right for down, right in moves]),
+        lambda pair: (
+            f"legal but not proved best: the proof pairs {name(ones[pair])} "
+            f"with {name(others[pair])}, which it does not attack"
+        ),
+    )
+    bound = independent_bound(weights.ravel(), ones, others, amounts, name)
+    require_tight(reached, bound, problem.denominator)
+
+
+def _forbid_attacks(problem: PlacementProblem, cells: Array, down: int, right: int) -> None:
+    rows, cols = cells.shape
+    top, left = max(-down, 0), max(-right, 0)
+    bottom, edge = rows - max(down, 0), cols - max(right, 0)
+    attacked = cells[top + down : bottom + down, left + right : edge + right]
+    attacks = cells[top:bottom, left:edge] & attacked
+    if attacks.any():
+        row, col = np.argwhere(attacks)[0]
+        cell = (top + row) * cols + left + col
+        one, other = sorted((cell, cell + down * cols + right))
+        raise VerificationError(
+            f"the pieces on {problem.name(one)} and {problem.name(other)} attack each other"
+        )

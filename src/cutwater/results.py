@@ -1,0 +1,51 @@
+"""What all results share: they are immutable, derive their parts on first use, and pickle."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Part = TypeVar("Part")
+
+
+class lazy(Generic[Part]):
+    """A cached property that holds a lock of its own object, as solvers are not thread-safe."""
+
+    def __init__(self, derive: Callable[[Any], Part]) -> None:
+        self.derive = derive
+        self.name = derive.__name__
+        self.__doc__ = derive.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Part:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        parts = vars(instance)
+        with parts.setdefault("_lock", threading.RLock()):
+            if self.name not in parts:
+                parts[self.name] = self.derive(instance)
+            part: Part = parts[self.name]
+            return part
+
+
+class Result:
+    """Base of frozen dataclasses whose ``_solver`` field holds working memory.
+
+    A pickle carries the parts named in ``_pickled`` in place of the solver.
+    """
+
+    _pickled: ClassVar[tuple[str, ...]] = ()
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def __getstate__(self) -> dict[str, Any]:
+        names = [name for name in self.__dataclass_fields__ if name in vars(self)]
+        return {name: getattr(self, name) for name in (*names, *self._pickled) if name != "_solver"}
+
+
+def frozen(array: Array) -> Array:
+    """A read-only view that cannot be made writable again."""
+    return np.lib.stride_tricks.as_strided(array, writeable=False)
