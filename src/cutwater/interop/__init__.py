@@ -1,1 +1,16 @@
-"""Plugs cutwater into other libraries."""
+"""Plugs cutwater into other libraries.
+
+Every ``import networkx`` imports this module, so it must import nothing itself.
+"""
+
+
+def networkx_info() -> dict[str, object]:
+    """What NetworkX should know of the backend before it loads it."""
+    served = ("maximum_flow", "maximum_flow_value", "minimum_cut", "minimum_cut_value")
+    return {
+        "backend_name": "cutwater",
+        "project": "cutwater",
+        "package": "cutwater",
+        "short_summary": "Compiled maximum flow and minimum cut, exact for any numbers.",
+        "functions": {name: {} for name in served},
+    }

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutwater.errors import InputError
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
-from cutwater.networks.amounts import Amounts
+from cutwater.networks.amounts import Amounts, narrowest
 from cutwater.networks.arguments import read_amounts, read_arcs, read_nodes, read_vector
 from cutwater.networks.matrices import read_entries
 from cutwater.results import Array, frozen
@@ -96,28 +98,31 @@ class Network:
 
         ``capacity`` and ``node_capacity`` name attributes. A missing one is infinite.
         """
-        nodes = list(graph)
+        adjacency = dict(graph.adjacency())
+        nodes, rows = list(adjacency), adjacency.values()
         numbers = {node: number for number, node in enumerate(nodes)}
-        tails: list[int] = []
-        arcs: list[tuple[Hashable, ...]] = []
-        data: list[Mapping[Hashable, object]] = []
-        for tail, neighbours in graph.adjacency():
-            before = len(arcs)
-            if graph.is_multigraph():
-                for head, parallel in neighbours.items():
-                    arcs += [(tail, head, key) for key in parallel]
-                    data += parallel.values()
-            else:
-                arcs += [(tail, head) for head in neighbours]
-                data += neighbours.values()
-            tails += [numbers[tail]] * (len(arcs) - before)
-        given = [attributes.get(capacity, math.inf) for attributes in data]
+        arcs: list[tuple[Hashable, ...]]
+        if graph.is_multigraph():
+            arcs = [
+                (tail, head, key)
+                for tail, row in adjacency.items()
+                for head, parallel in row.items()
+                for key in parallel
+            ]
+            degrees = [sum(map(len, row.values())) for row in rows]
+            groups = [parallel for row in rows for parallel in row.values()]
+        else:
+            arcs = [(tail, head) for tail, row in adjacency.items() for head in row]
+            degrees, groups = list(map(len, rows)), list(rows)
+        tails = np.repeat(np.arange(len(nodes), dtype=np.int32), degrees)
+        heads = np.fromiter([numbers[arc[1]] for arc in arcs], np.int32, len(arcs))
+        given = [edge.get(capacity, math.inf) for group in groups for edge in group.values()]
         capacities = _read_listed(given, lambda arc: f"edge {arcs[arc]!r}")
         limits = None
         if node_capacity is not None:
             given = [graph.nodes[node].get(node_capacity, math.inf) for node in nodes]
             limits = _read_listed(given, lambda node: f"node {nodes[node]!r}")
-        network = cls(tails, [numbers[arc[1]] for arc in arcs], capacities, len(nodes), limits)
+        network = cls(tails, heads, capacities, len(nodes), limits)
         network._names = Names(nodes, numbers, arcs)
         return network
 
@@ -156,10 +161,20 @@ def _read_count(nodes: Any) -> int:
 
 
 def _read_listed(given: list[object], name: Callable[[int], str]) -> Amounts:
-    array = np.array(given) if set(map(type, given)) == {int} else None
-    if array is None or array.dtype.kind != "i":
+    """Capacities from a list, at NumPy's speed wherever floats hold all of them exactly."""
+    array, types = None, set(map(type, given))
+    if types <= {int, float, np.int32, np.int64, np.float32, np.float64}:
+        with suppress(OverflowError):
+            array = np.fromiter(given, float, len(given))
+    if array is None or np.abs(array[np.isfinite(array)]).max(initial=0) >= 2**53:
         array = np.fromiter(given, object, len(given))
     amounts = read_amounts(array, "capacities", lambda index: f"the capacity of {name(index)}")
+    if array.dtype == float:
+        # Integers stay integers beside an infinity, which can only be written as a float.
+        if amounts.infinite is not None:
+            types = set(map(type, compress(given, (amounts.infinite == 0).tolist())))
+        if types <= {int, np.int32, np.int64}:
+            amounts = Amounts(narrowest(amounts.values.astype(np.int64)), infinite=amounts.infinite)
     _forbid_negative(amounts, name)
     return amounts
 
