@@ -1,0 +1,164 @@
+"""Routes: arrows when the room is small, lines when it is large, a trail when they are many."""
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from cutwater.pictures.frame import Detail, Frame, markers
+from cutwater.pictures.scenes import RoomScene
+from cutwater.pictures.symbols import ARROW, BADGE, BLUE, SKY, SQUARE, WHITE, Colour, Symbol
+from cutwater.results import Array
+
+MOST_NUMBERED = 40
+MOST_LINES = 30_000
+MOST_ABREAST = 4  # More lizards than this on one jump share arrows.
+
+# Lengths in cells.
+OVERSHOOT, LANDING_GAP = 0.32, 0.34
+HOP = (0.66, -0.66)  # The last jump from a given exit, which lands nowhere in particular.
+
+
+def paint_routes(frame: Frame, scene: RoomScene) -> None:
+    if not len(scene.lengths):
+        return
+    if frame.detail is Detail.RASTER and len(scene.steps) > MOST_LINES:
+        trail = np.zeros(scene.heights.shape, bool)
+        trail.flat[scene.steps] = True
+        frame.stamp(trail, Symbol(SQUARE, 1, SKY), "pillar on a route")
+        return
+    tails = frame.centres(scene.steps)
+    heads, last = np.roll(tails, -1, axis=0), np.cumsum(scene.lengths) - 1
+    heads[last] = _landings(frame, scene)
+    if frame.detail is Detail.RASTER:
+        _draw_lines(frame, tails, heads, len(scene.lengths))
+    else:
+        leaving = np.zeros(len(tails), bool)
+        leaving[last] = True
+        _draw_arrows(frame, scene, tails, heads, leaving)
+
+
+def number_routes(frame: Frame, scene: RoomScene) -> None:
+    """Give each lizard its turn, and repeat it where the lizard lands outside."""
+    if not 0 < len(scene.lengths) <= MOST_NUMBERED:
+        return
+    places = [frame.centres(scene.steps[np.cumsum(scene.lengths) - scene.lengths]) - 0.32]
+    if scene.by_rim:
+        places.append(_landings(frame, scene, OVERSHOOT + 0.17))
+    badge = {"boxstyle": "circle,pad=0.2", "facecolor": BLUE, "edgecolor": WHITE, "lw": 0.5}
+    for number, both_ends in enumerate(zip(*places, strict=True), scene.base):
+        points = frame.cell_points * (0.19 if number < 10 else 0.16)
+        for place in both_ends:
+            frame.write(place, str(number), points, WHITE, weight="bold", bbox=badge)
+    frame.key("order of leaving", _blue_key(BADGE, 11))
+
+
+def _blue_key(shape: Path, points: float) -> Line2D:
+    return markers(Symbol(shape, 1, BLUE), points)
+
+
+def _landings(frame: Frame, scene: RoomScene, overshoot: float = OVERSHOOT) -> Array:
+    """Where each route ends: ``overshoot`` beyond the nearest wall, or beside its exit."""
+    places = frame.centres(scene.steps[np.cumsum(scene.lengths) - 1])
+    raster = frame.detail is Detail.RASTER
+    if not scene.by_rim:
+        return places if raster else places + HOP
+    rows, cols = scene.heights.shape
+    walls = np.array([0, 0, cols, rows]) + scene.base - 0.5
+    nearest = np.abs(np.tile(places, 2) - walls).argmin(axis=1)
+    for side, wall in enumerate(walls):
+        across, along, leaving = side % 2, 1 - side % 2, nearest == side
+        beyond = frame.pads[along] * 0.8 if raster else overshoot
+        depths = np.abs(places[leaving, across] - wall)
+        places[leaving, across] = wall + (beyond if side >= 2 else -beyond)
+        if not raster and leaving.any():
+            gap = min(LANDING_GAP, (cols, rows)[along] / (2 * leaving.sum()))
+            # Longer jumps land on the side to which they curve, clear of the shorter ones.
+            tie_break = depths * (1e-6 if side in (0, 3) else -1e-6)
+            places[leaving, along] = _spread(places[leaving, along] + tie_break, gap)
+    return places
+
+
+def _spread(positions: Array, gap: float) -> Array:
+    """Positions ``gap`` apart or more: the mean of pushing crowds forwards and backwards."""
+    order = np.argsort(positions, kind="stable")
+    gaps = gap * np.arange(len(positions))
+    slack = positions[order] - gaps
+    forwards, backwards = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
+    spread = np.empty_like(positions)
+    spread[order] = (forwards + backwards) / 2 + gaps
+    return spread
+
+
+def _draw_lines(frame: Frame, tails: Array, heads: Array, routes: int) -> None:
+    width = min(max(2.5 / routes**0.2, 0.5), 1.6)
+    _stroke(frame, [tails, heads], Path.LINETO, SKY, width)
+    frame.key("route", Line2D([], [], color=SKY, linewidth=1.6))
+
+
+def _draw_arrows(
+    frame: Frame, scene: RoomScene, tails: Array, heads: Array, leaving: Array
+) -> None:
+    """Jumps curve round the pillars that they pass, and repeats of a jump fan out."""
+    jumps, first, counts = np.unique(
+        np.hstack([tails, heads]), axis=0, return_index=True, return_counts=True
+    )
+    jump, lane = np.nonzero(np.arange(MOST_ABREAST) < counts[:, None])
+    tails, heads, leaving = jumps[jump, :2], jumps[jump, 2:], leaving[first][jump]
+    passes_over = _passes_a_pillar(scene, tails, heads)
+    fan = lane - (np.minimum(counts[jump], MOST_ABREAST) - 1) / 2
+    bend = np.where(passes_over, 0.8 + 0.22 * lane, 0.24 * fan)
+    controls = (tails + heads) / 2 + bend[:, None] * _across(_unit(heads - tails))
+
+    close_up = frame.detail is Detail.LABELS
+    clearance, length = (0.37, 0.15) if close_up else (0.25, 0.34)
+    arrival = _unit(heads - controls)
+    tails = tails + clearance * _unit(controls - tails)
+    tips = heads - np.where(leaving, 0, clearance)[:, None] * arrival
+    necks = tips - length * arrival
+    # The control point of a short arrow would lie beyond its neck.
+    short = np.linalg.norm(tips - tails, axis=1) < 3 * length
+    controls[short] = (tails + necks)[short] / 2
+    width = min(max(frame.cell_points / 30, 0.7), 1.5)
+    _stroke(frame, [tails, controls, necks], Path.CURVE3, BLUE, width)
+    barbs = 0.42 * length * _across(arrival)
+    arrowheads = np.stack([tips, necks + barbs, necks - barbs], axis=1)
+    frame.ax.add_collection(
+        PolyCollection(list(arrowheads), facecolors=[BLUE], lw=0, zorder=frame.next_layer()),
+        autolim=False,
+    )
+    frame.key("jump", _blue_key(ARROW, 20))
+
+
+def _passes_a_pillar(scene: RoomScene, tails: Array, heads: Array) -> Array:
+    """True for each straight jump that would cross the label of a third pillar."""
+    fractions = np.linspace(0, 1, 13)[:, None, None]
+    samples = tails + fractions * (heads - tails)
+    cells = np.rint(samples)
+    central = np.linalg.norm(samples - cells, axis=2) < 0.3
+    third = (cells != tails).any(axis=2) & (cells != heads).any(axis=2)
+    # One more row and column without pillars stand for everything outside the room.
+    pillars = np.pad(scene.heights > 0, (0, 1))
+    cols, rows = np.moveaxis(np.clip(cells - scene.base, -1, scene.heights.shape[::-1]), 2, 0)
+    return np.asarray((central & third & pillars[rows.astype(int), cols.astype(int)]).any(axis=0))
+
+
+def _stroke(
+    frame: Frame, points: list[Array], code: np.uint8, colour: Colour, width: float
+) -> None:
+    """All the strokes as one path, which is far quicker to draw and to store than many."""
+    codes = np.tile([Path.MOVETO] + [code] * (len(points) - 1), len(points[0]))
+    path = Path(np.stack(points, axis=1).reshape(-1, 2), codes)
+    patch = PathPatch(path, fill=False, edgecolor=colour, lw=width, capstyle="round")
+    patch.set_zorder(frame.next_layer())
+    # Unlike add_patch, this does not visit every curve to update the limits.
+    frame.ax.add_artist(patch)
+
+
+def _unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+def _across(directions: Array) -> Array:
+    return np.column_stack([directions[:, 1], -directions[:, 0]])
