@@ -5,6 +5,10 @@ from cutwater.errors import InputError
 METHODS = ("auto", "dinic", "edmonds-karp")
 METRICS = ("euclidean", "manhattan", "chebyshev")
 SIDES = ("smallest", "largest")
+LAYOUTS = ("obstacles", "map", "weights", "csv", "npy")
+PICTURES = ("png", "svg", "pdf")
+BOARD_FAMILIES = ("random", "clustered", "lopsided", "two-colours", "long-paths", "maze")
+ROOM_FAMILIES = ("random", "metric-trap", "crowded-rim", "maze", "pins")
 
 
 def require_choice(given: object, choices: tuple[str, ...], what: str) -> None:

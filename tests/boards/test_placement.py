@@ -3,6 +3,7 @@ import random
 import re
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -98,9 +99,7 @@ def test_listed_moves_are_solved_or_show_an_odd_cycle(method):
         assert cycle[0] == cycle[-1]
         assert len(cycle) % 2 == 0
         assert all(board[row][col] > 0 for row, col in cycle)
-        assert all(
-            (a[0] - b[0], a[1] - b[1]) in moves for a, b in zip(cycle, cycle[1:], strict=False)
-        )
+        assert all((a[0] - b[0], a[1] - b[1]) in moves for a, b in pairwise(cycle))
     assert outcomes == {"solved", "refused"}
 
 

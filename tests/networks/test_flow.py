@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -68,7 +69,7 @@ def assert_acyclic_and_decomposed(flow, arcs, sources, sinks):
     for nodes, amount in flow.paths():
         assert nodes[0] in sources
         assert nodes[-1] in sinks
-        for step in zip(nodes, nodes[1:], strict=False):  # noqa: RUF007
+        for step in pairwise(nodes):
             routed[step] += exact(amount)
     slack = Fraction(1, 10**14) if isinstance(flow.value, float) else 0
     assert routed.keys() == carried.keys()
@@ -88,7 +89,7 @@ def test_agrees_with_every_cut(kind, method):
             path = caught.value.path
             assert path[0] in sources
             assert path[-1] in sinks
-            assert all((*step, INF) in arcs for step in zip(path, path[1:], strict=False))  # noqa: RUF007
+            assert all((*step, INF) in arcs for step in pairwise(path))
             continue
         flow = max_flow(net, sources, sinks, method)
         assert flow.value == rounded_like(flow.value, least)

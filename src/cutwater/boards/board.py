@@ -32,7 +32,8 @@ class Board:
         self.moves, self.base = moves_of(piece), base
         self.weights: Amounts | None = None
         table = board.values if isinstance(board, Amounts) else read_table(board, "the board")
-        self.shape = rows, cols = table.shape
+        self.shape: tuple[int, int] = table.shape
+        cols = table.shape[1]
         if table.dtype != bool:
 
             def cell(index: int) -> tuple[int, int]:

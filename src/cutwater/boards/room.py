@@ -57,10 +57,11 @@ def plan(
     if inside == 0:
         return padded_grid(rows, cols, 0, 0), ()
     row_reach, col_reach = (min(jump[0] // jump[1], length - 1) for length in shape)
+    grid = padded_grid(rows, cols, row_reach, col_reach)
     # Any metric reaches a quarter of its box. Test that before listing a huge jump's rows.
     require_at_most(inside * row_reach * max(col_reach, 1), MAX_JUMPS, "cells times jumps in range")
     widths = half_widths(jump, metric, rows, cols)
     # Only lizards that cannot leave at once try every jump. The search takes 32 at a time.
     work = max(inside, rows * cols // 32) * count_jumps(widths)
     require_at_most(work, MAX_JUMPS, "cells times jumps in range")
-    return padded_grid(rows, cols, row_reach, col_reach), widths
+    return grid, widths

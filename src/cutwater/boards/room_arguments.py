@@ -53,9 +53,9 @@ def _read_jump(jump: Any, longest: int) -> tuple[int, int]:
     length = read_amounts(holder, "jump", lambda _: "jump")
     if length.first_negative() is not None:
         raise InputError("jump must be 0 or more")
-    return (
-        longest if length.infinite is not None else min(length.total(), longest)
-    ).as_integer_ratio()
+    if length.infinite is not None:
+        return longest, 1
+    return min(length.total(), Fraction(longest)).as_integer_ratio()
 
 
 def _read_heights(table: Array) -> Array:

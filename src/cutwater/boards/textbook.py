@@ -70,7 +70,7 @@ def escape_network(room: Room) -> Textbook:
 
 
 def _join(starts: Array, targets: Array, moves: Sequence[tuple[int, int]]) -> tuple[Array, Array]:
-    """Each move from one of ``starts`` to one of ``targets``, numbered in order among the latter."""
+    """Each move from ``starts`` to ``targets``, with cells numbered among the targets."""
     rows, cols = targets.shape
     number = np.cumsum(targets, dtype=np.int32).reshape(targets.shape) - 1
     tails, heads = [np.empty(0, np.int32)], [np.empty(0, np.int32)]

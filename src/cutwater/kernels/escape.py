@@ -64,6 +64,7 @@ class PillarFlow:
         self.outflow = zero_int32s(size)
         self.jumps = zero_int32s(FIELDS * (size // 4 + 2))
         self.jumps_end = FIELDS
+        self.front = self.back = self.spare_jump = self.delivered = self.lizards = 0
         self.pulse = Pulse()
 
     def load(self, lizards: Buffer, exits: Buffer) -> int:

@@ -69,12 +69,12 @@ class Residual:
         return 0
 
     def slot_for(self, tail: int, head: int) -> int:
-        slot = self.spans[tail].end
+        slot = self.end(tail)
         if self.share_pairs:
             for shared in range(max(self.first(tail), slot - RECENT), slot):
                 if self.arcs[shared].head == head and self.residual(shared) == 0:
                     return shared
-        reverse = self.spans[head].end
+        reverse = self.end(head)
         self.spans[tail].end = slot + 1
         self.spans[head].end = reverse + 1
         self.arcs[slot].head, self.arcs[slot].reverse = head, reverse

@@ -189,7 +189,8 @@ def _times(integers: Array, factor: int) -> Array:
     if factor == 1:
         return integers
     largest = max(int(integers.max(initial=1)), -int(integers.min(initial=0)))
-    return integers.astype(np.int64 if largest * factor < 2**63 else object) * factor
+    product: Array = integers.astype(np.int64 if largest * factor < 2**63 else object) * factor
+    return product
 
 
 def concatenate(*parts: Amounts) -> Amounts:

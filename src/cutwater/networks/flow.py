@@ -28,7 +28,10 @@ def max_flow(net: object, source: object, sink: object, method: str = "auto") ->
     [([0, 1, 2], 2), ([0, 2], 1)]
     """
     require_choice(method, METHODS, "method")
-    instance = Instance.of(as_network(net), source, sink)
+    return solve_instance(Instance.of(as_network(net), source, sink), method)
+
+
+def solve_instance(instance: Instance, method: str) -> Flow:
     solution = instance.solve(method)
     return Flow(solution.capacities.number(solution.value), instance, solution)
 

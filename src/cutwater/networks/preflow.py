@@ -15,7 +15,7 @@ from cutwater.kernels.residual import Residual
 from cutwater.kernels.survey import Survey, fill_terminal_arcs
 from cutwater.results import Array, lazy
 
-_TEXTBOOK = {"dinic": Dinic, "edmonds-karp": EdmondsKarp}
+_TEXTBOOK: dict[str, type[Dinic | EdmondsKarp]] = {"dinic": Dinic, "edmonds-karp": EdmondsKarp}
 _NO_SLOTS = np.empty(0, np.int32)
 
 
@@ -145,7 +145,9 @@ class _MatchingPreflow(Preflow):
     def __init__(self, graph: Graph, capacities: Array, survey: Survey, side: Array) -> None:
         super().__init__(graph, capacities, survey)
         matching = Matching(side)
-        size = matching.solve(survey.adjacency(graph.tails, graph.heads, capacities, graph.role, 1))
+        size = matching.solve(
+            survey.adjacency(graph.tails, graph.heads, capacities, graph.role, True)
+        )
         self.mate = np.asarray(matching.mate)
         self.value = survey.supply - int(np.maximum(survey.excess, 0).sum()) + size
 
@@ -162,7 +164,7 @@ class _ClosurePreflow(Preflow):
         forest = Pseudoflow(len(graph.role))
         self.records = forest.records
         self.records["amount"] = survey.excess
-        arcs = survey.adjacency(graph.tails, graph.heads, capacities, graph.role, 0)
+        arcs = survey.adjacency(graph.tails, graph.heads, capacities, graph.role, False)
         self.value = survey.supply - forest.solve(arcs)
 
     def _inner_flows(self) -> Array:

@@ -110,7 +110,7 @@ class Refinement:
 def _solve(remainder: _Remainder, method: str) -> _Stage:
     graph, whole, old_shift, rest, bound = remainder[:5]
     terminal = np.flatnonzero(_at_terminals(graph))
-    widest = _upper_sum(rest[terminal], bound) + bound * np.count_nonzero(whole[terminal])
+    widest = _upper_sum(rest[terminal], bound) + bound * int(np.count_nonzero(whole[terminal]))
     finest = _FINEST_FLOAT if rest.dtype.kind == "f" else 0
     shift = max(_log2_above(max(widest, bound)) - _BITS, finest) if bound else finest
     if old_shift is not None:

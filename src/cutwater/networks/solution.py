@@ -90,8 +90,11 @@ def _beyond_limits(
         path = [int(sinks[0])]
         while graph.role[path[-1]] != SOURCE:
             path.append(parent[path[-1]])
-        named = name_path(path[::-1])
-        shown = [*named[:10], ..., *named[-10:]] if len(named) > 21 else named
-        route = ", ".join("..." if node is ... else repr(node) for node in shown)
-        raise UnboundedError(f"the flow is unbounded: nothing limits the path {route}", named)
+        raise unbounded(name_path(path[::-1]))
     return reached
+
+
+def unbounded(path: list[object]) -> UnboundedError:
+    shown = [*path[:10], ..., *path[-10:]] if len(path) > 21 else path
+    route = ", ".join("..." if node is ... else repr(node) for node in shown)
+    return UnboundedError(f"the flow is unbounded: nothing limits the path {route}", path)

@@ -42,8 +42,8 @@ class EscapeProblem(NamedTuple):
 
 def check_escape(
     problem: EscapeProblem,
-    trapped: int,
-    staying: Array,
+    trapped: int | Fraction,
+    staying: Array | None,
     steps: Array,
     lengths: Array,
     bottleneck: Array,
@@ -53,7 +53,7 @@ def check_escape(
     way_out = problem.way_out()
     left_behind = _walk_routes(problem, way_out, steps, lengths)
     forbid(
-        left_behind != staying.ravel(),
+        left_behind != (left_behind if staying is None else staying.ravel()),
         lambda cell: f"the routes and the list of who stays disagree about {problem.name(cell)}",
     )
     if trapped != left_behind.sum():
@@ -89,6 +89,10 @@ def _walk_routes(problem: EscapeProblem, way_out: Array, steps: Array, lengths: 
         lambda step: fault(
             step, f"the jump from {name(steps[step])} to {name(steps[step + 1])} is too long"
         ),
+    )
+    forbid(
+        (np.diff(steps) == 0) & (np.diff(route) == 0),
+        lambda step: fault(step, f"{name(steps[step])} is listed twice running"),
     )
     forbid(
         ~way_out.ravel()[steps[ends]],

@@ -77,17 +77,21 @@ def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array, nodes: Arr
     forbid(is_cut & unlimited, lambda node: f"node {problem.name(node)} has no capacity to cut")
     forbid(
         problem.is_source & ~source_side,
-        lambda node: f"the source {problem.name(node)} is not on the source side",
+        lambda node: (
+            f"legal but not proved best: the source {problem.name(node)} is not on the source side"
+        ),
     )
     forbid(
         problem.is_sink & source_side,
-        lambda node: f"the sink {problem.name(node)} is on the source side",
+        lambda node: (
+            f"legal but not proved best: the sink {problem.name(node)} is on the source side"
+        ),
     )
     crosses = (source_side & ~is_cut)[problem.tails] & ~(source_side | is_cut)[problem.heads]
     forbid(
         np.bincount(arcs, minlength=len(crosses)) != crosses,
         lambda arc: (
-            f"{problem.arc_name(arc)} "
+            f"legal but not proved best: {problem.arc_name(arc)} "
             + (
                 "crosses the cut but is not listed once"
                 if crosses[arc]

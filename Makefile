@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+KERNELS := $(wildcard src/cutwater/kernels/*.py src/cutwater/kernels/*.pxd)
+
+.PHONY: demo test lint test-checked test-package bench pictures clean
+
+demo: $(VENV)/built
+	$(BIN)/cutwater knights examples/knights.txt --show
+	$(BIN)/cutwater lizards examples/lizards.txt --show
+
+test: $(VENV)/built $(VENV)/dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/built $(VENV)/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The same tests, on a separate build whose kernels check every index and every sum.
+test-checked: $(VENV)/built $(VENV)/dev
+	CUTWATER_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked/lib
+	PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/pytest -q tests
+
+# Builds an sdist, builds a wheel from that, and runs the wheel away from the checkout.
+test-package: $(VENV)/dev
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	$(BIN)/python -m build --quiet --outdir $$scratch .; \
+	$(PYTHON) -m venv $$scratch/venv; \
+	$$scratch/venv/bin/pip install --quiet $$scratch/*.whl; \
+	cd $$scratch; venv/bin/python $(CURDIR)/.ci/smoke.py
+
+# For some suites only: make bench SUITES="knights lizards"
+bench: $(VENV)/built $(VENV)/dev $(VENV)/bench
+	$(BIN)/python -m benchmarks $(SUITES)
+
+pictures: $(VENV)/built $(VENV)/dev
+	$(BIN)/cutwater knights examples/knights.txt --plot docs/knights.png
+	$(BIN)/cutwater lizards examples/lizards.txt --plot docs/lizards.png
+
+clean:
+	rm -rf $(VENV) build dist src/*.egg-info src/cutwater/kernels/*.so
+
+$(VENV)/created: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --upgrade "pip>=25.1"
+	$(BIN)/python -m pip install --quiet --group build
+	touch $@
+
+# A stale extension would silently win over an edited kernel, so any edit rebuilds.
+$(VENV)/built: $(VENV)/created setup.py $(KERNELS)
+	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+$(VENV)/dev $(VENV)/bench: $(VENV)/created
+	$(BIN)/python -m pip install --quiet --group $(@F)
+	touch $@

@@ -1,0 +1,1 @@
+"""Times cutwater beside its peers. Run `make bench`; needs Linux."""

@@ -1,0 +1,175 @@
+"""The suites in which cutwater races the fastest peer to the value of a flow."""
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+import cutwater
+from benchmarks import networks
+from benchmarks.peers import Arcs, biadjacency
+from cutwater import generate
+from cutwater.boards.board import Board
+from cutwater.boards.room_arguments import read_room
+from cutwater.boards.textbook import escape_network, placement_network
+
+
+class Race(NamedTuple):
+    name: str
+    solve: Callable  # Ours, from the user's input to the value of the flow.
+    arcs: Callable  # Makes the peers' input.
+
+
+def _explicit(network, unlimited, is_matching=False):
+    tails, heads, role = network.graph
+    capacities = np.where(network.capacities.is_infinite(), unlimited, network.capacities.values)
+    return Arcs(len(role), tails, heads, capacities.astype(np.int64), is_matching)
+
+
+def board_race(name, board, piece="knight"):
+    total, heaviest = int(board.sum(dtype=np.int64)), int(board.max())
+    return Race(
+        name,
+        lambda: total - cutwater.place(board, piece).value,
+        lambda: _explicit(placement_network(Board(board, piece)), heaviest, board.dtype == bool),
+    )
+
+
+def room_race(name, heights, occupied, jump):
+    room = heights.astype(np.int64), occupied, jump
+    return Race(
+        name,
+        lambda: cutwater.escape(*room).escaped,
+        lambda: _explicit(escape_network(read_room(*room, "euclidean", None)), heights.max()),
+    )
+
+
+def network_race(name, arcs):
+    def solve():
+        network = cutwater.Network(arcs.tails, arcs.heads, arcs.capacities, arcs.nodes)
+        return cutwater.max_flow(network, arcs.source, arcs.sink).value
+
+    return Race(f"{name}, {len(arcs.tails) / 1e6:.1f}M arcs", solve, lambda: arcs)
+
+
+def _size(shape):
+    return "x".join(map(str, shape))
+
+
+def knights(seed):
+    seeds = itertools.count(1000 * seed)
+    for side, percent in itertools.product((200, 450, 1000), (5, 10, 20, 30, 40, 50, 60)):
+        free = generate.board("random", (side, side), next(seeds), percent / 100)
+        yield board_race(f"{side}x{side}, {percent}% blocked", free)
+    for family, shape in [
+        *itertools.product(("clustered", "lopsided", "two-colours", "maze"), [(700, 700)]),
+        ("long-paths", (700, 700)),
+        ("random", (12, 30_000)),
+        ("random", (8000, 50)),
+    ]:
+        yield board_race(
+            f"{_size(shape)}, {family}", generate.board(family, shape, next(seeds), 0.25)
+        )
+
+
+def weighted(seed):
+    seeds = itertools.count(1000 * seed)
+
+    def board(family, shape, heaviest, density=0.1):
+        free = generate.board(family, shape, next(seeds), density)
+        return generate.weights(free, next(seeds), heaviest).astype(np.int64)
+
+    for side, heaviest in itertools.product((200, 450, 1000), (10, 1000, 10**6)):
+        yield board_race(
+            f"{side}x{side}, weights to {heaviest}", board("random", (side, side), heaviest)
+        )
+    for piece in ("wazir", "camel", "giraffe"):
+        yield board_race(f"500x500, {piece}", board("random", (500, 500), 100), piece)
+    for family, shape in (
+        ("random", (500, 500)),
+        ("clustered", (500, 500)),
+        ("random", (15, 15_000)),
+    ):
+        yield board_race(f"{_size(shape)}, {family}, 35% blocked", board(family, shape, 100, 0.35))
+
+
+def leapers(seed):
+    for number, piece in enumerate(("wazir", "ferz", "dabbaba", "camel", "zebra", "giraffe")):
+        free = generate.board("random", (600, 600), 1000 * seed + number, 0.2)
+        yield board_race(f"600x600, {piece}", free, piece)
+
+
+def lizards(seed):
+    seeds = itertools.count(1000 * seed)
+    for side, jump, percent in itertools.product((80, 200, 500), (1, 2, 3, 4), (1, 8, 50)):
+        room = generate.room("random", (side, side), next(seeds), percent / 100, jump)
+        yield room_race(f"{side}x{side}, jump {jump}, {percent}% occupied", *room, jump)
+    for family, shape, jump, density in [
+        ("pins", (300, 300), 1, 1 / 100),
+        ("pins", (300, 300), 1, 1 / 64),
+        ("pins", (300, 300), 1, 1 / 9),
+        ("maze", (300, 300), 2, 0.01),
+        ("crowded-rim", (300, 300), 2, 0.2),
+        ("metric-trap", (400, 400), 3, 0.05),
+        ("random", (30, 4000), 2, 0.2),
+    ]:
+        room = generate.room(family, shape, next(seeds), density, jump)
+        yield room_race(
+            f"{_size(shape)}, {family}, jump {jump}, {density:.1%} occupied", *room, jump
+        )
+
+
+NETWORKS = [
+    ("2-D image", networks.image, (150, 150), (700, 700), (1000, 1000)),
+    ("3-D image", networks.image, (25, 25, 25), (80, 80, 80)),
+    ("GENRMF long", networks.genrmf, (14, 110), (28, 250)),
+    ("GENRMF wide", networks.genrmf, (60, 6), (120, 10)),
+    ("random levels", networks.random_levels, (64, 520), (2000, 150)),
+    ("AK", networks.ak, (17_000,)),
+    ("random bipartite", networks.bipartite, (20_000, 4), (250_000, 4)),
+    ("power-law bipartite", networks.bipartite, (250_000, 5, 2.5)),
+    ("weighted bipartite", networks.bipartite, (150_000, 5, 1, 100)),
+    ("open pit", networks.open_pit, (35, 15), (100, 35)),
+]
+
+
+def general(seed):
+    rng = np.random.default_rng(seed)
+    for name, make, *sizes in NETWORKS:
+        for size in sizes:
+            yield network_race(name, make(rng, *size))
+    yield network_race("shuffled 2-D image", networks.shuffled(rng, networks.image(rng, 450, 450)))
+    yield network_race("shuffled GENRMF", networks.shuffled(rng, networks.genrmf(rng, 28, 100)))
+
+
+def matching(seed):
+    rng = np.random.default_rng(seed)
+    free = generate.board("random", (500, 500), seed, 0.1)
+    for name, arcs in (
+        ("random, degree 3", networks.bipartite(rng, 30_000, 3)),
+        ("random, degree 2", networks.bipartite(rng, 500_000, 2)),
+        ("random, degree 5", networks.bipartite(rng, 300_000, 5)),
+        ("random, degree 30", networks.bipartite(rng, 100_000, 30)),
+        ("power law", networks.bipartite(rng, 300_000, 5, 2.5)),
+        ("banded", networks.banded(rng, 300_000, 4, 50)),
+        ("knights", board_race("", free).arcs()),
+        ("shuffled knights", networks.shuffled(rng, board_race("", free).arcs())),
+    ):
+        matrix = biadjacency(arcs)
+        yield Race(
+            f"{name}, {matrix.nnz / 1e6:.1f}M edges",
+            lambda matrix=matrix: cutwater.max_matching(matrix).size,
+            lambda arcs=arcs: arcs,
+        )
+
+
+# Each suite with its targets: the geometric mean of its ratios, and the worst.
+SUITES = {
+    "knights": (knights, 20, 5),
+    "leapers": (leapers, 20, 5),
+    "weighted": (weighted, 5, 3),
+    "lizards": (lizards, 10, 4),
+    "networks": (general, 2, 1),
+    "matching": (matching, 3, 1),
+}

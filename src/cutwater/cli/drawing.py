@@ -1,0 +1,27 @@
+"""What --show and --plot do, for either problem."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from cutwater.cli.files import Output
+from cutwater.pictures import terminal
+from cutwater.pictures.scenes import BoardScene, RoomScene
+
+_PIPE_WIDTH = 1000
+
+
+def show(scene: BoardScene | RoomScene) -> str:
+    on_screen = os.isatty(1)
+    colour = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    width = shutil.get_terminal_size().columns if on_screen else _PIPE_WIDTH
+    if isinstance(scene, BoardScene):
+        return terminal.draw_board(scene, colour, width) + "\n"
+    return terminal.draw_room(scene, colour, width) + "\n"
+
+
+def plot(scene: BoardScene | RoomScene, path: str, output: Output) -> None:
+    from cutwater.pictures.plots import render
+
+    output.add(path, [render(scene, path.rpartition(".")[2].lower())])

@@ -1,0 +1,41 @@
+"""``cutwater knights``. NumPy and the rest are imported only by the options that need them."""
+
+from argparse import Namespace
+
+from cutwater.boards.attacks import Attacks
+from cutwater.boards.moves import moves_of
+from cutwater.cli.files import Output, opened
+from cutwater.cli.parser import wants_only_the_value
+from cutwater.formats.layouts import default_layout, read_board, read_free_cells
+
+
+def run(options: Namespace, output: Output) -> str:
+    layout = options.layout or default_layout(options.input)
+    moves = moves_of(options.piece)
+    if layout not in ("obstacles", "map") or not wants_only_the_value(options):
+        return _run_in_full(options, layout, output)
+    with opened(options.input) as data:
+        attacks = Attacks(*read_free_cells(data, layout), moves)
+    del data
+    matching = attacks.match()
+    return f"{matching.present - matching.size}\n"
+
+
+def _run_in_full(options: Namespace, layout: str, output: Output) -> str:
+    from cutwater.boards.placement import solve_board
+    from cutwater.boards.textbook import placement_network
+    from cutwater.cli import drawing
+    from cutwater.formats.dimacs import write_dimacs
+    from cutwater.formats.solutions import save_placement
+    from cutwater.networks.amounts import number_text
+
+    with opened(options.input) as data:
+        board = read_board(data, layout, options.piece)
+    if options.dimacs:
+        output.add(options.dimacs, write_dimacs(placement_network(board), board.worth.total()))
+    best = solve_board(board, options.method)
+    if options.plot:
+        drawing.plot(best._scene(), options.plot, output)
+    if options.json:
+        return save_placement(best, options.piece, layout, options.method)
+    return f"{number_text(best.value)}\n{drawing.show(best._scene()) if options.show else ''}"

@@ -1,0 +1,52 @@
+"""``cutwater lizards``. NumPy and the rest are imported only by the options that need them."""
+
+from argparse import Namespace
+
+from cutwater.boards.room import Room
+from cutwater.cli.files import Output, numbered, opened
+from cutwater.cli.parser import wants_only_the_value
+from cutwater.formats.rooms import read_rooms
+from cutwater.formats.text import Text
+
+
+def run(options: Namespace, output: Output) -> str:
+    with opened(options.input) as data:
+        rooms, icpc = read_rooms(Text(data), options.metric)
+    del data
+    printed = []
+    for case, room in enumerate(rooms, 1):
+        if wants_only_the_value(options):
+            flow = room.solve()[1]
+            trapped, details = flow.lizards - flow.delivered, ""
+        else:
+            trapped, details = _solve_in_full(room, case, len(rooms), options, output)
+        if not options.json:
+            printed.append(f"Case #{case}: {_sentence(trapped)}\n" if icpc else f"{trapped}\n")
+        printed.append(details)
+    return "".join(printed)
+
+
+def _sentence(trapped: int) -> str:
+    if trapped > 1:
+        return f"{trapped} lizards were left behind."
+    return f"{trapped or 'no'} lizard was left behind."
+
+
+def _solve_in_full(
+    room: Room, case: int, cases: int, options: Namespace, output: Output
+) -> tuple[int, str]:
+    from cutwater.boards.escape import solve_room
+    from cutwater.boards.textbook import escape_network
+    from cutwater.cli import drawing
+    from cutwater.formats.dimacs import write_dimacs
+    from cutwater.formats.solutions import save_escape
+
+    out = solve_room(room, options.method)
+    if options.dimacs:
+        network = write_dimacs(escape_network(room), out.escaped + out.trapped)
+        output.add(numbered(options.dimacs, case, cases), network)
+    if options.plot:
+        drawing.plot(out._scene(base=1), numbered(options.plot, case, cases), output)
+    if options.json:
+        return out.trapped, save_escape(out, case, options.method)
+    return out.trapped, drawing.show(out._scene(base=1)) if options.show else ""

@@ -1,0 +1,58 @@
+"""Runs one command, and turns every failure into a message and an exit code."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+from cutwater.cli.files import Output
+from cutwater.cli.parser import parse
+from cutwater.cli.progress import Progress
+from cutwater.errors import InputError, VerificationError
+
+REFUTED, FAILED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        _run(arguments)
+    except VerificationError as fault:
+        return _report(f"not proved: {fault}", REFUTED)
+    except (InputError, ImportError) as error:
+        return _report(str(error), FAILED)
+    except MemoryError:
+        return _report("there is not enough memory for this problem", FAILED)
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except OSError as error:
+        return _report(f"{error.filename or 'standard output'}: {error.strerror}", FAILED)
+    except KeyboardInterrupt:
+        return _report("interrupted", INTERRUPTED)
+    return 0
+
+
+def _run(arguments: list[str] | None) -> None:
+    options = parse(arguments)
+    command = __import__(f"cutwater.cli.{options.command}", fromlist=["run"])
+    if getattr(options, "plot", None):
+        __import__("cutwater.pictures.plots")  # If matplotlib is missing, say so before solving.
+    path = getattr(options, "input", None)
+    with Output(path or "-") as output:
+        with Progress(typing=path == "-" and os.isatty(0)):
+            text = command.run(options, output)
+        output.finish(text)
+
+
+def _report(message: str, code: int) -> int:
+    print(f"cutwater: {message}", file=sys.stderr)
+    return code
+
+
+def console() -> int:
+    """The whole process is ours, so it can be set up for this one job."""
+    gc.disable()  # Solutions are millions of small lists, with no cycles among them.
+    sys.set_int_max_str_digits(1_000_000)
+    # NumPy would start a thread for each core, for linear algebra that is never used here.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    return main()

@@ -1,0 +1,127 @@
+"""Reads boards of free and blocked cells: lists of obstacles, and maps."""
+
+from __future__ import annotations
+
+import re
+
+from cutwater.errors import InputError
+from cutwater.formats.text import BLANKS, Text, fields_of, quoted
+from cutwater.kernels.scanner import Scanner
+from cutwater.limits import MAX_CELLS
+
+FreeCells = tuple[int, int, bytes | bytearray]  # Rows, columns, and a byte for each cell.
+
+_MAP_CELLS = bytes.maketrans(b".0#1", b"\1\1\0\0")
+
+
+def read_obstacles(text: Text) -> FreeCells:
+    """``n m`` or, as a first line of exactly three numbers, ``rows cols m``; then m pairs."""
+    fields = fields_of(text.first_line())
+    after_first_line = text.position
+    try:
+        if len(fields) == 1 and _is_square_map(text, fields[0]):
+            raise text.error(
+                "a row of cells stands where the number of obstacles should", after_first_line
+            )
+        return _read_pairs(text, 3 if len(fields) == 3 else 2)
+    except InputError as error:
+        raise InputError(f"{error}{_hint(text, len(fields))}") from None
+
+
+def _read_pairs(text: Text, header_length: int) -> FreeCells:
+    header: list[int] = []
+    for found in re.compile(rb"[^\s,;]+").finditer(text.data, text.start):
+        text.start, text.position = found.span()
+        last = len(header) == header_length - 1
+        what = "the number of obstacles" if last else "the size of the board"
+        header.append(text.count(found[0], what, least=0 if last else 1))
+        if last:
+            break
+    else:
+        raise text.ends_early("the number of obstacles")
+    rows, cols, count = header[0], header[-2], header[-1]
+    text.require_at_most(rows * cols, MAX_CELLS, "cells")
+    if 4 * count > text.remaining():
+        raise text.ends_early(f"all of the {count:,} obstacles that it declares")
+    free = bytearray(b"\1") * (rows * cols)
+    scanner = Scanner(text.data, text.position)
+    read = scanner.read_obstacles(free, rows, cols, count)
+    if read < 2 * count:
+        raise _bad_coordinate(text, scanner.position, read, count, cols if read % 2 else rows)
+    text.position = scanner.position
+    text.require_end(f"the {count:,} obstacles declared")
+    return rows, cols, free
+
+
+def _bad_coordinate(text: Text, position: int, read: int, count: int, limit: int) -> InputError:
+    found = text.field_at(position)
+    if not found:
+        return text.ends_early(f"obstacle {read // 2 + 1:,} of {count:,} is complete")
+    cause = (
+        f"the {'column' if read % 2 else 'row'} of obstacle {read // 2 + 1:,} is {quoted(found)}"
+    )
+    if not found.strip(b"0"):
+        return text.error(f"{cause}, but counting starts at 1", position)
+    return text.error(f"{cause}, but must be a whole number from 1 to {limit}", position)
+
+
+def _is_square_map(text: Text, size: bytes) -> bool:
+    """Rows such as 001 would otherwise pass for numbers."""
+    if not size.isdigit() or len(size) > 5 or int(size) < 2:
+        return False
+    rows = rb"(?:\s*[01]{%d}(?!\S)){%d}\s*" % (int(size), int(size))
+    return re.compile(rows).fullmatch(text.data, text.position) is not None
+
+
+def _hint(text: Text, header_length: int) -> str:
+    text.forbid_network()
+    if re.search(rb"(?m)^[. \t]*[Ll][Ll. \t]*$", text.data):
+        return " (for a room of lizards, use `cutwater lizards`)"
+    if re.search(rb"(?m)^[.# \t]*[.#][.# \t]*$|^0[01]+$|^(?:[01] ){2,}[01]$", text.data[:100_000]):
+        return " (for a map of cells, use --format map)"
+    if header_length == 3:
+        return " (a first line of three numbers is read as rows, columns and obstacles)"
+    return ""
+
+
+def read_map(text: Text) -> FreeCells:
+    """Rows of ``.`` and ``#``, or of 0 and 1, under an optional size line."""
+    first = text.first_line()
+    text.forbid_network()
+    starts, lines = [text.start], [first.translate(None, BLANKS)]
+    for line in text.lines():
+        starts.append(text.start)
+        lines.append(line.translate(None, BLANKS))
+    text.start = starts[0]
+    if _is_size_line(fields_of(first), lines):
+        size = [text.count(field, "the size of the board", least=1) for field in fields_of(first)]
+        rows, cols = size[0], size[-1]
+        del starts[0], lines[0]
+    else:
+        rows, cols = len(lines), len(lines[0])
+    text.require_at_most(rows * cols, MAX_CELLS, "cells")
+    symbols = b".#" if lines and lines[0][:1] in b".#" else b"01"
+    for start, line in zip(starts, lines, strict=True):
+        if stray := line.translate(None, symbols):
+            cause = f"a map is made of . and #, or of 0 and 1, but here is {quoted(stray)}"
+            raise text.error(cause, start)
+        if len(line) != cols:
+            raise text.error(f"this row has {len(line)} cells, but the board is {cols} wide", start)
+    if len(lines) < rows:
+        raise text.ends_early(f"row {len(lines) + 1} of {rows}")
+    if len(lines) > rows:
+        raise text.error(f"there are more than the {rows} rows declared", starts[rows])
+    return rows, cols, b"".join(lines).translate(_MAP_CELLS)
+
+
+def _is_size_line(fields: list[bytes], lines: list[bytes]) -> bool:
+    """A line such as ``10 11`` could be a size or a row, so the rows below it decide."""
+    if len(fields) > 2 or not all(field.isdigit() and field[:1] != b"0" for field in fields):
+        return False
+    if lines[0].translate(None, b"01") or any(line[:1] in b".#" for line in lines[1:2]):
+        return True
+    if len(fields) == 2 and len(lines[0]) > 2:
+        return True
+    if len(lines[0]) > 9 or len(lines) == 1:
+        return False
+    return len(lines[1]) == int(fields[-1]) and (len(lines[1]) > 1 or len(lines) == 2)

@@ -1,0 +1,98 @@
+"""Holds saved solutions to the same checkers as ``verify``, and says what they prove."""
+
+from fractions import Fraction
+from itertools import chain
+
+import numpy as np
+
+from cutwater.boards.board import Board, Pairs
+from cutwater.boards.moves import moves_of
+from cutwater.boards.room import Room
+from cutwater.boards.room_arguments import statement
+from cutwater.errors import InputError, VerificationError
+from cutwater.formats.dimacs import Dimacs
+from cutwater.formats.records import Record
+from cutwater.networks.amounts import number_text
+from cutwater.proofs.escape import check_escape
+from cutwater.results import Array
+
+
+def piece_of(record: Record) -> object:
+    piece = record.fields.get("piece", "knight")
+    try:
+        moves_of(piece)
+    except InputError as error:
+        raise record.error(str(error)) from None
+    return piece
+
+
+def check_knights(record: Record, board: Board) -> str:
+    shape = rows, cols = board.shape
+    record.confirm(rows=rows, cols=cols)
+    claimed, cells = record.number("value"), record.marked("cells", shape)
+    flat = record.flattened("pairs", record.items("pairs", required=False), 5)
+    ones = record.cells("pairs", flat[0::5], flat[1::5], shape)
+    others = record.cells("pairs", flat[2::5], flat[3::5], shape)
+    worth = board.worth
+    exact = worth[cells.ravel()].total()
+    value = worth.number(exact)
+    # Float weights are printed as the nearest float to their exact sum.
+    if isinstance(value, float) and claimed == Fraction(repr(value)):
+        claimed = exact
+    board.check(claimed, cells, Pairs(ones, others, record.amounts("pairs", flat[4::5])))
+    measure = (
+        "the most pieces that fit" if board.weights is None else "the greatest weight that fits"
+    )
+    return f"{number_text(value)} is {measure} on this {rows}x{cols} board"
+
+
+def check_lizards(record: Record, room: Room, case: int) -> str:
+    problem, shape = statement(room, base=1), room.shape
+    routes = [record.as_list("routes", route) for route in record.items("routes")]
+    record.confirm(case=case, rows=shape[0], cols=shape[1], jump=problem.jump)
+    steps = record.listed_cells("routes", list(chain.from_iterable(routes)), shape)
+    value = record.number("value")
+    check_escape(
+        problem,
+        value,
+        record.marked("staying", shape) if "staying" in record.fields else None,
+        steps,
+        np.array([len(route) for route in routes], np.int64),
+        record.marked("bottleneck", shape, required=False),
+        _enclosed(record, shape),
+    )
+    record.confirm(escaped=len(routes))
+    return f"{len(routes)} can escape and no more, which leaves {value} behind"
+
+
+def _enclosed(record: Record, shape: tuple[int, int]) -> Array:
+    flat = record.flattened("enclosed", record.items("enclosed", required=False), 3)
+    firsts = record.cells("enclosed", flat[0::3], flat[1::3], shape)
+    lasts = record.cells("enclosed", flat[0::3], flat[2::3], shape)
+    if (firsts > lasts).any():
+        raise VerificationError('a stretch of "enclosed" ends before it starts')
+    edges = shape[0] * shape[1] + 1
+    depth = np.cumsum(
+        np.bincount(firsts, minlength=edges) - np.bincount(lasts + 1, minlength=edges)
+    )
+    if depth.max() > 1:
+        raise VerificationError('stretches of "enclosed" overlap')
+    return depth[:-1].reshape(shape) > 0
+
+
+def check_flow(record: Record, file: Dimacs) -> str:
+    network, labels = file.instance.network, file.labels
+    record.confirm(nodes=file.nodes)
+    value, flows = record.number("value"), record.amounts("flows", record.items("flows"))
+    arcs = len(network.tails)
+    if len(flows.values) != arcs:
+        raise VerificationError(f"there are {len(flows.values)} flows for {arcs} arcs")
+    listed = record.indices(
+        "source_side", record.items("source_side", required=False), file.nodes, "node"
+    )
+    cut = record.indices("cut", record.items("cut", required=False), arcs, "arc")
+    if len(np.unique(listed)) < len(listed):
+        raise VerificationError('"source_side" lists a node twice')
+    side = np.isin(labels, listed + 1)
+    file.instance.check(value, flows, side, cut, cut[:0], lambda node: str(labels[node]))
+    return f"{record.fields['value']} is the maximum flow, and the capacity of a minimum cut"

@@ -1,0 +1,36 @@
+"""Writes problems in the judges' formats."""
+
+import numpy as np
+
+from cutwater.results import Array
+
+
+def write_obstacles(free: Array) -> str:
+    rows, cols = free.shape
+    obstacles = np.argwhere(~free) + 1
+    size = f"{rows}" if rows == cols else f"{rows} {cols}"
+    return f"{size} {len(obstacles)}\n{write_rows(obstacles)}"
+
+
+def write_weights(weights: Array) -> str:
+    return f"{weights.shape[0]} {weights.shape[1]}\n{write_rows(weights)}"
+
+
+def write_room(heights: Array, occupied: Array, jump: int) -> str:
+    rows, cols = heights.shape
+    pillars = _characters(heights + ord("0")) if heights.max() <= 9 else write_rows(heights)
+    lizards = _characters(np.where(occupied, np.uint8(ord("L")), np.uint8(ord("."))))
+    return f"{rows} {cols} {jump}\n{pillars}{lizards}"
+
+
+def write_rows(table: Array, prefix: str = "") -> str:
+    """A line for each row, with spaces between its items."""
+    line = prefix + " ".join(["%s"] * table.shape[1]) + "\n"
+    step = max(1_000_000 // table.shape[1], 1)
+    blocks = (table[start : start + step] for start in range(0, len(table), step))
+    return "".join(line * len(block) % tuple(block.ravel().tolist()) for block in blocks)
+
+
+def _characters(codes: Array) -> str:
+    lines = np.pad(codes.astype(np.uint8), ((0, 0), (0, 1)), constant_values=ord("\n"))
+    return lines.tobytes().decode()

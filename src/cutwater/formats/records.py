@@ -1,0 +1,137 @@
+"""Reads the objects of a solution file. A wrong shape is bad input; a wrong place is a fault."""
+
+import json
+import re
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from cutwater.errors import InputError, VerificationError
+from cutwater.formats.numerals import exact_amounts, parse_number
+from cutwater.formats.solutions import FORMAT
+from cutwater.formats.text import decode
+from cutwater.networks.amounts import Amounts, narrowest
+from cutwater.results import Array
+
+_PROBLEMS = ("knights", "lizards", "flow")
+_NEXT_OBJECT = re.compile(r"\S")
+
+
+class Record:
+    def __init__(self, fields: object, line: int) -> None:
+        self.line = line
+        if not isinstance(fields, dict):
+            raise self.error("a solution is a JSON object")
+        self.fields: dict[str, Any] = fields
+        version = self.required("format")
+        if type(version) is not int or version != FORMAT:
+            raise self.error(f"this release reads format {FORMAT}, not format {version!r:.40}")
+        self.problem = self.choice("problem", _PROBLEMS)
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"line {self.line}: {cause}")
+
+    def required(self, key: str) -> Any:
+        if key not in self.fields:
+            raise self.error(f'the solution has no "{key}"')
+        return self.fields[key]
+
+    def choice(self, key: str, choices: tuple[str, ...], default: str | None = None) -> str:
+        chosen = self.required(key) if default is None else self.fields.get(key, default)
+        if chosen not in choices:
+            raise self.error(f'"{key}" must be one of {", ".join(choices)}')
+        return str(chosen)
+
+    def number(self, key: str) -> Fraction:
+        return self.amounts(key, [self.required(key)]).total()
+
+    def confirm(self, **facts: int | Fraction) -> None:
+        """These keys may be left out, but must not contradict what is known."""
+        for key, fact in facts.items():
+            if key in self.fields and self.number(key) != fact:
+                raise VerificationError(
+                    f'"{key}" is {self.fields[key]!s:.40}, but should be {fact}'
+                )
+
+    def items(self, key: str, required: bool = True) -> list[Any]:
+        return self.as_list(key, self.required(key) if required else self.fields.get(key, []))
+
+    def as_list(self, key: str, found: object) -> list[Any]:
+        if not isinstance(found, list):
+            raise self.error(f'"{key}" must hold a list, not {found!r:.40}')
+        return found
+
+    def flattened(self, key: str, rows: list[Any], width: int) -> list[Any]:
+        if set(map(type, rows)) - {list} or set(map(len, rows)) - {width}:
+            raise self.error(f'each item of "{key}" must be a list of {width} numbers')
+        return list(chain.from_iterable(rows))
+
+    def amounts(self, key: str, written: list[Any]) -> Amounts:
+        types = set(map(type, written))
+        if types - {int, str}:
+            raise self.error(f'"{key}" must hold numbers')
+        if str not in types:
+            return Amounts(narrowest(np.array(written, object)))
+        try:
+            parsed = [item if type(item) is int else parse_number(item) for item in written]
+            amounts = exact_amounts(np.array(parsed, object))
+        except InputError as error:
+            raise self.error(f'in "{key}", {error}') from None
+        if amounts.infinite is not None:
+            raise self.error(f'"{key}" must hold finite numbers')
+        return amounts
+
+    def indices(self, key: str, written: list[Any], limit: int, what: str) -> Array:
+        """Numbers from 1 to ``limit``, counted from 0."""
+        if set(map(type, written)) - {int}:
+            raise self.error(f'each {what} in "{key}" must be a whole number')
+        for extreme in (min(written), max(written)) if written else ():
+            if not 1 <= extreme <= limit:
+                raise VerificationError(f'"{key}" has {what} {extreme!s:.40}, outside 1 to {limit}')
+        return np.array(written, np.int64) - 1
+
+    def cells(self, key: str, rows: list[Any], cols: list[Any], shape: tuple[int, int]) -> Array:
+        """Flat indices."""
+        row, col = (
+            self.indices(key, rows, shape[0], "row"),
+            self.indices(key, cols, shape[1], "column"),
+        )
+        flat: Array = row * shape[1] + col
+        return flat
+
+    def listed_cells(self, key: str, pairs: list[Any], shape: tuple[int, int]) -> Array:
+        flat = self.flattened(key, pairs, 2)
+        return self.cells(key, flat[::2], flat[1::2], shape)
+
+    def marked(self, key: str, shape: tuple[int, int], required: bool = True) -> Array:
+        """A table that is True at the listed cells."""
+        cells = self.listed_cells(key, self.items(key, required), shape)
+        counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+        if counts.max() > 1:
+            row, col = np.argwhere(counts > 1)[0] + 1
+            raise VerificationError(f'"{key}" lists ({row}, {col}) twice')
+        return counts > 0
+
+
+def read_records(data: bytes) -> list[Record]:
+    """Objects may also be spread over lines, as a JSON formatter leaves them."""
+    text, records = decode(data), []
+    # Decimals stay strings until they are read exactly.
+    decoder = json.JSONDecoder(parse_float=str, parse_constant=str)
+    end, line = 0, 1
+    while found := _NEXT_OBJECT.search(text, end):
+        start = found.start()
+        line += text.count("\n", end, start)
+        try:
+            fields, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise InputError(f"line {error.lineno}: this is not JSON: {error.msg}") from None
+        except (ValueError, RecursionError):
+            raise InputError(f"line {line}: a number is too long, or lists are too deep") from None
+        records.append(Record(fields, line))
+        line += text.count("\n", start, end)
+    if not records:
+        raise InputError("line 1: the solution file is empty")
+    return records

@@ -1,0 +1,107 @@
+"""Writes solution files: one JSON object a line, with its proof. Everything counts from 1."""
+
+import json
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from cutwater.boards.escape import Escape
+from cutwater.boards.placement import Placement
+from cutwater.formats.dimacs import Dimacs
+from cutwater.networks.amounts import Amounts, Number, number_text
+from cutwater.networks.decomposition import cut_up
+from cutwater.networks.flow import Flow
+from cutwater.results import Array
+
+FORMAT = 1
+
+
+def save_placement(best: Placement, piece: object, layout: str, method: str) -> str:
+    rows, cols = best.cells.shape
+    ones, others, amounts = best._pairs
+    columns = (_coordinates(ones, cols), _coordinates(others, cols), _exact_items(amounts))
+    return _line(
+        problem="knights",
+        piece=piece,
+        layout=layout,
+        method=method,
+        rows=rows,
+        cols=cols,
+        value=_exact(best.value),
+        cells=_listed(best.cells),
+        pairs=np.column_stack(columns).tolist(),
+    )
+
+
+def save_escape(out: Escape, case: int, method: str) -> str:
+    room, (steps, lengths), (bottleneck, enclosed) = out._room, out._steps, out._cut
+    rows, cols = room.shape
+    return _line(
+        problem="lizards",
+        case=case,
+        metric=room.metric,
+        method=method,
+        rows=rows,
+        cols=cols,
+        jump=_exact(Fraction(*room.jump)),
+        value=out.trapped,
+        escaped=out.escaped,
+        routes=cut_up(_coordinates(steps, cols).tolist(), np.cumsum(lengths).tolist()),
+        staying=_listed(out.staying),
+        bottleneck=_listed(bottleneck),
+        enclosed=_runs(enclosed),
+    )
+
+
+def save_flow(flow: Flow, file: Dimacs, method: str) -> str:
+    return _line(
+        problem="flow",
+        method=method,
+        nodes=file.nodes,
+        value=_exact(flow.value),
+        flows=_exact_items(flow._exact_flows()).tolist(),
+        source_side=file.labels[flow.cut.source_side].tolist(),
+        cut=(flow.cut.arcs + 1).tolist(),
+    )
+
+
+def _line(**fields: object) -> str:
+    return json.dumps({"format": FORMAT, **fields}, check_circular=False) + "\n"
+
+
+def _coordinates(cells: Array, cols: int) -> Array:
+    return np.column_stack((cells // cols + 1, cells % cols + 1))
+
+
+def _listed(cells: Array) -> object:
+    return (np.argwhere(cells) + 1).tolist()
+
+
+def _runs(cells: Array) -> object:
+    """[row, first column, last column] for each stretch of marked cells."""
+    rows, edges = np.nonzero(np.diff(cells, prepend=False, append=False))
+    return np.column_stack((rows[::2] + 1, edges[::2] + 1, edges[1::2])).tolist()
+
+
+def _exact(number: Number) -> int | float | str:
+    """A JSON number if a reader that parses into doubles would print the same, else a string."""
+    if isinstance(number, float):
+        return number
+    ratio = Fraction(number)
+    if ratio.denominator == 1:
+        return ratio.numerator
+    if abs(ratio) < 2**53 and Decimal(repr(float(ratio))) == ratio:
+        return float(ratio)
+    return number_text(number)
+
+
+def _exact_items(amounts: Amounts) -> Array:
+    amounts = amounts.as_integers()
+    if amounts.denominator == 1:
+        return amounts.values
+    # Sums of floats are seldom floats, so they go as ratios.
+    kind = Fraction if amounts.kind is float else amounts.kind
+    numbers = Amounts(amounts.values, amounts.denominator, kind).numbers().tolist()
+    known = {number: _exact(number) for number in set(numbers)}
+    return np.array([known[number] for number in numbers], object)

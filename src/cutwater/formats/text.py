@@ -1,0 +1,127 @@
+"""Turns a file's bytes into plain lines, and words the errors found on them."""
+
+from __future__ import annotations
+
+import io
+import re
+import unicodedata
+from contextlib import contextmanager
+from json import detect_encoding
+
+from cutwater.errors import InputError
+from cutwater.limits import require_at_most
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+BLANKS = b" \t,;"
+_TO_SPACES = bytes.maketrans(BLANKS, b" " * len(BLANKS))
+_MOST_TITLE_LINES = 3
+
+
+def decode(data: bytes) -> str:
+    # Only a title can hold other than ASCII, so a legacy encoding loses nothing that matters.
+    text = io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), "replace").read()
+    if not text.isascii():
+        # Normalising would turn a power such as 10⁹ into 109.
+        text = re.sub("[²³¹⁰-₉]+", lambda found: f"^{found[0]}", text)
+        text = re.sub("[\u200b-\u200f\u2060\ufeff]", "", re.sub("[\x85\u2028\u2029]", "\n", text))
+    return unicodedata.normalize("NFKC", text).replace("\u2212", "-").rstrip("\x1a")
+
+
+def fields_of(line: bytes) -> list[bytes]:
+    return line.translate(_TO_SPACES).split()
+
+
+def quoted(found: bytes) -> str:
+    shown = found.decode(errors="replace")
+    return repr(shown if len(shown) <= 40 else shown[:37] + "...")
+
+
+class Text:
+    """Lines that are not blank, one at a time, as UTF-8 bytes."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = decode(data).encode()
+        self.start = 0  # Of the line read last.
+        self.position = 0  # Of the next line.
+
+    def error(self, cause: str, position: int | None = None) -> InputError:
+        line = self.data.count(b"\n", 0, self.start if position is None else position) + 1
+        return InputError(f"line {line}: {cause}")
+
+    def ends_early(self, missing: str) -> InputError:
+        return self.error(f"the input ends before {missing}", len(self.data.rstrip()))
+
+    def remaining(self) -> int:
+        return len(self.data) - self.position
+
+    def lines(self) -> Iterator[bytes]:
+        while self.position < len(self.data):
+            end = self.data.find(b"\n", self.position)
+            end = len(self.data) if end < 0 else end
+            line = self.data[self.position : end].strip(BLANKS + b"\f\v")
+            start, self.position = self.position, end + 1
+            if line:
+                self.start = start
+                yield line
+
+    def line(self, wanted: str) -> bytes:
+        for line in self.lines():
+            return line
+        raise self.ends_early(wanted)
+
+    def first_line(self) -> bytes:
+        """The first line that is no title."""
+        for number, line in enumerate(self.lines()):
+            if number == _MOST_TITLE_LINES or not _is_title(line):
+                return line
+        if self.data.strip():
+            raise self.error("the input holds words but no problem")
+        raise self.error("the input is empty")
+
+    def field_at(self, position: int) -> bytes:
+        found = re.compile(rb"[^ \t,;\n]*").match(self.data, position)
+        return found[0] if found else b""
+
+    def count(self, field: bytes, what: str, least: int = 0) -> int:
+        if not field.isdigit() or len(field) > 100 or int(field) < least:
+            raise self.error(
+                f"{what} must be a whole number of {least} or more, not {quoted(field)}"
+            )
+        return int(field)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Errors in the block are the fault of the line read last."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error)) from None
+
+    def require_at_most(self, count: int, limit: int, what: str) -> None:
+        with self.blamed():
+            require_at_most(count, limit, what)
+
+    def require_end(self, declared: str) -> None:
+        for line in self.lines():
+            raise self.error(f"there is more than {declared}: {quoted(line)}")
+
+    def forbid_network(self) -> None:
+        """Call this where reading a board or a room has failed."""
+        found = re.search(rb"(?m)^p\s+max\s", self.data)
+        if found:
+            raise self.error("this is a DIMACS network: use `cutwater flow`", found.start())
+
+
+def _is_title(line: bytes) -> bool:
+    if not line.translate(None, BLANKS + b"0123456789.#"):
+        return False
+    words = re.findall(r"[^\W\d_]{2,}|[^\x00-\x7f]", line.decode())
+    fields = fields_of(line)
+    numbers = sum(field.isdigit() for field in fields)
+    if fields[0].lower() == b"p" or not (words or (line[:1].isalpha() and not numbers)):
+        return False
+    # A title may open with a year, but a header with a remark after it is no title.
+    return not fields[0].isdigit() or (numbers == 1 and len(fields[0]) == 4)

@@ -1,0 +1,80 @@
+"""Reads tables of weights: as text, as CSV, and as NumPy's .npy."""
+
+import io
+import math
+from dataclasses import replace
+from tokenize import TokenError
+
+import numpy as np
+
+from cutwater.errors import InputError
+from cutwater.formats.numerals import amounts_of
+from cutwater.formats.spreadsheet import plain_rows
+from cutwater.formats.text import Text, fields_of
+from cutwater.kernels.scanner import Scanner
+from cutwater.limits import MAX_CELLS, require_at_most
+from cutwater.networks.amounts import Amounts
+from cutwater.results import Array
+
+
+def read_weights(text: Text) -> Amounts:
+    """``rows cols``, then the weights: a row to a line, or all on one line."""
+    header = fields_of(text.first_line())
+    text.forbid_network()
+    if len(header) != 2:
+        raise text.error("expected `rows columns` above the weights")
+    rows, cols = (text.count(field, "the size of the board", least=1) for field in header)
+    table = _read_table(text, rows, cols)
+    text.require_end(f"the {rows} rows declared")
+    return table
+
+
+def read_csv(data: bytes) -> Amounts:
+    plain, rows, cols = plain_rows(data)
+    text = Text(plain.encode())
+    return _read_table(text, rows, cols)
+
+
+def _read_table(text: Text, rows: int, cols: int) -> Amounts:
+    text.require_at_most(rows * cols, MAX_CELLS, "cells")
+    if 2 * rows * cols - 1 > text.remaining():
+        raise text.ends_early(f"all of the {rows} x {cols} weights that it declares")
+    values, places = np.empty(rows * cols, np.int64), np.empty(rows * cols, np.uint8)
+    scanner, starts, read = Scanner(text.data, 0), [], 0
+    while read < len(values):
+        text.line(f"row {read // cols + 1} of {rows}")
+        scanner.position = text.start
+        count = scanner.read_row(values, places, read)
+        if count != cols and (read or count != len(values)):
+            raise text.error(f"this row has {count} weights, but the board is {cols} wide")
+        starts += [text.start] * (count // cols)
+        read += count
+
+    def error(index: int, cause: str) -> InputError:
+        return text.error(cause, starts[index // cols])
+
+    amounts = amounts_of(values, places, text, error)
+    if amounts.is_infinite().any():
+        raise error(int(np.argmax(amounts.is_infinite())), "a weight must be less than infinity")
+    return replace(amounts, infinite=None, values=amounts.values.reshape(rows, cols))
+
+
+def read_npy(data: bytes) -> Array:
+    """NumPy's own loader would allocate whatever the header promises."""
+    file = io.BytesIO(data)
+    try:
+        old = np.lib.format.read_magic(file) == (1, 0)
+        read_header = (
+            np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
+        )
+        shape, by_column, dtype = read_header(file)
+    except (ValueError, TypeError, SyntaxError, TokenError):
+        raise InputError("this is not a NumPy .npy file") from None
+    if len(shape) != 2 or min(shape) < 1 or dtype.kind not in "biuf":
+        raise InputError(f"expected a table of numbers, not an array of shape {shape} of {dtype}")
+    require_at_most(math.prod(shape), MAX_CELLS, "cells")
+    declared, found = math.prod(shape) * dtype.itemsize, len(data) - file.tell()
+    if declared != found:
+        raise InputError(f"the file declares {declared:,} bytes of weights but holds {found:,}")
+    table = np.frombuffer(data, dtype, offset=file.tell())
+    return table.reshape(shape, order="F" if by_column else "C")

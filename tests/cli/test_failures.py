@@ -1,0 +1,124 @@
+"""Trouble outside the input: files, pipes, memory, terminals and Ctrl-C."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from samples import SAMPLES
+
+resource = pytest.importorskip("resource", reason="these tests need a POSIX system")
+termios = pytest.importorskip("termios")
+KNIGHTS = SAMPLES["obstacles"][1]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and RLIMIT_AS")
+
+
+def capped(kind, limit):
+    return lambda: resource.setrlimit(kind, (limit, limit))
+
+
+@pytest.mark.parametrize("path", ["missing.txt", "."])
+def test_unreadable_input(run, path):
+    code, out, err = run(f"knights {path}")
+    assert (code, out) == (2, "")
+    assert err.startswith(f"cutwater: {path}: ")
+
+
+def test_a_closed_pipe_is_silent(spawn):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert spawn("generate knights --size 300", stdout=writer) == (141, None, "")
+    os.close(writer)
+
+
+@linux_only
+def test_a_full_disk_leaves_old_files_alone(spawn, tmp_path):
+    (tmp_path / "net.max").write_text("old")
+    with open("/dev/full", "w") as full:
+        code, _, err = spawn("knights --dimacs net.max", KNIGHTS, stdout=full)
+    assert (code, err) == (2, "cutwater: standard output: No space left on device\n")
+    small_files = capped(resource.RLIMIT_FSIZE, 1000)
+    assert spawn("knights --dimacs net.max", "30 0", preexec_fn=small_files)[:2] == (2, "")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"net.max": "old"}
+
+
+def test_a_failed_run_leaves_old_files_alone(run):
+    Path("net.max").write_text("old")
+    assert run("knights --dimacs net.max", "3 1").code == 2
+    assert run("knights --dimacs net.max --plot nowhere/board.png", KNIGHTS)[:2] == (2, "")
+    assert run("knights --dimacs input.txt", KNIGHTS).code == 2
+    files = {path.name: path.read_text() for path in Path().iterdir()}
+    assert files == {"net.max": "old", "input.txt": KNIGHTS}
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("command", "text", "message"),
+    [
+        ("knights", "100000 0", "too many cells"),
+        ("knights", "20000 400000000\n1 1", "ends before"),
+        ("knights --piece 19000,19001", "20000 0", "too many cells once a border"),
+        ("knights --format weights", "20000 20000\n1", "ends before"),
+        ("knights --method dinic", "12000 0", "too many arcs"),
+        ("lizards", "20000 20000 2\n1", "ends before"),
+        ("lizards", "20000 20000 5000\n1", "cells times jumps"),
+        ("lizards", "99999 99999 2\n1", "too many cells"),
+        ("flow", "p max 400000000 500000000\n", "ends before"),
+        ("flow", "p max 5 500000001\n", "too many arcs"),
+        ("generate knights --size 99999", "", "too many cells"),
+        ("knights", "20000 0", "not enough memory"),
+    ],
+)
+def test_limits_within_two_gigabytes(spawn, command, text, message):
+    code, out, err = spawn(command, text, preexec_fn=capped(resource.RLIMIT_AS, 2 << 30))
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def read_until(terminal, wanted):
+    seen = b""
+    while wanted not in seen:
+        assert select.select([terminal], [], [], 30)[0], seen
+        seen += os.read(terminal, 4096)
+    return seen
+
+
+def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(tmp_path):
+    (tmp_path / "board.txt").write_text("1000 0")
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    command = [sys.executable, "-m", "cutwater", "knights", "board.txt", "--method", "edmonds-karp"]
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        os.close(theirs)
+        try:
+            read_until(ours, b"steps")
+            process.send_signal(signal.SIGINT)
+            assert b"Traceback" not in read_until(ours, b"interrupted")
+            assert (process.wait(), process.stdout.read()) == (130, b"")
+        finally:
+            process.kill()
+            os.close(ours)
+
+
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_show_colours_a_terminal_unless_told_not_to(spawn, no_color, coloured):
+    ours, theirs = os.openpty()
+    spawn(
+        "knights --show",
+        KNIGHTS,
+        stdout=theirs,
+        env={**os.environ, "NO_COLOR": no_color, "TERM": "xterm"},
+    )
+    os.write(theirs, b"finished")
+    assert (b"\x1b[" in read_until(ours, b"finished")) == coloured
+    os.close(ours)
+    os.close(theirs)

@@ -1,0 +1,21 @@
+"""One small problem in each text format: its command, its text and its answer."""
+
+SAMPLES = {
+    "obstacles": ("knights", "3 2\n1 1\n3 3\n", "5\n"),
+    "rectangle": ("knights", "3 4 2\n1 2\n3 3\n", "6\n"),
+    "map": ("knights --format map", "3 4\n. # . .\n. . . .\n. . # .\n", "6\n"),
+    "digit map": ("knights --format map", "0100\n0000\n0010\n", "6\n"),
+    "weights": ("knights --format weights --piece wazir", "2 3\n1 20 3\n4.5 -5 6\n", "30.5\n"),
+    "room": ("lizards", "3 3 1\n010\n020\n000\n.L.\n.L.\n...\n", "1\n"),
+    "tall room": ("lizards", "3 3 1\n0 12 0\n0 2 0\n0 0 0\n. L .\n. L .\nL . .\n", "1\n"),
+    "cases": (
+        "lizards",
+        "2\n1 1\n1\nL\n2 1\n00\n01\nLL\n.L\n",
+        "Case #1: no lizard was left behind.\nCase #2: 2 lizards were left behind.\n",
+    ),
+    "network": (
+        "flow",
+        "c two routes\np max 4 5\nn 1 s\nn 4 t\na 1 2 3\na 1 3 2\na 2 3 5\na 2 4 1.5\na 3 4 3\n",
+        "4.5\n",
+    ),
+}

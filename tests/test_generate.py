@@ -1,0 +1,124 @@
+"""Each family does what its name says."""
+
+import hashlib
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+from oracles import leaps
+
+from cutwater import escape, generate, place
+from cutwater.choices import BOARD_FAMILIES, ROOM_FAMILIES
+
+SEEDS = range(6)
+
+
+def graph_of(cells, moves):
+    graph = nx.Graph()
+    graph.add_nodes_from(map(tuple, np.argwhere(cells).tolist()))
+    near = (
+        (cell, (cell[0] + down, cell[1] + right)) for cell in graph for down, right in sorted(moves)
+    )
+    graph.add_edges_from([(cell, other) for cell, other in near if other in graph])
+    return graph
+
+
+def colour_counts(free):
+    return np.bincount(np.argwhere(free).sum(axis=1) % 2, minlength=2)
+
+
+@pytest.mark.parametrize(
+    ("problem", "family"),
+    [("knights", name) for name in BOARD_FAMILIES] + [("lizards", name) for name in ROOM_FAMILIES],
+)
+def test_problems_repeat_and_can_be_read(run, problem, family):
+    command = f"generate {problem} --family {family} --size 13 --cols 17 --seed 5"
+    text = run(command).out
+    assert text == run(command).out
+    assert run(problem, text).out.strip().isdigit()
+
+
+def test_a_seed_means_the_same_in_every_release(run):
+    text = "".join(
+        run(f"generate {problem} --size 30 --seed 1").out for problem in ("knights", "lizards")
+    )
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "ac6fe1403883fa36"
+    assert run("generate knights --size 30 --seed 2").out not in text
+
+
+def test_options_reach_the_file(run):
+    text = run("generate knights --size 9 --max-weight 500 --density 0").out
+    weights = np.array(text.split()[2:], int).reshape(9, 9)
+    assert 1 <= weights.min() < 250 < weights.max() <= 500
+    assert run("knights --format weights", text).out == f"{place(weights).value}\n"
+    text = run("generate lizards --size 9 --max-height 40 --jump 4 --density 0").out
+    assert text.startswith("9 9 4\n")
+    assert run("lizards", text).out == "0\n"
+
+
+@pytest.mark.parametrize("family", ["random", "clustered", "lopsided", "two-colours"])
+def test_density(family):
+    assert (~generate.board(family, (400, 400), 1, 0.3)).mean() == pytest.approx(0.3, abs=0.03)
+
+
+def test_clustered_obstacles_touch():
+    blocked = ~generate.board("clustered", (200, 200), 1)
+    assert (blocked[1:] & blocked[:-1]).sum() > 0.7 * blocked.sum()
+
+
+def test_lopsided_obstacles_favour_a_colour():
+    light, dark = colour_counts(~generate.board("lopsided", (100, 100), 1))
+    assert dark > 1.3 * light
+
+
+@pytest.mark.parametrize("shape", [(6, 6), (7, 7), (7, 12), (9, 9), (40, 40)])
+@pytest.mark.parametrize("density", [0, 0.2, 1])
+def test_two_colours_beat_either_one(shape, density):
+    for seed in SEEDS:
+        free = generate.board("two-colours", shape, seed, density)
+        assert place(free).value > colour_counts(free).max()
+
+
+@pytest.mark.parametrize("size", [8, 13, 30, 61, 200])
+def test_long_paths_trap_a_greedy_start(size):
+    for seed in SEEDS:
+        graph = graph_of(generate.board("long-paths", (size, size), seed), leaps(1, 2))
+        chain = nx.shortest_path(graph, *(cell for cell in graph if graph.degree(cell) == 1))
+        assert len(chain) == len(graph) == graph.number_of_edges() + 1
+        assert len(chain) >= size**2 // 12
+        paired = set()
+        for cell in graph:
+            partners = [other for other in sorted(graph[cell]) if not {cell, other} & paired]
+            paired |= {cell, partners[0]} if partners else set()
+        # Along a chain, neighbouring unpaired cells are the ends of an augmenting path.
+        loose = [index for index, cell in enumerate(chain) if cell not in paired]
+        assert size < 30 or max(end - start for start, end in pairwise(loose)) >= 0.7 * len(chain)
+
+
+def test_mazes_are_connected_corridors():
+    for free in (generate.board("maze", (50, 50), 1, 0), generate.room("maze", (50, 50), 1)[0] > 0):
+        assert nx.is_connected(graph_of(free, leaps(0, 1)))
+        assert not np.lib.stride_tricks.sliding_window_view(free, (4, 4)).all(axis=(2, 3)).any()
+
+
+@pytest.mark.parametrize(("size", "jump"), [(7, 3), (20, 3), (11, 5), (40, 6)])
+def test_the_metric_trap_tells_the_metrics_apart(size, jump):
+    for seed in SEEDS:
+        room = generate.room("metric-trap", (size, size), seed, jump=jump)
+        assert escape(*room, jump, "manhattan").trapped > escape(*room, jump).trapped
+
+
+def test_a_crowded_rim_makes_lizards_wait_their_turn():
+    heights, occupied = generate.room("crowded-rim", (20, 20), 1)
+    assert occupied[:2].all()
+    assert occupied[:, -2:].all()
+    out = escape(heights, occupied, 2)
+    assert out.trapped > 0
+    assert any(occupied[cell] for route in out.routes for cell in route[1:])
+
+
+def test_pins_are_a_lattice_on_pillars_of_one():
+    heights, pins = generate.room("pins", (40, 40), 1, density=1 / 16)
+    assert (heights == 1).all()
+    assert set(np.diff(np.flatnonzero(pins[2]))) == {4}
