@@ -11,7 +11,10 @@ CHECKED = os.environ.get("CUTWATER_CHECKED") == "1"
 BUILD = "build/checked" if CHECKED else "build/release"
 # One copy of Cython's support code for all kernels: it halves the time to build and to import.
 SUPPORT = "cutwater.kernels._support"
-FLAGS = [] if sys.platform == "win32" else ["-O1" if CHECKED else "-O3", "-g0", "-fno-wrapv"]
+if sys.platform == "win32":
+    FLAGS = ["/D__builtin_prefetch=(void)"]
+else:
+    FLAGS = ["-O1" if CHECKED else "-O3", "-g0", "-fno-wrapv"]
 
 kernels = [
     Extension(

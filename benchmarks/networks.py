@@ -76,12 +76,13 @@ def ak(_, k):
     return _arcs(
         count,
         (upper, upper + 1, k - steps),
-        (np.arange(k + 1), k + 1, 1),
+        (upper, k + 1, 1),
+        (np.array([2 * k + 1]), k, k + 1),
         (lower, lower + 1, k + 1),
         (ladder[:-1], ladder[1:], k),
         (ladder[:k], ladder[::-1][:k], 1),
         (count, np.array([0, ladder[0]]), 10 * k),
-        (np.array([2 * k + 1, ladder[-1]]), count + 1, 10 * k),
+        (np.array([k, ladder[-1]]), count + 1, 10 * k),
     )
 
 
@@ -117,7 +118,7 @@ def open_pit(rng, side, depth):
     gains = (ore * np.linspace(0.2, 1, depth)[:, None, None]).astype(int).ravel() - rng.integers(
         6, 10, ore.size
     )
-    blocks, unlimited = np.arange(ore.size).reshape(shape), gains[gains > 0].sum() + 1
+    blocks, unlimited = np.arange(ore.size).reshape(shape), 2 * gains[gains > 0].sum()
     groups = [(blocks[1:], blocks[:-1], unlimited)]
     for one, other in _neighbours(blocks, (1, 2)):
         groups += [(one[1:], other[:-1], unlimited), (other[1:], one[:-1], unlimited)]

@@ -23,6 +23,7 @@ class Arcs(NamedTuple):
     heads: np.ndarray
     capacities: np.ndarray
     is_matching: bool = False
+    matrix: csr_array | None = None  # Where cutwater starts from a matrix, so may a peer.
 
     @property
     def source(self):
@@ -36,16 +37,21 @@ class Arcs(NamedTuple):
         return (self.tails < self.source) & (self.heads < self.source)
 
     def fits_32_bits(self):
-        return max(self.capacities.max(), self.capacities[~self.inner()].sum()) < 2**31
+        totals = (
+            self.capacities[arcs].sum()
+            for arcs in (self.tails == self.source, self.heads == self.sink)
+        )
+        return max(self.capacities.max(), *totals) < 2**31
 
 
 def _thinhpf(arcs, order):
-    kind = "int32" if arcs.fits_32_bits() else "int64"
+    if not arcs.fits_32_bits():
+        return None
     ends = arcs.tails.astype(np.uint32), arcs.heads.astype(np.uint32)
-    capacities = arcs.capacities.astype(kind)
+    capacities = arcs.capacities.astype(np.int32)
 
     def solve():
-        graph = thinhpf.hpf(arcs.nodes, len(capacities), kind, root_order=order)
+        graph = thinhpf.hpf(arcs.nodes, len(capacities), root_order=order)
         graph.add_node(arcs.nodes)
         graph.set_source(arcs.source)
         graph.set_sink(arcs.sink)
@@ -111,19 +117,27 @@ def _scipy_flow(arcs):
     )
 
 
-def biadjacency(arcs):
+def _rows_and_cols(arcs):
     inner = arcs.inner()
-    rows, cols = (
-        np.unique(ends[inner], return_inverse=True)[1].astype(np.int32) for ends in arcs[1:3]
-    )
+    return [np.unique(ends[inner], return_inverse=True)[1].astype(np.int32) for ends in arcs[1:3]]
+
+
+def biadjacency(arcs):
+    rows, cols = _rows_and_cols(arcs)
     return csr_array((np.ones(len(rows), np.int8), (rows, cols)))
 
 
 def _scipy_matching(arcs):
     if not arcs.is_matching:
         return None
-    matrix = biadjacency(arcs)
-    return lambda: np.count_nonzero(maximum_bipartite_matching(matrix) >= 0)
+    rows, cols = _rows_and_cols(arcs)
+    entries = np.ones(len(rows), np.int8), (rows, cols)
+
+    def solve():
+        matrix = csr_array(entries) if arcs.matrix is None else arcs.matrix
+        return np.count_nonzero(maximum_bipartite_matching(matrix) >= 0)
+
+    return solve
 
 
 PEERS = {

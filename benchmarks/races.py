@@ -80,10 +80,12 @@ def weighted(seed):
         free = generate.board(family, shape, next(seeds), density)
         return generate.weights(free, next(seeds), heaviest).astype(np.int64)
 
-    for side, heaviest in itertools.product((200, 450, 1000), (10, 1000, 10**6)):
+    for side, heaviest in itertools.product((200, 450, 1000), (3, 100, 4000)):
         yield board_race(
             f"{side}x{side}, weights to {heaviest}", board("random", (side, side), heaviest)
         )
+    # Only here are the totals too large for the peers that have 32 bits.
+    yield board_race("450x450, weights to 10^9", board("random", (450, 450), 10**9))
     for piece in ("wazir", "camel", "giraffe"):
         yield board_race(f"500x500, {piece}", board("random", (500, 500), 100), piece)
     for family, shape in (
@@ -160,7 +162,7 @@ def matching(seed):
         yield Race(
             f"{name}, {matrix.nnz / 1e6:.1f}M edges",
             lambda matrix=matrix: cutwater.max_matching(matrix).size,
-            lambda arcs=arcs: arcs,
+            lambda arcs=arcs, matrix=matrix: arcs._replace(matrix=matrix),
         )
 
 

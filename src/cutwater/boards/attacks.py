@@ -8,6 +8,7 @@ from cutwater.boards.layout import padded_grid
 from cutwater.boards.moves import Move, striped_colouring
 from cutwater.errors import InputError
 from cutwater.kernels.layouts import Stencil
+from cutwater.kernels.leaves import match_leaves
 from cutwater.kernels.matching import Matching
 from cutwater.limits import MAX_JUMPS, require_at_most
 
@@ -40,6 +41,7 @@ class Attacks:
     def match(self) -> Matching:
         """Pair up as many attacking cells as can be. Each pair holds one piece at most."""
         matching = Matching(self.side)
+        matching.size = match_leaves(self.stencil, self.side, matching.mate)
         matching.solve(self.stencil)
         return matching
 

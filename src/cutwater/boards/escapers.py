@@ -10,7 +10,6 @@ from cutwater.boards.cells import flat_cells, unpadded
 from cutwater.boards.room import Room
 from cutwater.boards.routes import Traffic, turn_round
 from cutwater.boards.textbook import escape_network
-from cutwater.kernels.escape import UNLIMITED
 from cutwater.kernels.layouts import DEAD, SINK
 from cutwater.networks.solution import solve
 from cutwater.results import Array
@@ -39,12 +38,14 @@ class GridEscaper:
         jumps = flat_cells(grid, tails[used]), flat_cells(grid, heads[used]), amounts[used]
         exits = np.flatnonzero(self._exits().ravel() & (heights > 0))
         lizards = np.flatnonzero((np.asarray(self.room.lizards) > 0) & (heights > 0))
-        unmet = unpadded(grid, np.asarray(self.flow.demand)).ravel()
         if not self.flow.backward:
-            return Traffic(*jumps, lizards, np.ones_like(lizards), exits, UNLIMITED - unmet[exits])
+            # An exit lets out all that crosses its pillar.
+            left = unpadded(grid, np.asarray(self.flow.through)).ravel()[exits]
+            return Traffic(*jumps, lizards, np.ones_like(lizards), exits, left)
+        unserved = unpadded(grid, np.asarray(self.flow.demand)).ravel()[lizards]
         # The flow runs backward only when the exits' heights add up to little.
         supplies = heights[exits].astype(np.int64)
-        return turn_round(Traffic(*jumps, exits, supplies, lizards, 1 - unmet[lizards]), len(unmet))
+        return turn_round(Traffic(*jumps, exits, supplies, lizards, 1 - unserved), len(heights))
 
     def cut(self) -> tuple[Array, Array]:
         self.flow.relabel_all()

@@ -42,16 +42,15 @@ def list_jumps(widths: tuple[int, ...]) -> list[tuple[int, int]]:
 @lru_cache(maxsize=4)
 def flat_jumps(
     widths: tuple[int, ...], row_step: int, col_step: int
-) -> tuple[array[int], array[int], array[int]]:
-    """The jumps as flat offsets, and again as the starts and bit masks of short runs."""
+) -> tuple[array[int], array[int]]:
+    """The jumps as flat offsets, and again as short runs: a first offset, then a bit mask."""
     offsets = array("i", [down * row_step + right * col_step for down, right in list_jumps(widths)])
-    starts, masks = array("i"), array("I")
+    runs = array("q")
     for offset in sorted(offsets):
-        if not starts or offset - starts[-1] >= _RUN_BITS:
-            starts.append(offset)
-            masks.append(0)
-        masks[-1] |= 1 << offset - starts[-1]
-    return offsets, starts, masks
+        if not runs or offset - runs[-2] >= _RUN_BITS:
+            runs.extend((offset, 0))
+        runs[-1] |= 1 << offset - runs[-2]
+    return offsets, runs
 
 
 def rim(rows: int, cols: int, depth: int) -> bytes:

@@ -1,4 +1,4 @@
-"""Three ways to solve a board. Each finds the value at once, and cells and proof on demand."""
+"""The ways to solve a board. Each finds the value at once, and cells and proof on demand."""
 
 from __future__ import annotations
 
@@ -13,11 +13,10 @@ from cutwater.boards.cells import flat_cells, unpadded
 from cutwater.boards.textbook import placement_network
 from cutwater.kernels.layouts import LEFT, NONE, RIGHT
 from cutwater.kernels.pseudoflow import Pseudoflow, tree_flows
-from cutwater.networks.amounts import Amounts, exact_sum
+from cutwater.networks.amounts import Amounts, trailing_zeros
+from cutwater.networks.refinement import coarsen
 from cutwater.networks.solution import solve
 from cutwater.results import Array
-
-_WORD_TOTAL = 2**61
 
 
 class Placer(Protocol):
@@ -37,11 +36,14 @@ def placer_for(board: Board, method: str) -> Placer:
     heaviest = values.max(initial=0)
     if len(values) and not ((values != heaviest) & (values != 0)).any():
         return _MatchingPlacer(board, board.weights[[values.argmax()]])
-    weights = board.weights.as_integers()
-    total = exact_sum(weights.values)
-    if total < _WORD_TOTAL:
-        return _PseudoflowPlacer(board, weights, total)
-    return _NetworkPlacer(board, method)
+    if values.dtype == np.int32:
+        return _PseudoflowPlacer(board, board.weights)
+    units, exact, shift = coarsen(values)
+    if exact and shift <= 0:
+        spare = min(trailing_zeros(units), -shift)
+        denominator = board.weights.denominator << -shift - spare
+        return _PseudoflowPlacer(board, Amounts(units >> spare, denominator, board.weights.kind))
+    return _RoundingPlacer(board, units)
 
 
 class _MatchingPlacer:
@@ -67,21 +69,26 @@ class _MatchingPlacer:
 class _PseudoflowPlacer:
     """Weight flows from left cells to the right cells that they attack. What flows is lost."""
 
-    def __init__(self, board: Board, weights: Amounts, total: Fraction) -> None:
+    def __init__(self, board: Board, weights: Amounts) -> None:
         self.weights, self.attacks = weights, board.attacks()
         grid, side = self.attacks.grid, np.asarray(self.attacks.side)
         self.side = unpadded(grid, side)
         table = weights.values.reshape(board.shape)
-        supply = int(table.sum(where=self.side == LEFT, dtype=np.int64))
+        signed = np.where(self.side == LEFT, table, -table)
+        total, balance = int(table.sum(dtype=np.int64)), int(signed.sum(dtype=np.int64))
         self.forest = Pseudoflow(grid.size, side)
-        amounts = unpadded(grid, self.forest.records["amount"])
-        amounts[...] = np.where(self.side == LEFT, table, -table)
-        lost = supply - self.forest.solve(self.attacks.stencil)
-        self.value = (total - lost) / weights.denominator
+        unpadded(grid, self.forest.records["amount"])[...] = signed
+        del signed
+        # The best takes all right cells, and gains on that just the excess that is stranded.
+        stranded = self.forest.solve(self.attacks.stencil)
+        self.value = Fraction((total - balance) // 2 + stranded, weights.denominator)
+
+    def reach(self, forward: bool, above: int = 0) -> Array:
+        reached = self.forest.reach(self.attacks.stencil, forward, above)
+        return unpadded(self.attacks.grid, np.frombuffer(reached, bool))
 
     def cells(self) -> Array:
-        reached = np.frombuffer(self.forest.source_side(self.attacks.stencil), bool)
-        cells: Array = self.side == np.where(unpadded(self.attacks.grid, reached), LEFT, RIGHT)
+        cells: Array = self.side == np.where(self.reach(forward=True), LEFT, RIGHT)
         return cells
 
     def pairs(self) -> Pairs:
@@ -103,13 +110,37 @@ class _PseudoflowPlacer:
         return Pairs(lefts[used], rights[used], replace(self.weights, values=flows[used]))
 
 
+class _RoundingPlacer:
+    """For weights too fine or too large for 64 bits, given rounded down to ``units``.
+
+    Rounding costs any placement less than a unit a cell. So residuals above that fix a cell's
+    fate for the true weights too, and only the few other cells need the exact network.
+    """
+
+    def __init__(self, board: Board, units: Array) -> None:
+        self.board = board
+        rough = _PseudoflowPlacer(board, Amounts(units))
+        sourceward, sinkward = rough.reach(True, len(units)), rough.reach(False, len(units))
+        self.chosen = np.where(rough.side == LEFT, sourceward, sinkward)
+        undecided = board.free & ~sourceward & ~sinkward
+        if undecided.any():
+            self.chosen |= _NetworkPlacer(board, "auto", undecided).cells()
+        self.value = board.worth[self.chosen.ravel()].total()
+
+    def cells(self) -> Array:
+        return self.chosen
+
+    def pairs(self) -> Pairs:
+        return _NetworkPlacer(self.board, "auto").pairs()
+
+
 class _NetworkPlacer:
     """The textbook network, which takes weights of any size and every method."""
 
-    def __init__(self, board: Board, method: str) -> None:
-        self.shape, self.network = board.shape, placement_network(board)
+    def __init__(self, board: Board, method: str, only: Array | None = None) -> None:
+        self.shape, self.network = board.shape, placement_network(board, only)
         self.solution = solve(self.network.graph, self.network.capacities, method)
-        self.value = board.worth.total() - self.solution.value
+        self.value = board.worth[self.network.cells].total() - self.solution.value
 
     def cells(self) -> Array:
         graph, _, nodes, attacks = self.network

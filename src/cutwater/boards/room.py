@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from cutwater.boards.jumps import count_jumps, flat_jumps, half_widths, rim
 from cutwater.boards.layout import padded_grid
 from cutwater.kernels.escape import PillarFlow
@@ -47,6 +49,7 @@ class Room:
         return grid, flow
 
 
+@lru_cache(maxsize=16)
 def plan(
     shape: tuple[int, int], jump: tuple[int, int], metric: str, by_rim: bool
 ) -> tuple[Grid, tuple[int, ...]]:

@@ -19,8 +19,7 @@ def read_room(heights: object, occupied: object, jump: object, metric: str, exit
     table = read_table(heights, "heights")
     shape = rows, cols = table.shape
     ratio = _read_jump(jump, rows + cols)
-    if table.size > 10_000:
-        plan(shape, ratio, metric, exits is None)  # Refuse before copying anything large.
+    plan(shape, ratio, metric, exits is None)  # Refuse before copying anything large.
     return Room(
         shape,
         _read_heights(table),
@@ -60,7 +59,11 @@ def _read_jump(jump: Any, longest: int) -> tuple[int, int]:
 
 def _read_heights(table: Array) -> Array:
     cols = table.shape[1]
-    if table.dtype.kind not in "biu" or (table.dtype.kind == "i" and table.min(initial=0) < 0):
+    # A negative height sets the sign bit, and one above 255 some bit above the lowest eight.
+    bits = np.bitwise_or.reduce(table, None) if table.dtype.kind in "biu" else -1
+    if 0 <= bits <= 255:
+        return table.astype(np.uint8, order="C").ravel()
+    if bits < 0:
         table = read_whole_numbers(
             table,
             2**64,

@@ -27,10 +27,11 @@ class Textbook(NamedTuple):
     moves: int  # This many arcs, which come first, are attacks or jumps.
 
 
-def placement_network(board: Board) -> Textbook:
-    """A node for each free cell, with attacks from one colour to the other."""
-    attacks, free = board.attacks(), board.free
+def placement_network(board: Board, only: Array | None = None) -> Textbook:
+    """A node for each free cell, or ``only`` for some, with attacks from one colour to the other."""
+    attacks, free = board.attacks(), board.free if only is None else only
     is_left = unpadded(attacks.grid, np.asarray(attacks.side)) == LEFT
+    is_left &= free
     require_at_most(int(is_left.sum()) * len(attacks.offsets), MAX_ARCS, "arcs in the network")
     lefts, rights = _join(is_left, free, board.moves)
     cells = np.flatnonzero(free)

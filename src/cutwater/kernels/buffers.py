@@ -5,26 +5,29 @@ from __future__ import annotations
 import mmap
 from contextlib import suppress
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+import cython
+
+if not cython.compiled:
     from typing import Any, TypeAlias
 
     # Anything with the buffer protocol; each .pxd gives the element type.
     Buffer: TypeAlias = Any
 
-_HUGE_PAGE = 2 << 20
+HUGE_PAGE = 2 << 20
 
 
 def zero_bytes(size: int) -> Buffer:
-    if size < _HUGE_PAGE:
+    if size < HUGE_PAGE // 2:
         return memoryview(bytearray(size))
     # Mapped pages cost nothing until touched, and huge ones save 511 of 512 page faults.
     try:
-        pages = mmap.mmap(-1, size + -size % _HUGE_PAGE, access=mmap.ACCESS_COPY)
+        pages = mmap.mmap(
+            -1, (size + HUGE_PAGE - 1) // HUGE_PAGE * HUGE_PAGE, access=mmap.ACCESS_COPY
+        )
     except OSError as error:
         raise MemoryError(f"cannot allocate {size:,} bytes") from error
     with suppress(AttributeError, OSError):  # Only Linux has huge pages to offer.
-        pages.madvise(mmap.MADV_HUGEPAGE, 0, size - size % _HUGE_PAGE)
+        pages.madvise(mmap.MADV_HUGEPAGE, 0, (size + HUGE_PAGE // 2) // HUGE_PAGE * HUGE_PAGE)
     return memoryview(pages)[:size]
 
 

@@ -18,9 +18,11 @@ import cython
 from cutwater.kernels.buffers import zero_int32s, zero_uint32s
 
 if not cython.compiled:
+    from cutwater.kernels.bits import lowest_bit
     from cutwater.kernels.buffers import Buffer
-    from cutwater.kernels.layouts import DEAD
+    from cutwater.kernels.layouts import DEAD, NONE
     from cutwater.kernels.pulse import Pulse
+    from cutwater.kernels.scans import count, fill, find_all
 
     TAIL: int
     HEAD: int
@@ -28,205 +30,238 @@ if not cython.compiled:
     NEXT_IN: int
     NEXT_OUT: int
     FIELDS: int
-    UNLIMITED: int
-    BIT_POSITION: list[int]
-
-DE_BRUIJN = 0x03F79D71B4CB0A89
-for position in range(64):
-    BIT_POSITION[(0x03F79D71B4CB0A89 << position) % 2**64 >> 58] = position
-
-
-def lowest_bit(bits: int) -> int:
-    return BIT_POSITION[(bits & -bits) * DE_BRUIJN >> 58]
+    INT32_MAX: int
+    DENSE: int  # Demand is never far if one cell in this many has some.
+    RELABEL_SHARE: int  # A search earns one relabel for this many nodes that it reached.
+    SPELL_SHARE: int  # After those, a spell has one relabel for this many cells.
+    RELABELS_PER_LIZARD: int  # A spell pays if it delivers a lizard in this many.
 
 
 class PillarFlow:
-    """``offsets`` lists the jumps, and the runs list them again for the bit-parallel search:
-    bit k of ``run_masks[i]`` stands for the offset ``run_starts[i] + k``.
+    """``offsets`` lists the jumps. ``runs`` lists them again for the bit-parallel search, as a
+    first offset and a mask whose bit k stands for that offset plus k.
     """
 
-    def __init__(
-        self, heights: Buffer, offsets: Buffer, run_starts: Buffer, run_masks: Buffer
-    ) -> None:
+    def __init__(self, heights: Buffer, offsets: Buffer, runs: Buffer) -> None:
         size = self.size = len(heights)
-        self.height = heights
-        self.offsets, self.run_starts, self.run_masks = offsets, run_starts, run_masks
-        self.through = zero_int32s(size)
-        self.demand = zero_int32s(size)
-        self.excess = zero_int32s(2 * size)
-        self.label = zero_int32s(2 * size)
-        self.queue = zero_int32s(2 * size + 1)
-        self.active = zero_int32s(2 * size + 1)  # A ring: exactly the live nodes with excess.
+        self.height, self.offsets, self.runs = heights, offsets, runs
+        block = zero_int32s(8 * size + 1)  # One block, so that it can have huge pages.
+        self.excess, self.label = block[: 2 * size], block[2 * size : 4 * size]
+        self.through = block[4 * size : 5 * size]
+        # The first jump into and out of each cell. A jump is an index into `jumps`; 0 is none.
+        self.inflow, self.outflow = block[5 * size : 6 * size], block[6 * size : 7 * size]
+        self.queue = block[7 * size :]
+        self.jumps = zero_int32s(FIELDS * (size // 16 + 2))
+        self.jumps_end = FIELDS
         self.pillars = zero_uint32s(size // 32 + 2)
         self.unseen = zero_uint32s(size // 32 + 2)  # Out nodes that the search has not met.
-        # A jump is an index into `jumps`, and 0 ends a list.
-        self.inflow = zero_int32s(size)
-        self.outflow = zero_int32s(size)
-        self.jumps = zero_int32s(FIELDS * (size // 4 + 2))
-        self.jumps_end = FIELDS
-        self.front = self.back = self.spare_jump = self.delivered = self.lizards = 0
+        self.front = self.back = self.spare_jump = self.delivered = 0
         self.pulse = Pulse()
 
     def load(self, lizards: Buffer, exits: Buffer) -> int:
-        """Stranded excess is costly, so the flow starts from whichever end has less."""
-        supply = room = 0
+        """Stranded excess is costly, so the flow starts from whichever end has less.
+
+        Gaps between pillars waste some of the exits' room, so it counts for two thirds.
+        One of the two arrays becomes ``demand``, and loses each lizard that is served.
+        """
+        height = self.height
+        room = supply = 0
         with cython.nogil:
-            for cell in range(self.size):
-                self.lizards += lizards[cell]
-                supply += lizards[cell] if self.height[cell] else 0
-                room += self.height[cell] if exits[cell] else 0
-            self.backward = room < supply
-            for cell in range(self.size):
-                self.pulse.spend(1)
-                if self.height[cell] == 0:
-                    continue
-                self.pillars[cell >> 5] |= 1 << (cell & 31)
-                if self.backward:
-                    self.demand[cell] = lizards[cell]
-                    self.excess[cell] = self.height[cell] if exits[cell] else 0
-                else:
-                    self.demand[cell] = UNLIMITED if exits[cell] else 0
-                    self.excess[cell] = lizards[cell]
-                if self.excess[cell]:
-                    self.active[self.back] = cell
-                    self.back += 1
+            self.lizards = count(lizards, True)
+            for cell in range(len(height)):
+                standing = height[cell] != 0
+                lizards[cell] &= standing
+                exits[cell] &= standing
+            for cell in range(len(height)):
+                supply += lizards[cell]
+                room += height[cell] * exits[cell]
+            self.mark_pillars()
+        self.backward = 2 * room < 3 * supply
+        self.demand = lizards if self.backward else exits
+        self.targets = find_all(self.demand, True)
+        self.target_count = len(self.targets)
+        starts = find_all(exits if self.backward else lizards, True)
+        # A ring of the live nodes with excess, of which each holds a unit at least.
+        self.active = zero_int32s(min(2 * self.size, room if self.backward else supply) + 1)
+        with cython.nogil:
+            for index in range(len(starts)):
+                self.excess[starts[index]] = height[starts[index]] if self.backward else 1
+                self.enqueue(starts[index])
         return 0
+
+    def mark_pillars(self) -> None:
+        for word in range((self.size + 31) // 32):
+            bits = 0
+            for bit in range(min(32, self.size - 32 * word)):
+                standing = self.height[32 * word + bit] != 0
+                bits |= standing << bit
+            self.pillars[word] = bits
 
     def solve(self) -> int:
         with cython.nogil:
+            # Where demand is never far, rough labels do until the first search.
+            if DENSE * self.target_count > self.size:
+                for cell in range(self.size):
+                    self.label[cell] = 1 if self.height[cell] else DEAD
+                self.discharge_while_it_pays()
             while self.front != self.back:
-                self.relabel_all()
-                budget = self.reached // 4 + self.size // 16 + 1
-                while self.front != self.back and budget:
-                    node = self.active[self.front]
-                    self.front = self.front + 1 if self.front + 1 < len(self.active) else 0
-                    if node < self.size:
-                        self.discharge_in(node)
-                    else:
-                        self.discharge_out(node - self.size)
-                    budget -= 1
+                self.discharge_some(self.relabel_all() // RELABEL_SHARE)
+                self.discharge_while_it_pays()
         return self.delivered
 
-    def relabel_all(self) -> int:
-        """Make the labels exact, by breadth-first search back from unmet demand."""
-        size = self.size
-        self.label[:] = DEAD
-        self.unseen[:] = self.pillars
-        self.link_outflows()
-        front = back = 0
-        for cell in range(size):
-            if self.demand[cell]:
-                back = self.reach(size + cell, 0, back)
-                self.unseen[cell >> 5] &= ~(1 << (cell & 31))
-        while front < back:
-            node = self.queue[front]
-            front += 1
-            label = self.label[node] + 1
-            if node < size:
-                if self.through[node]:
-                    back = self.reach(size + node, label, back)
-                    self.unseen[node >> 5] &= ~(1 << (node & 31))
-                back = self.reach_jumpers(node, label, back)
-            else:
-                cell = node - size
-                if self.through[cell] < self.height[cell]:
-                    back = self.reach(cell, label, back)
-                jump = self.outflow[cell]
-                while jump:
-                    back = self.reach(self.jumps[jump + HEAD], label, back)
-                    jump = self.jumps[jump + NEXT_OUT]
-            self.pulse.spend(len(self.run_starts) + 1)
-        self.reached = back
+    def discharge_while_it_pays(self) -> int:
+        relabels = self.size // SPELL_SHARE + 1
+        while True:
+            before = self.delivered
+            self.discharge_some(relabels)
+            if (self.delivered - before) * RELABELS_PER_LIZARD < relabels:
+                return 0
+
+    def discharge_some(self, relabels: int) -> int:
+        """Follow each excess for as long as its way leads down, and then queue it again."""
+        self.relabels_left = relabels
+        while self.front != self.back and self.relabels_left > 0:
+            node = self.active[self.front]
+            self.front = self.front + 1 if self.front + 1 < len(self.active) else 0
+            while node != NONE:
+                node = self.push_in(node) if node < self.size else self.push_out(node - self.size)
+                self.pulse.spend(len(self.offsets) + 4)
         return 0
 
-    def link_outflows(self) -> None:
-        """Only the search needs jumps listed at their tails, so it lists them afresh."""
-        self.outflow[:] = 0
+    def relabel_all(self) -> int:
+        """Make labels exact by searching back from unmet demand. Returns the in nodes reached."""
+        fill(self.label, DEAD)
+        self.unseen[:] = self.pillars
+        self.link_outflows(True)
+        front = back = kept = 0
+        for index in range(self.target_count):
+            cell = self.targets[kept] = self.targets[index]
+            if self.demand[cell]:
+                kept += 1
+                back = self.reach_out(cell, 0, back)
+            self.pulse.spend(2)
+        self.target_count = kept
+        while front < back:
+            cell = self.queue[front]
+            front += 1
+            label = self.label[cell] + 1
+            if self.through[cell] and self.label[self.size + cell] == DEAD:
+                back = self.reach_out(cell, label, back)
+            back = self.reach_jumpers(cell, label, back)
+            self.pulse.spend(len(self.runs) + 2)
+        self.link_outflows(False)
+        return back
+
+    def reach_jumpers(self, cell: int, label: int, back: int) -> int:
+        for run in range(len(self.runs) // 2):
+            start = cell + self.runs[2 * run]
+            window = self.unseen[(start >> 5) + 1]
+            window = window << 32 | self.unseen[start >> 5]
+            jumpers = window >> (start & 31) & self.runs[2 * run + 1]
+            while jumpers:
+                back = self.reach_out(start + lowest_bit(jumpers), label, back)
+                jumpers &= jumpers - 1
+        return back
+
+    def link_outflows(self, linked: bool) -> None:
+        """Only the search needs jumps listed at their tails, so it lists and unlists them."""
         for entry in range(1, self.jumps_end // FIELDS):
             jump = entry * FIELDS
             if self.jumps[jump + AMOUNT]:
                 self.jumps[jump + NEXT_OUT] = self.outflow[self.jumps[jump + TAIL]]
-                self.outflow[self.jumps[jump + TAIL]] = jump
+                self.outflow[self.jumps[jump + TAIL]] = jump if linked else 0
 
-    def reach_jumpers(self, cell: int, label: int, back: int) -> int:
-        for run in range(len(self.run_starts)):
-            start = cell + self.run_starts[run]
-            window = self.unseen[(start >> 5) + 1]
-            window = window << 32 | self.unseen[start >> 5]
-            bits = window >> (start & 31) & self.run_masks[run]
-            while bits:
-                jumper = start + lowest_bit(bits)
-                bits &= bits - 1
-                self.unseen[jumper >> 5] &= ~(1 << (jumper & 31))
-                self.label[self.size + jumper] = label
-                self.queue[back] = self.size + jumper
-                back += 1
+    def reach_out(self, cell: int, label: int, back: int) -> int:
+        """Label an out node, and queue the in nodes that have a residual arc to it."""
+        bit = 1
+        self.unseen[cell >> 5] &= ~(bit << (cell & 31))
+        self.label[self.size + cell] = label
+        if self.through[cell] == 0:
+            return self.reach_in(cell, label + 1, back)
+        back = self.reach_in(
+            cell, label + 1 if self.through[cell] < self.height[cell] else DEAD, back
+        )
+        jump = self.outflow[cell]
+        while jump:
+            back = self.reach_in(self.jumps[jump + HEAD], label + 1, back)
+            jump = self.jumps[jump + NEXT_OUT]
         return back
 
-    def reach(self, node: int, label: int, back: int) -> int:
-        if self.label[node] != DEAD:
-            return back
-        self.label[node] = label
-        self.queue[back] = node
-        return back + 1
+    def reach_in(self, cell: int, label: int, back: int) -> int:
+        before = self.label[cell]
+        self.label[cell] = min(before, label)
+        self.queue[back] = cell
+        return back + (label < before)
 
-    def discharge_in(self, cell: int) -> int:
+    def push_in(self, cell: int) -> int:
         """Excess goes over the pillar, or back along a jump that brought some."""
-        while self.excess[cell] and self.label[cell] != DEAD:
-            room = self.height[cell] - self.through[cell]
-            lowest = self.label[self.size + cell] if room else DEAD
-            best = best_before = before = 0
-            jump = self.inflow[cell]
-            while jump:
-                label = self.label[self.size + self.jumps[jump + TAIL]]
-                if label < lowest:
-                    lowest, best, best_before = label, jump, before
-                before, jump = jump, self.jumps[jump + NEXT_IN]
-                self.pulse.spend(1)
-            self.label[cell] = min(lowest + 1, DEAD)
-            if best:
-                amount = min(self.excess[cell], self.jumps[best + AMOUNT])
-                self.move(cell, self.size + self.jumps[best + TAIL], amount)
-                self.take_back(best, best_before, amount)
-            elif lowest != DEAD:
-                amount = min(self.excess[cell], room)
-                self.move(cell, self.size + cell, amount)
-                self.through[cell] += amount
-        return 0
+        room = self.height[cell] - self.through[cell]
+        lowest = self.label[self.size + cell] if room else DEAD
+        best = best_before = before = 0
+        jump = self.inflow[cell] if lowest > self.label[cell] else 0
+        while jump:
+            label = self.label[self.size + self.jumps[jump + TAIL]]
+            if label < lowest:
+                lowest, best, best_before = label, jump, before
+            before, jump = jump, self.jumps[jump + NEXT_IN]
+        if lowest == DEAD:
+            self.label[cell] = DEAD
+            return NONE
+        if not best:
+            amount = min(self.excess[cell], room)
+            self.through[cell] += amount
+            return self.move(cell, self.size + cell, amount)
+        amount = min(self.excess[cell], self.jumps[best + AMOUNT])
+        self.take_back(best, best_before, amount)
+        return self.move(cell, self.size + self.jumps[best + TAIL], amount)
 
-    def discharge_out(self, cell: int) -> int:
+    def push_out(self, cell: int) -> int:
         """Excess meets demand, jumps on, or goes back over the pillar."""
         node = self.size + cell
-        met = min(self.excess[node], self.demand[cell])
-        self.demand[cell] -= met
-        self.excess[node] -= met
-        self.delivered += met
+        if self.demand[cell]:
+            # A lizard takes one unit, and an exit takes all.
+            met = 1 if self.backward else self.excess[node]
+            self.demand[cell] = not self.backward
+            self.excess[node] -= met
+            self.delivered += met
         amount = self.excess[node]
-        if amount == 0 or self.label[node] == DEAD:
-            return 0
-        best, lowest = cell, self.label[cell]
+        if amount == 0:
+            return NONE
+        best, lowest, own = cell, DEAD, self.label[node]
         for index in range(len(self.offsets)):
-            if lowest < self.label[node]:
-                break
             head = cell + self.offsets[index]
-            if self.label[head] < lowest:
-                best, lowest = head, self.label[head]
-        self.pulse.spend(len(self.offsets) + 1)
-        self.label[node] = min(lowest + 1, DEAD)
-        if lowest == DEAD:
-            return 0
-        self.move(node, best, amount)
-        if best == cell:
+            best = head if self.label[head] < lowest else best
+            lowest = min(lowest, self.label[head])
+            if lowest < own:
+                break
+        if self.label[cell] < lowest:
             self.through[cell] -= amount
-            return 0
-        return self.add_jump(cell, best, amount)
+            return self.move(node, cell, amount)
+        if lowest == DEAD:
+            self.label[node] = DEAD
+            return NONE
+        self.add_jump(cell, best, amount)
+        return self.move(node, best, amount)
 
-    def move(self, tail: int, head: int, amount: int) -> None:
-        if self.excess[head] == 0:
-            self.active[self.back] = head
-            self.back = self.back + 1 if self.back + 1 < len(self.active) else 0
+    def move(self, tail: int, head: int, amount: int) -> int:
+        """Relabel the tail just above the head, and push. Returns the node to go on with."""
+        relabelled = self.label[tail] <= self.label[head]
+        self.label[tail] = self.label[head] + 1
+        self.relabels_left -= relabelled
         self.excess[tail] -= amount
         self.excess[head] += amount
+        if self.excess[tail]:
+            self.enqueue(tail)
+        if self.excess[head] != amount:
+            return NONE
+        if relabelled and tail < self.size:
+            self.enqueue(head)
+            return NONE
+        return head
+
+    def enqueue(self, node: int) -> None:
+        self.active[self.back] = node
+        self.back = self.back + 1 if self.back + 1 < len(self.active) else 0
 
     def add_jump(self, tail: int, head: int, amount: int) -> int:
         jump = self.inflow[head]
@@ -260,9 +295,11 @@ class PillarFlow:
         self.spare_jump = jump
 
     def grow_jumps(self) -> int:
-        if 2 * len(self.jumps) > UNLIMITED:
+        """Memory counts only once it is touched, so one large step spares later copies."""
+        entries = min(max(2 * len(self.jumps) // FIELDS, 2 * self.size), INT32_MAX // FIELDS)
+        if entries * FIELDS == len(self.jumps):
             raise MemoryError("too many jumps carry flow")
-        longer = zero_int32s(2 * len(self.jumps))
+        longer = zero_int32s(entries * FIELDS)
         longer[: len(self.jumps)] = self.jumps
         self.jumps = longer
         return 0

@@ -15,18 +15,21 @@ from cutwater.kernels.buffers import zero_bytes, zero_int32s
 
 if not cython.compiled:
     from cutwater.kernels.buffers import Buffer
-    from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, Layout
+    from cutwater.kernels.layouts import AHEAD, DEAD, LEFT, NONE, RIGHT, Layout, Stencil, prefetch
     from cutwater.kernels.pulse import Pulse
+    from cutwater.kernels.scans import count, fill, find_all, keep_bits
 
-    SIDES: int  # The bits of a state that hold the side.
-    SEEN: int  # The bit that the latest search sets.
+    SEEN: int  # The bit of a state that the latest search, or the greedy start, sets.
     PUSH_SHARE: int  # Search again after one push for this many nodes searched.
+    TEAM: int
+    MOST_ROUNDS: int
 
 
 class Matching:
     """``side`` marks each node ABSENT, LEFT or RIGHT, and becomes working memory.
 
-    The graph lists every edge from both of its ends.
+    The graph lists every edge from both of its ends. Before ``solve``, a reduction may fill in
+    ``mate`` for some nodes, mark them SETTLED, and count its pairs in ``size``.
     """
 
     def __init__(self, side: Buffer) -> None:
@@ -36,159 +39,185 @@ class Matching:
         self.label = zero_int32s(self.nodes)
         self.size = 0
         self.pulse = Pulse()
+        with cython.nogil:
+            self.present = count(self.state, LEFT) + count(self.state, RIGHT)
+            fill(self.mate, NONE)
 
     def solve(self, graph: Layout) -> int:
         self.choose_sides()
         with cython.nogil:
-            self.match_greedily(graph)
-        self.active = zero_int32s(self.active_count + 1)
-        self.free = zero_int32s(self.free_count + 1)
+            match_greedily(self, graph)
+        self.list_unmatched()
         with cython.nogil:
-            self.list_unmatched()
             while self.active_count:
-                self.relabel_all(graph, True)
-                pushes_left = self.reached // PUSH_SHARE + self.nodes // 64 + 1
-                while self.active_count and pushes_left > 0:
-                    pushes_left -= self.active_count
-                    self.push_each(graph)
+                relabel_all(self, graph, True)
+                push_some(self, graph, self.reached // PUSH_SHARE + self.nodes // 128 + 1)
         return self.size
 
     def cover(self, graph: Layout) -> Buffer:
         """One byte a node, set in a minimum vertex cover (König's construction)."""
         result = zero_bytes(self.nodes)
-        covered = result
+        covered, state, mate, label = result, self.state, self.mate, self.label
         with cython.nogil:
-            self.relabel_all(graph, False)
+            keep_bits(state, LEFT | RIGHT)
+        self.choose_sides()
+        with cython.nogil:
             for node in range(self.nodes):
-                if self.state[node] & SIDES == self.labelled:
-                    covered[node] = self.label[node] == DEAD
-                else:
-                    covered[node] = self.state[node] == self.pushing | SEEN
-                self.pulse.spend(1)
+                state[node] |= SEEN if mate[node] != NONE else 0
+        self.list_unmatched()
+        labelled, reached = self.labelled, self.pushing | SEEN
+        with cython.nogil:
+            relabel_all(self, graph, False)
+            for node in range(self.nodes):
+                unreached = (state[node] & ~SEEN == labelled) & (label[node] == DEAD)
+                covered[node] = unreached | (state[node] == reached)
         return result
 
     def choose_sides(self) -> int:
-        lefts, rights = count(self.state, LEFT), count(self.state, RIGHT)
+        with cython.nogil:
+            lefts, rights = count(self.state, LEFT), count(self.state, RIGHT)
         self.pushing = LEFT if lefts <= rights else RIGHT
         self.labelled = LEFT + RIGHT - self.pushing
-        self.active_count, self.free_count = min(lefts, rights), max(lefts, rights)
-        self.present = lefts + rights
-        self.queue = zero_int32s(self.active_count + 1)
-        return 0
-
-    def match_greedily(self, graph: Layout) -> int:
-        self.mate[:] = NONE
-        for node in range(self.nodes):
-            if self.state[node] != self.pushing:
-                continue
-            for arc in range(graph.first(node), graph.end(node)):
-                head = graph.head(node, arc)
-                if self.state[head] == self.labelled:
-                    self.state[head] |= SEEN
-                    self.mate[head], self.mate[node] = node, head
-                    self.size += 1
-                    break
-            self.pulse.spend(1 + graph.end(node) - graph.first(node))
-        self.active_count -= self.size
-        self.free_count -= self.size
+        self.queue = zero_int32s(min(lefts, rights) + 1)
         return 0
 
     def list_unmatched(self) -> int:
-        actives = frees = 0
-        for node in range(self.nodes):
-            unmatched = self.mate[node] == NONE
-            self.active[actives] = self.free[frees] = node
-            actives += unmatched & (self.state[node] == self.pushing)
-            frees += unmatched & (self.state[node] == self.labelled)
-            self.pulse.spend(1)
+        """List the nodes that are not marked SEEN: those that push, and the free ones."""
+        self.active, self.free = (
+            find_all(self.state, self.pushing),
+            find_all(self.state, self.labelled),
+        )
+        self.active_count, self.free_count = len(self.active), len(self.free)
         return 0
 
-    def relabel_all(self, graph: Layout, stop_early: bool) -> int:
-        """Search from the free labelled nodes. The queue holds the pushing nodes reached."""
-        forget(self.state, self.label)
-        back = kept = 0
-        for index in range(self.free_count):
-            node = self.free[index]
-            if self.mate[node] == NONE:
-                self.free[kept] = node
-                kept += 1
-                self.label[node] = 0
-                back = self.visit(graph, node, back)
-                self.pulse.spend(1 + graph.end(node) - graph.first(node))
-        self.free_count = kept
-        front = depth = 0
-        unfound = self.active_count
-        while front < back:
-            depth += 1
-            layer_end = back
-            for index in range(front, layer_end):
-                node = self.mate[self.queue[index]]
-                if node == NONE:
-                    unfound -= 1
-                    continue
-                self.label[node] = depth
-                back = self.visit(graph, node, back)
-                self.pulse.spend(1 + graph.end(node) - graph.first(node))
-            front = layer_end
-            if stop_early and unfound == 0 and front < back:
-                cap(self.state, self.label, self.labelled, depth + 1)
-                break
-        self.reached = back
-        return 0
 
-    def visit(self, graph: Layout, node: int, back: int) -> int:
-        """Queue the unseen neighbours, without a branch that the processor could mispredict."""
+def match_greedily(matching: Matching, graph: Layout) -> int:
+    state, mate = matching.state, matching.mate
+    pushing, labelled = matching.pushing, matching.labelled
+    for node in range(len(state)):
+        if state[node] != pushing:
+            continue
         for arc in range(graph.first(node), graph.end(node)):
             head = graph.head(node, arc)
-            state = self.state[head]
-            self.queue[back] = head
-            back += state == self.pushing
-            self.state[head] = state | SEEN
-        return back
+            if state[head] == labelled:
+                state[head], state[node] = labelled | SEEN, pushing | SEEN
+                mate[head], mate[node] = node, head
+                matching.size += 1
+                break
+        matching.pulse.spend(1 + graph.end(node) - graph.first(node))
+    return 0
 
-    def push_each(self, graph: Layout) -> int:
-        kept = 0
-        for index in range(self.active_count):
-            node = self.active[index]
-            best = node
-            lowest = second = DEAD
-            for arc in range(graph.first(node), graph.end(node)):
-                head = graph.head(node, arc)
-                label = self.label[head]
-                second = min(second, max(lowest, label))
-                best = head if label < lowest else best
-                lowest = min(lowest, label)
-            self.pulse.spend(1 + graph.end(node) - graph.first(node))
-            if lowest == DEAD:
-                continue
-            evicted = self.mate[best]
-            self.mate[best], self.mate[node] = node, best
-            self.label[best] = min(second + 1, DEAD)
-            if evicted == NONE:
-                self.size += 1
-            else:
-                self.mate[evicted] = NONE
-                self.active[kept] = evicted
+
+def relabel_all(matching: Matching, graph: Layout, stop_early: bool) -> int:
+    """Search back from the free labelled nodes, through a pushing node and its mate at a time."""
+    state, mate, label, queue = matching.state, matching.mate, matching.label, matching.queue
+    keep_bits(state, ~SEEN)
+    fill(label, DEAD)
+    kept = 0
+    for index in range(matching.free_count):
+        matching.free[kept] = matching.free[index]
+        kept += mate[matching.free[index]] == NONE
+    matching.free_count = kept
+    found = visit_layer(matching, graph, matching.free, kept, 0, 0)
+    front = depth = matching.reached = 0
+    unfound = matching.active_count
+    while found:
+        matching.reached += found
+        depth += 1
+        # The queue holds one layer and the next, and so stays in cache.
+        layer = 0
+        for index in range(front, front + found):
+            queue[layer] = node = mate[queue[index]]
+            layer += node != NONE
+        unfound -= found - layer
+        front, found = layer, visit_layer(matching, graph, queue, layer, depth, layer)
+        if stop_early and unfound == 0 and found:
+            cap(state, label, matching.labelled, depth + 1)
+            break
+    return 0
+
+
+def visit_layer(
+    matching: Matching, graph: Layout, layer: Buffer, length: int, depth: int, front: int
+) -> int:
+    """Label the nodes, queue their unseen neighbours from ``front`` on, and count those."""
+    pushing, back = matching.pushing, front
+    for index in range(length):
+        if index + 2 * AHEAD < length:
+            graph.expect(layer[index + 2 * AHEAD], layer[index + AHEAD])
+            prefetch(cython.address(matching.label[layer[index + AHEAD]]))
+        node = layer[index]
+        matching.label[node] = depth
+        first, last = graph.first(node), graph.end(node)
+        for arc in range(first, last):  # With no branch to mispredict.
+            head = graph.head(node, arc)
+            before = matching.state[head]
+            matching.queue[back] = head
+            back += before == pushing
+            matching.state[head] = before | SEEN
+        matching.pulse.spend(1 + last - first)
+    return back - front
+
+
+def push_some(matching: Matching, graph: Layout, pushes: int) -> int:
+    """Share about this many pushes among the active nodes.
+
+    On a grid, an evicted node is near its evictor, so a small team pushes for several rounds
+    while its cells are in cache. Elsewhere all take turns, which lets memory be fetched ahead.
+    """
+    while matching.active_count and pushes > 0:
+        team, rounds, kept = matching.active_count, 1, 0
+        if Layout is Stencil:
+            team, rounds = TEAM, min(pushes // matching.active_count + 1, MOST_ROUNDS)
+        start = 0
+        while start < matching.active_count:
+            end = last = min(start + team, matching.active_count)
+            for _ in range(rounds):
+                pushes -= end - start
+                end = push_each(matching, graph, start, end)
+                if end == start:
+                    break
+            for index in range(start, end):
+                matching.active[kept] = matching.active[index]
                 kept += 1
-        self.active_count = kept
-        return 0
+            start = last
+        matching.active_count = kept
+    return 0
 
 
-def count(state: Buffer, side: int) -> int:
-    total = 0
-    for node in range(len(state)):
-        total += state[node] == side
-    return total
-
-
-def forget(state: Buffer, label: Buffer) -> None:
-    for node in range(len(state)):
-        state[node] &= ~SEEN
-    for node in range(len(label)):
-        label[node] = DEAD
+def push_each(matching: Matching, graph: Layout, start: int, end: int) -> int:
+    """One push from each of these active nodes. Those evicted take their places, and end sooner."""
+    kept = start
+    for index in range(start, end):
+        if index + 2 * AHEAD < end:
+            graph.expect(matching.active[index + 2 * AHEAD], matching.active[index + AHEAD])
+            soon = matching.active[index + AHEAD // 2]
+            for arc in range(graph.first(soon), graph.end(soon)):
+                prefetch(cython.address(matching.label[graph.head(soon, arc)]))
+        node = best = matching.active[index]
+        lowest = second = DEAD
+        first, last = graph.first(node), graph.end(node)
+        for arc in range(first, last):
+            head = graph.head(node, arc)
+            second = min(second, max(lowest, matching.label[head]))
+            best = head if matching.label[head] < lowest else best
+            lowest = min(lowest, matching.label[head])
+        matching.pulse.spend(1 + last - first)
+        if lowest == DEAD:
+            continue
+        evicted = matching.mate[best]
+        matching.mate[best], matching.mate[node] = node, best
+        matching.label[best] = min(second + 1, DEAD)
+        if evicted == NONE:
+            matching.size += 1
+        else:
+            matching.mate[evicted] = NONE
+            matching.active[kept] = evicted
+            kept += 1
+    return kept
 
 
 def cap(state: Buffer, label: Buffer, side: int, top: int) -> None:
     """A search that stops early knows only that the nodes beyond it are at least this far."""
     for node in range(len(state)):
-        label[node] = min(label[node], top if state[node] & SIDES == side else DEAD)
+        label[node] = min(label[node], top if state[node] & ~SEEN == side else DEAD)

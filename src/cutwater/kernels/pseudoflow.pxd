@@ -19,36 +19,46 @@ cdef struct Node:
     int32_t current
     int32_t link
 
+cdef enum:
+    LOCAL_PATH = 32
+
 cdef int64_t INFINITE
 
 
 @cython.final
 cdef class Pseudoflow:
     cdef Node[::1] nodes
-    cdef int32_t[::1] label, labelled, bucket, bucket_end
+    cdef int32_t[::1] label, labelled, bucket
     cdef int64_t[::1] total
     cdef const uint8_t[::1] side
-    cdef int32_t highest
+    cdef int32_t highest, lowest_bucket
+    cdef bint in_waves
+    cdef int64_t credit
     cdef readonly object records
     cdef Pulse pulse
 
-    @cython.locals(stranded=int64_t)
+    @cython.locals(stranded=int64_t, rising=cython.bint)
     cpdef int64_t solve(self, Graph graph) except -1
-    cdef int start(self, Graph graph) except -1 nogil
-    cdef inline int32_t end(self, Graph graph, int32_t node) noexcept nogil
-    cdef inline void enqueue(self, int32_t root) noexcept nogil
-    cdef inline int process(self, Graph graph, int32_t root) except -1 nogil
-    cdef inline int32_t find_merger(self, Graph graph, int32_t node, int32_t wanted) noexcept nogil
-    cdef inline void relabel(self, Graph graph, int32_t node) noexcept nogil
-    cdef inline int merge(self, Graph graph, int32_t node, int32_t arc) except -1 nogil
-    cdef inline int push_to_root(self, Graph graph, int32_t node, int64_t excess) except -1 nogil
-    cdef inline void attach(self, int32_t node, int32_t parent) noexcept nogil
-    cdef inline void detach(self, int32_t node) noexcept nogil
-    cdef inline void store(self, Graph graph, int32_t node) noexcept nogil
-    cdef int retire(self, int32_t root) except -1 nogil
     @cython.locals(reached=uint8_t[::1], queue=int32_t[::1])
-    cpdef source_side(self, Stencil graph)
+    cpdef reach(self, Stencil graph, bint forward, int64_t above)
 
+
+# Functions, as Cython would call a method with a fused argument through a pointer.
+@cython.locals(terminals=Py_ssize_t, present=Py_ssize_t)
+cdef int choose_order(Pseudoflow forest, Graph graph) except -1 nogil
+cdef int plant(Pseudoflow forest, Graph graph) except -1 nogil
+cdef int32_t arcs_end(Pseudoflow forest, Graph graph, int32_t node) noexcept nogil
+cdef void enqueue(Pseudoflow forest, int32_t root) noexcept nogil
+@cython.locals(steps=int64_t)
+cdef int64_t process(Pseudoflow forest, Graph graph, int32_t root) noexcept nogil
+cdef int32_t find_merger(Pseudoflow forest, Graph graph, int32_t node, int32_t wanted) noexcept nogil
+cdef void merge(Pseudoflow forest, Graph graph, int32_t node, int32_t arc) noexcept nogil
+cdef int32_t push_to_root(Pseudoflow forest, Graph graph, int32_t node, int64_t excess) noexcept nogil
+cdef void attach(Pseudoflow forest, int32_t node, int32_t parent) noexcept nogil
+cdef void detach(Pseudoflow forest, int32_t node) noexcept nogil
+cdef void store(Pseudoflow forest, Graph graph, int32_t node) noexcept nogil
+cdef int32_t retire(Pseudoflow forest, int32_t root) noexcept nogil
+cdef int64_t tree_residual(Pseudoflow forest, int32_t node, bint upward) noexcept nogil
 
 cdef Py_ssize_t mark(
     uint8_t[::1] reached, int32_t[::1] queue, Py_ssize_t back, int32_t node

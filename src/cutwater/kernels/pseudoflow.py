@@ -27,9 +27,11 @@ if not cython.compiled:
     from typing import Any, TypeAlias
 
     from cutwater.kernels.buffers import Buffer
-    from cutwater.kernels.layouts import DEAD, LEFT, NONE, Stencil
+    from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, Stencil
     from cutwater.kernels.pulse import Pulse
     from cutwater.kernels.residual import Residual
+
+    LOCAL_PATH: int  # Flow is local while pushes are on average no longer than this.
 
     # A Stencil, an Adjacency or a Residual: `Graph is ...` is decided at compile time.
     Graph: TypeAlias = Any
@@ -64,7 +66,6 @@ class Pseudoflow:
         # Indexed by label, so they are seldom touched past their first page.
         self.labelled = np.zeros(nodes + 3, np.int32)
         self.bucket = np.zeros(nodes + 3, np.int32)
-        self.bucket_end = np.zeros(nodes + 3, np.int32)
         self.pulse = Pulse()
 
     def solve(self, graph: Graph) -> int:
@@ -73,214 +74,257 @@ class Pseudoflow:
             # The residuals of a tree arc, up and down, add up to this.
             self.total = zero_int64s(len(self.nodes))
         stranded = 0
+        rising = False  # Whether a wave of roots is leaving label 0.
         with cython.nogil:
-            self.start(graph)
+            choose_order(self, graph)
+            plant(self, graph)
             while self.highest >= 0:
-                root = self.bucket[self.highest] - 1
+                label = 0 if rising else self.highest
+                root = self.bucket[label] - 1
                 if root == NONE:
-                    self.highest -= 1
+                    self.highest -= not rising
+                    rising = False
                     continue
-                self.bucket[self.highest] = self.nodes[root].after + 1
-                if self.highest > 1 and self.labelled[self.highest - 1] == 0:
+                self.bucket[label] = self.nodes[root].after + 1
+                rising = self.in_waves and label == 0
+                if label > 1 and self.labelled[label - 1] == 0:
                     stranded += self.nodes[root].amount
-                    self.retire(root)
+                    self.pulse.spend(retire(self, root))
                 else:
-                    self.process(graph, root)
+                    self.pulse.spend(process(self, graph, root))
             if Graph is Residual:
                 for node in range(len(self.nodes)):
                     if self.nodes[node].parent != NONE:
-                        self.store(graph, node)
+                        store(self, graph, node)
                     self.pulse.spend(1)
         return stranded
 
-    def start(self, graph: Graph) -> int:
-        self.highest = 0
-        for node in range(len(self.nodes)):
-            self.nodes[node].parent = self.nodes[node].child = NONE
-            self.nodes[node].current = graph.first(node)
-            if Graph is Stencil:
-                self.label[node] = 0 if self.side[node] else DEAD
-            if self.nodes[node].amount > 0:
-                self.label[node] = 1
-                self.labelled[1] += 1
-                self.enqueue(node)
-            self.pulse.spend(1)
-        return 0
-
-    def end(self, graph: Graph, node: int) -> int:
-        end: int = graph.end(node)
-        if Graph is Stencil:
-            end = end if self.side[node] == LEFT else 0
-        return end
-
-    def enqueue(self, root: int) -> None:
-        """Buckets are first in, first out. They hold node + 1, so that zeroed means empty."""
-        label = self.label[root]
-        self.nodes[root].after = NONE
-        if self.bucket[label]:
-            self.nodes[self.bucket_end[label]].after = root
-        else:
-            self.bucket[label] = root + 1
-        self.bucket_end[label] = root
-        self.highest = max(self.highest, label)
-
-    def process(self, graph: Graph, root: int) -> int:
-        """Walk the nodes that share the root's label, depth first, for a merger arc."""
-        label = self.label[root]
-        node = root
-        while True:
-            arc = self.find_merger(graph, node, label - 1) if label else NONE
-            if arc != NONE:
-                excess = self.nodes[root].amount
-                self.merge(graph, node, arc)
-                return self.push_to_root(graph, root, excess)
-            child = self.nodes[node].child
-            while child == NONE or self.label[child] != label:
-                self.pulse.spend(2)
-                if child != NONE:
-                    child = self.nodes[child].after
-                    continue
-                self.relabel(graph, node)
-                if node == root:
-                    self.enqueue(root)
-                    return 0
-                child = self.nodes[node].after
-                node = self.nodes[node].parent
-            node = child
-
-    def find_merger(self, graph: Graph, node: int, wanted: int) -> int:
-        end = self.end(graph, node)
-        self.pulse.steps += end - self.nodes[node].current
-        for arc in range(self.nodes[node].current, end):
-            if self.label[graph.head(node, arc)] != wanted:
-                continue
-            if Graph is Residual:
-                if graph.residual(arc) == 0:
-                    continue
-            self.nodes[node].current = arc
-            return arc
-        self.nodes[node].current = end
-        return NONE
-
-    def relabel(self, graph: Graph, node: int) -> None:
-        label = self.label[node]
-        self.labelled[label] -= 1
-        self.labelled[label + 1] += 1
-        self.label[node] = label + 1
-        self.nodes[node].current = graph.first(node)
-
-    def merge(self, graph: Graph, node: int, arc: int) -> int:
-        """Hang the tree from ``arc``, turning round the path from ``node`` to its root."""
-        parent = graph.head(node, arc)
-        residual = total = INFINITE
-        if Graph is Residual:
-            residual = graph.residual(arc)
-            total = residual + graph.residual(graph.reverse(arc))
-        while True:
-            old_parent, old_residual = self.nodes[node].parent, self.nodes[node].amount
-            if old_parent != NONE:
-                self.detach(node)
-            self.attach(node, parent)
-            self.nodes[node].amount = residual
-            if Graph is Residual:
-                self.nodes[node].link, arc = arc, self.nodes[node].link
-                self.total[node], total = total, self.total[node]
-            if old_parent == NONE:
-                return 0
-            if Graph is Residual:
-                arc = graph.reverse(arc)
-            node, parent, residual = old_parent, node, total - old_residual
-            self.pulse.spend(2)
-
-    def push_to_root(self, graph: Graph, node: int, excess: int) -> int:
-        while self.nodes[node].parent != NONE:
-            parent, residual = self.nodes[node].parent, self.nodes[node].amount
-            if residual >= excess:
-                self.nodes[node].amount = residual - excess
-            else:
-                self.nodes[node].amount = 0
-                self.store(graph, node)
-                self.detach(node)
-                self.nodes[node].amount = excess - residual
-                self.enqueue(node)
-                excess = residual
-                if excess == 0:
-                    return 0
-            node = parent
-            self.pulse.spend(2)
-        before = self.nodes[node].amount
-        self.nodes[node].amount = before + excess
-        if before <= 0 < before + excess:
-            self.enqueue(node)
-        return 0
-
-    def attach(self, node: int, parent: int) -> None:
-        first = self.nodes[parent].child
-        self.nodes[node].parent = parent
-        self.nodes[node].before, self.nodes[node].after = NONE, first
-        self.nodes[parent].child = node
-        if first != NONE:
-            self.nodes[first].before = node
-
-    def detach(self, node: int) -> None:
-        before, after = self.nodes[node].before, self.nodes[node].after
-        if before == NONE:
-            self.nodes[self.nodes[node].parent].child = after
-        else:
-            self.nodes[before].after = after
-        if after != NONE:
-            self.nodes[after].before = before
-        self.nodes[node].parent = NONE
-
-    def store(self, graph: Graph, node: int) -> None:
-        """The graph's residuals are stale while an arc is in a tree. Bring them up to date."""
-        if Graph is Residual:
-            arc = self.nodes[node].link
-            graph.set_residual(arc, self.nodes[node].amount)
-            graph.set_residual(graph.reverse(arc), self.total[node] - self.nodes[node].amount)
-
-    def retire(self, root: int) -> int:
-        """Take a stranded tree out of play, children first."""
-        node = root
-        while True:
-            while self.nodes[node].child != NONE:
-                node = self.nodes[node].child
-            while True:
-                self.labelled[self.label[node]] -= 1
-                self.label[node] = DEAD
-                self.pulse.spend(2)
-                if node == root:
-                    return 0
-                if self.nodes[node].after != NONE:
-                    break
-                node = self.nodes[node].parent
-            node = self.nodes[node].after
-
-    def source_side(self, graph: Stencil) -> Buffer:
-        """One byte a node, set where the stranded excess can reach."""
+    def reach(self, graph: Stencil, forward: bool, above: int) -> Buffer:
+        """One byte a node, set where excess can reach or, if not ``forward``, where a deficit
+        can be reached from. Only amounts ``above`` the given one count.
+        """
         result = zero_bytes(len(self.nodes))
         reached = result
         queue = zero_int32s(len(self.nodes) + 1)
         with cython.nogil:
             front = back = 0
             for node in range(len(self.nodes)):
-                if self.nodes[node].parent == NONE and self.nodes[node].amount > 0:
+                amount = self.nodes[node].amount
+                if self.nodes[node].parent == NONE and (amount if forward else -amount) > above:
                     back = mark(reached, queue, back, node)
                 self.pulse.spend(1)
             while front < back:
                 node = queue[front]
                 front += 1
-                for arc in range(self.end(graph, node)):
+                for arc in range(
+                    graph.degree if self.side[node] == (LEFT if forward else RIGHT) else 0
+                ):
                     if self.side[graph.head(node, arc)]:
                         back = mark(reached, queue, back, graph.head(node, arc))
-                if self.nodes[node].parent != NONE and self.nodes[node].amount:
+                if self.nodes[node].parent != NONE and tree_residual(self, node, forward) > above:
                     back = mark(reached, queue, back, self.nodes[node].parent)
                 child = self.nodes[node].child
                 while child != NONE:
-                    back = mark(reached, queue, back, child)
+                    if tree_residual(self, child, not forward) > above:
+                        back = mark(reached, queue, back, child)
                     child = self.nodes[child].after
                 self.pulse.spend(graph.degree + 1)
         return result
+
+
+def choose_order(forest: Pseudoflow, graph: Graph) -> int:
+    """Decide when roots of label 0 that gain an excess get their turn.
+
+    Where most nodes have a terminal arc, flow is local: they go one by one, which keeps the
+    work in cache. Elsewhere they rise in waves, so that excess gathers before it travels.
+    """
+    terminals = present = 0
+    for node in range(len(forest.nodes)):
+        if Graph is Stencil:
+            forest.label[node] = 0 if forest.side[node] else DEAD
+        present += forest.label[node] == 0
+        terminals += forest.nodes[node].amount != 0
+        forest.pulse.spend(1)
+    forest.in_waves = 2 * terminals <= present
+    forest.credit = len(forest.nodes)
+    forest.highest = forest.lowest_bucket = 0
+    if Graph is Residual:
+        # Finite arcs shed many small trees, which are best finished at once.
+        forest.lowest_bucket = not forest.in_waves
+    return 0
+
+
+def plant(forest: Pseudoflow, graph: Graph) -> int:
+    for node in range(len(forest.nodes)):
+        forest.nodes[node].parent = forest.nodes[node].child = NONE
+        forest.nodes[node].current = graph.first(node)
+        if forest.nodes[node].amount > 0:
+            forest.label[node] = 1
+            forest.labelled[1] += 1
+            enqueue(forest, node)
+        forest.pulse.spend(1)
+    return 0
+
+
+def arcs_end(forest: Pseudoflow, graph: Graph, node: int) -> int:
+    end: int = graph.end(node)
+    if Graph is Stencil:
+        end = end if forest.side[node] == LEFT else 0
+    return end
+
+
+def enqueue(forest: Pseudoflow, root: int) -> None:
+    """Buckets are stacks. They hold node + 1, so that zeroed means empty."""
+    label = max(forest.label[root], forest.lowest_bucket)
+    forest.nodes[root].after = forest.bucket[label] - 1
+    forest.bucket[label] = root + 1
+    forest.highest = max(forest.highest, label)
+
+
+def process(forest: Pseudoflow, graph: Graph, root: int) -> int:
+    """Walk the nodes that share the root's label, depth first, for a merger arc.
+
+    Nodes that have none rise by one label, children first. Returns the steps taken.
+    """
+    label = forest.label[root]
+    node = root
+    risen = steps = 0
+    while node != NONE:
+        steps += 4 + graph.end(node) - forest.nodes[node].current
+        arc = find_merger(forest, graph, node, label - 1) if label else NONE
+        if arc != NONE:
+            excess = forest.nodes[root].amount
+            merge(forest, graph, node, arc)
+            steps += push_to_root(forest, graph, root, excess)
+            break
+        child = forest.nodes[node].child
+        while node != NONE:
+            while child != NONE and forest.label[child] != label:
+                child = forest.nodes[child].after
+                steps += 1
+            if child != NONE:
+                node = child
+                break
+            forest.label[node] = label + 1
+            forest.nodes[node].current = graph.first(node)
+            risen += 1
+            child, node = forest.nodes[node].after, forest.nodes[node].parent
+    forest.labelled[label] -= risen
+    forest.labelled[label + 1] += risen
+    if node == NONE:
+        enqueue(forest, root)
+    return steps
+
+
+def find_merger(forest: Pseudoflow, graph: Graph, node: int, wanted: int) -> int:
+    end = arcs_end(forest, graph, node)
+    for arc in range(forest.nodes[node].current, end):
+        if forest.label[graph.head(node, arc)] != wanted:
+            continue
+        if Graph is Residual:
+            if graph.residual(arc) == 0:
+                continue
+        forest.nodes[node].current = arc
+        return arc
+    forest.nodes[node].current = end
+    return NONE
+
+
+def merge(forest: Pseudoflow, graph: Graph, node: int, arc: int) -> None:
+    """Hang the tree from ``arc``, turning round the path from ``node`` to its root."""
+    parent = graph.head(node, arc)
+    residual = total = INFINITE
+    if Graph is Residual:
+        residual = graph.residual(arc)
+        total = residual + graph.residual(graph.reverse(arc))
+    while True:
+        old_parent, old_residual = forest.nodes[node].parent, forest.nodes[node].amount
+        if old_parent != NONE:
+            detach(forest, node)
+        attach(forest, node, parent)
+        forest.nodes[node].amount = residual
+        if Graph is Residual:
+            forest.nodes[node].link, arc = arc, forest.nodes[node].link
+            forest.total[node], total = total, forest.total[node]
+        if old_parent == NONE:
+            return
+        if Graph is Residual:
+            arc = graph.reverse(arc)
+        node, parent, residual = old_parent, node, total - old_residual
+
+
+def push_to_root(forest: Pseudoflow, graph: Graph, node: int, excess: int) -> int:
+    """Split the tree at each arc that cannot take it all. Returns the length walked."""
+    length = 0
+    while excess and forest.nodes[node].parent != NONE:
+        parent, residual = forest.nodes[node].parent, forest.nodes[node].amount
+        if residual >= excess:
+            forest.nodes[node].amount = residual - excess
+        else:
+            forest.nodes[node].amount = 0
+            store(forest, graph, node)
+            detach(forest, node)
+            forest.nodes[node].amount = excess - residual
+            enqueue(forest, node)
+            excess = residual
+        node = parent
+        length += 1
+    before = forest.nodes[node].amount
+    forest.nodes[node].amount = before + excess
+    if before <= 0 < before + excess:
+        enqueue(forest, node)
+    # Flow that turns out to travel far should gather first after all.
+    forest.credit += LOCAL_PATH - length
+    if forest.credit < 0:
+        forest.in_waves, forest.lowest_bucket = True, 0
+    return length
+
+
+def attach(forest: Pseudoflow, node: int, parent: int) -> None:
+    first = forest.nodes[parent].child
+    forest.nodes[node].parent = parent
+    forest.nodes[node].before, forest.nodes[node].after = NONE, first
+    forest.nodes[parent].child = node
+    if first != NONE:
+        forest.nodes[first].before = node
+
+
+def detach(forest: Pseudoflow, node: int) -> None:
+    before, after = forest.nodes[node].before, forest.nodes[node].after
+    if before == NONE:
+        forest.nodes[forest.nodes[node].parent].child = after
+    else:
+        forest.nodes[before].after = after
+    if after != NONE:
+        forest.nodes[after].before = before
+    forest.nodes[node].parent = NONE
+
+
+def store(forest: Pseudoflow, graph: Graph, node: int) -> None:
+    """The graph's residuals are stale while an arc is in a tree. Bring them up to date."""
+    if Graph is Residual:
+        arc = forest.nodes[node].link
+        graph.set_residual(arc, forest.nodes[node].amount)
+        graph.set_residual(graph.reverse(arc), forest.total[node] - forest.nodes[node].amount)
+
+
+def retire(forest: Pseudoflow, root: int) -> int:
+    """Take a stranded tree out of play, children first. Returns its size."""
+    node = root
+    size = 0
+    while True:
+        while forest.nodes[node].child != NONE:
+            node = forest.nodes[node].child
+        while True:
+            forest.labelled[forest.label[node]] -= 1
+            forest.label[node] = DEAD
+            size += 1
+            if node == root:
+                return size
+            if forest.nodes[node].after != NONE:
+                break
+            node = forest.nodes[node].parent
+        node = forest.nodes[node].after
 
 
 def tree_flows(records: Buffer) -> tuple[Buffer, Buffer]:
@@ -288,6 +332,11 @@ def tree_flows(records: Buffer) -> tuple[Buffer, Buffer]:
     residual = np.where(records["parent"] == NONE, 0, records["amount"])
     upward = residual > INFINITE // 2
     return upward, np.where(upward, INFINITE - residual, residual)
+
+
+def tree_residual(forest: Pseudoflow, node: int, upward: bool) -> int:
+    amount: int = forest.nodes[node].amount
+    return amount if upward else INFINITE - amount
 
 
 def mark(reached: Buffer, queue: Buffer, back: int, node: int) -> int:

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
-from cutwater.kernels.layouts cimport NONE
+from cutwater.kernels.layouts cimport AHEAD, NONE, prefetch
 from cutwater.kernels.pulse cimport Pulse
 from cutwater.kernels.survey cimport Capacity, is_inner
 
@@ -50,6 +50,11 @@ cdef class Residual:
 
     cdef inline int32_t head(self, int32_t node, int32_t arc) noexcept nogil:
         return self.arcs[arc].head
+
+    cdef inline void expect(self, int32_t later, int32_t soon) noexcept nogil:
+        prefetch(&self.spans[later])
+        prefetch(&self.arcs[self.spans[soon].first])
+        prefetch(&self.arcs[self.spans[soon].end])
 
     cdef inline int32_t reverse(self, int32_t arc) noexcept nogil:
         return self.arcs[arc].reverse

@@ -10,13 +10,13 @@ from __future__ import annotations
 import cython
 import numpy as np
 
-from cutwater.kernels.buffers import zero_int32s
+from cutwater.kernels.buffers import zero_bytes, zero_int32s
 
 if not cython.compiled:
     from collections.abc import Callable
 
     from cutwater.kernels.buffers import Buffer
-    from cutwater.kernels.layouts import NONE
+    from cutwater.kernels.layouts import AHEAD, NONE
     from cutwater.kernels.pulse import Pulse
     from cutwater.kernels.survey import Survey, is_inner
 
@@ -31,6 +31,7 @@ class Residual:
         first: Callable[[int], int]
         end: Callable[[int], int]
         head: Callable[[int, int], int]
+        expect: Callable[[int, int], None]
         reverse: Callable[[int], int]
         residual: Callable[[int], int]
         set_residual: Callable[[int, int], None]
@@ -43,7 +44,7 @@ class Residual:
         spans = np.empty(len(degree), SPAN)
         spans["first"] = spans["end"] = np.cumsum(degree, dtype=np.int32) - degree
         self.spans: Buffer = spans
-        self.arcs: Buffer = np.empty(degree.sum(), ARC)
+        self.arcs: Buffer = np.frombuffer(zero_bytes((int(degree.sum()) + 1) * ARC.itemsize), ARC)
         # No arc can carry more than the whole supply, so a higher capacity changes nothing.
         self.ceiling = survey.supply + 1
         self.wide = min(survey.most, self.ceiling) >= 1 << 31
@@ -59,6 +60,9 @@ class Residual:
         with cython.nogil:
             for arc in range(len(tails)):
                 tail, head = tails[arc], heads[arc]
+                if arc + 2 * AHEAD < len(tails):
+                    self.expect(tails[arc + 2 * AHEAD], tails[arc + AHEAD])
+                    self.expect(heads[arc + 2 * AHEAD], heads[arc + AHEAD])
                 slot = NONE
                 if is_inner(role, tail, head, capacities[arc]):
                     slot = self.slot_for(tail, head)

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from cutwater.kernels.layouts cimport INNER, SINK, SOURCE, Adjacency, append
+from cutwater.kernels.layouts cimport AHEAD, INNER, SINK, SOURCE, Adjacency, append, expect_append
 from cutwater.kernels.pulse cimport Pulse
 
 ctypedef fused Capacity:

@@ -14,7 +14,15 @@ if not cython.compiled:
     from collections.abc import Callable
 
     from cutwater.kernels.buffers import Buffer
-    from cutwater.kernels.layouts import INNER, SINK, SOURCE, Adjacency, append
+    from cutwater.kernels.layouts import (
+        AHEAD,
+        INNER,
+        SINK,
+        SOURCE,
+        Adjacency,
+        append,
+        expect_append,
+    )
     from cutwater.kernels.pulse import Pulse
 
     is_inner: Callable[[Buffer, int, int, int], bool]
@@ -75,11 +83,13 @@ class Survey:
         with cython.nogil:
             for node in range(len(role)):
                 starts[node + 2] = starts[node + 1] + out_degree[node] + both_ways * in_degree[node]
-        listed = zero_int32s(starts[len(role) + 1])
+        listed = zero_int32s(starts[len(role) + 1] + 1)
         pulse = Pulse()
         with cython.nogil:
             for arc in range(len(tails)):
                 tail, head = tails[arc], heads[arc]
+                if both_ways and arc + 2 * AHEAD < len(tails):
+                    expect_append(starts, listed, heads[arc + 2 * AHEAD], heads[arc + AHEAD])
                 if is_inner(role, tail, head, capacities[arc]):
                     append(starts, listed, tail, head)
                     if both_ways:

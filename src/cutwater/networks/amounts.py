@@ -136,6 +136,12 @@ def exact_sum(values: Array) -> Fraction:
     return Fraction(units, 1 << -lowest)
 
 
+def trailing_zeros(integers: Array) -> int:
+    """How many low bits are zero in all of these 64-bit integers."""
+    bits = int(np.bitwise_or.reduce(integers)) | 1 << 63
+    return (bits & -bits).bit_length() - 1
+
+
 def _integer_sum(values: Array) -> int:
     if values.dtype == np.int64:
         return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())

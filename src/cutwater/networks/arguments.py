@@ -19,7 +19,9 @@ from cutwater.results import Array
 
 def as_array(given: object, what: str) -> Array:
     """An array of exactly the numbers given: NumPy alone would round some lists to floats."""
-    if np.ma.is_masked(given):
+    if type(given) is np.ndarray:
+        return given
+    if hasattr(given, "mask") and np.ma.is_masked(given):
         raise InputError(f"{what} has masked entries: fill them first")
     try:
         array = np.asarray(given)

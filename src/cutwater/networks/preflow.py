@@ -44,6 +44,8 @@ def max_preflow(graph: Graph, capacities: Array, method: str) -> Preflow | None:
 def _matching_sides(survey: Survey) -> Array | None:
     """The sides, if every inner arc runs from a unit of excess to a unit of deficit."""
     excess = np.asarray(survey.excess)
+    if survey.supply > len(excess):
+        return None
     sends, receives = np.asarray(survey.out_degree) > 0, np.asarray(survey.in_degree) > 0
     if (sends & (excess != 1)).any() or (receives & (excess != -1)).any():
         return None
@@ -123,11 +125,12 @@ class _ResidualPreflow(Preflow):
         if method == "auto":
             forest = Pseudoflow(len(graph.role))
             forest.records["amount"] = self.excess
-            forest.solve(self.residual)
+            stranded = forest.solve(self.residual)
             np.multiply(forest.records["amount"], forest.records["parent"] == NONE, self.excess)
         else:
             _TEXTBOOK[method](self.residual, self.excess).solve()
-        self.value = survey.supply - int(np.maximum(self.excess, 0).sum())
+            stranded = int(np.maximum(self.excess, 0).sum())
+        self.value = survey.supply - stranded
 
     def _outcome(self) -> tuple[Residual, Array]:
         return self.residual, self.excess

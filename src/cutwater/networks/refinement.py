@@ -111,8 +111,7 @@ def _solve(remainder: _Remainder, method: str) -> _Stage:
     graph, whole, old_shift, rest, bound = remainder[:5]
     terminal = np.flatnonzero(_at_terminals(graph))
     widest = _upper_sum(rest[terminal], bound) + bound * int(np.count_nonzero(whole[terminal]))
-    finest = _FINEST_FLOAT if rest.dtype.kind == "f" else 0
-    shift = max(_log2_above(max(widest, bound)) - _BITS, finest) if bound else finest
+    shift = _coarse_enough(max(widest, bound), rest)
     if old_shift is not None:
         shift = min(shift, old_shift - 1)
     # A power of two, which a float holds exactly, above any flow.
@@ -127,6 +126,21 @@ def _solve(remainder: _Remainder, method: str) -> _Stage:
     preflow = max_preflow(graph, capacities, method)
     assert preflow is not None
     return _Stage(remainder, preflow, shift, rest)
+
+
+def coarsen(values: Array) -> tuple[Array, bool, int]:
+    """Amounts as whole units of a power of two, few enough in all for a 64-bit kernel.
+
+    Returns the units, whether nothing was rounded away, and the power.
+    """
+    shift = _coarse_enough(_upper_sum(values), values)
+    units, rest = _split(values, shift, 1 << _BITS)
+    return units, not rest.any(), shift
+
+
+def _coarse_enough(total: Fraction, values: Array) -> int:
+    finest = _FINEST_FLOAT if values.dtype.kind == "f" else 0
+    return max(_log2_above(total) - _BITS, finest) if total else finest
 
 
 def _at_terminals(graph: Graph) -> Array:

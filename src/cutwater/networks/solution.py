@@ -11,7 +11,7 @@ import numpy as np
 from cutwater.errors import UnboundedError
 from cutwater.kernels.layouts import SINK, SOURCE, group
 from cutwater.kernels.search import search
-from cutwater.networks.amounts import Amounts, exact_sum
+from cutwater.networks.amounts import Amounts, exact_sum, trailing_zeros
 from cutwater.networks.decomposition import settle
 from cutwater.networks.preflow import Graph, Preflow, max_preflow
 from cutwater.networks.refinement import Refinement
@@ -43,9 +43,8 @@ class Solution(Result):
             flows = flows.astype(object) << shift
         if shift < 0 and flows.dtype != object:
             # Floats that are whole or nearly so were solved in a needlessly fine unit.
-            bits = int(np.bitwise_or.reduce(flows))
-            spare = min((bits & -bits).bit_length() - 1, -shift) if bits else -shift
-            flows, shift = flows >> min(spare, 63), shift + spare
+            spare = min(trailing_zeros(flows), -shift)
+            flows, shift = flows >> spare, shift + spare
         return Amounts(flows, denominator << max(-shift, 0), self.capacities.kind)
 
 

@@ -1,0 +1,78 @@
+"""Prints each suite as a Markdown table."""
+
+import argparse
+import platform
+from importlib.metadata import version
+from statistics import geometric_mean
+
+from benchmarks import budgets, chart, races
+from benchmarks.peers import fastest_peer
+from benchmarks.timing import best_time, in_child
+
+PACKAGES = ("numpy", "scipy", "ortools", "igraph", "PyMaxflow", "thinhpf", "networkx")
+
+
+def row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def table(title, *headings):
+    print(f"\n## {title}\n")
+    row(*headings)
+    row(*["---"] * len(headings))
+
+
+def run_races(name, seed):
+    table(name, "instance", "cutwater, ms", "fastest peer", "its ms", "ratio")
+    ratios = []
+    for race in races.SUITES[name][0](seed):
+        ours, value = in_child(lambda race=race: best_time(race.solve))
+        theirs, peer = fastest_peer(race.arcs(), value)
+        ratios.append(theirs / ours)
+        row(race.name, f"{ours * 1e3:.2f}", peer, f"{theirs * 1e3:.2f}", f"{ratios[-1]:.1f}x")
+    return ratios
+
+
+def run_budgets(name, seed):
+    table(name, "what", "measured", "at most")
+    for what, value, unit, ceiling in budgets.SUITES[name](seed):
+        target = "" if ceiling is None else f"{ceiling:.2g}{' (missed)' if value > ceiling else ''}"
+        row(what, f"{value:.3g}{'' if unit.startswith('x') else ' '}{unit}", target)
+
+
+def against(figure, target):
+    return f"{figure:.1f}x", f"{target}x{' (missed)' if figure < target else ''}"
+
+
+def main():
+    suites = [*races.SUITES, *budgets.SUITES]
+    parser = argparse.ArgumentParser("python -m benchmarks")
+    parser.add_argument("suites", nargs="*", default=suites, help=", ".join(suites))
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--chart", metavar="FILE", help="draw the races' ratios")
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(suites):
+        parser.error(f"no such suite: {', '.join(unknown)}")
+    print(f"{platform.machine()}, Python {platform.python_version()}, seed {options.seed}")
+    print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
+    ratios = {
+        name: run_races(name, options.seed) for name in options.suites if name in races.SUITES
+    }
+    for name in options.suites:
+        if name in budgets.SUITES:
+            run_budgets(name, options.seed)
+    if ratios:
+        table("summary", "suite", "instances", "geometric mean", "target", "worst", "target")
+    for name, found in ratios.items():
+        _, mean, worst = races.SUITES[name]
+        row(
+            name,
+            str(len(found)),
+            *against(geometric_mean(found), mean),
+            *against(min(found), worst),
+        )
+    if options.chart:
+        chart.draw(ratios, options.chart)
+
+
+main()

@@ -1,0 +1,249 @@
+"""The suites that hold one figure under a ceiling: start-up, reading results, memory and scale."""
+
+import ctypes
+import gc
+import re
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+import cutwater
+from benchmarks import networks, races
+from benchmarks.peers import PEERS
+from benchmarks.timing import best_time, in_child
+from cutwater import generate
+from cutwater.formats.problems import write_obstacles, write_room, write_rows
+
+COMMAND = str(Path(sysconfig.get_path("scripts")) / "cutwater")
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    unit: str
+    ceiling: float | None = None
+
+
+def _process(*arguments, repeats=3):
+    return best_time(
+        lambda: subprocess.run(arguments, capture_output=True, check=True).stdout, repeats
+    )
+
+
+def _network(arcs, capacities=None):
+    given = arcs.capacities if capacities is None else capacities
+    return cutwater.max_flow(
+        cutwater.Network(arcs.tails, arcs.heads, given, arcs.nodes), arcs.source, arcs.sink
+    )
+
+
+def _board(side, seed, heaviest=None):
+    free = generate.board("random", (side, side), seed, 0.2)
+    return free if heaviest is None else generate.weights(free, seed, heaviest).astype(np.int64)
+
+
+def _room(side, seed, jump, density=0.05):
+    return *generate.room("random", (side, side), seed, density, jump), jump
+
+
+def command(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "problem"
+        bare = _process(sys.executable, "-c", "pass", repeats=40)[0]
+        room = _room(20, seed, 2, 0.5)
+        for problem, size, text, answer in (
+            (
+                "knights",
+                200,
+                write_obstacles(_board(200, seed)),
+                cutwater.place(_board(200, seed)).value,
+            ),
+            ("lizards", 20, write_room(*room), cutwater.escape(*room).trapped),
+        ):
+            path.write_text(text)
+            seconds, printed = _process(COMMAND, problem, path, repeats=40)
+            assert int(printed) == answer
+            yield Figure(
+                f"`cutwater {problem}`, {size}x{size}", seconds / bare, "x `python -c pass`", 3
+            )
+
+        arcs = networks.bipartite(np.random.default_rng(seed), 500_000, 8)
+        header = (
+            f"p max {arcs.nodes} {len(arcs.tails)}\nn {arcs.source + 1} s\nn {arcs.sink + 1} t\n"
+        )
+        path.write_text(
+            header
+            + write_rows(np.column_stack((arcs.tails + 1, arcs.heads + 1, arcs.capacities)), "a ")
+        )
+        script = (
+            f"import igraph; g = igraph.Graph.Read_DIMACS({str(path)!r}, directed=True); "
+            "print(g.maxflow_value(g['source'], g['target'], 'capacity'))"
+        )
+        ours, theirs = _process(COMMAND, "flow", path), _process(sys.executable, "-c", script)
+        assert int(ours[1]) == float(theirs[1])
+        yield Figure("`cutwater flow`, 5M arcs", ours[0] / theirs[0], "x igraph's process", 0.5)
+
+
+def calls(seed):
+    for jump in (1, 2, 4):
+        race = races.room_race("", *_room(20, seed, jump, 0.3))
+        ours, theirs = (
+            best_time(call, 2000) for call in (race.solve, PEERS["thinhpf"](race.arcs()))
+        )
+        assert ours[1] == theirs[1]
+        yield Figure(
+            f"`escape`, 20x20, jump {jump} ({ours[0] * 1e6:.0f} µs)",
+            ours[0] / theirs[0],
+            "x thinhpf",
+            1,
+        )
+
+    boards = [_board(1500, seed)] * 2
+    with ThreadPoolExecutor(2) as pool:
+        both = best_time(lambda: list(pool.map(cutwater.place, boards)))[0]
+    yield Figure(
+        "two boards in two threads",
+        both / best_time(lambda: cutwater.place(boards[0]))[0],
+        "x one board",
+    )
+
+    arcs, graph = networks.bipartite(np.random.default_rng(seed), 15_000, 5, 1, 100), nx.DiGraph()
+    graph.add_weighted_edges_from(np.column_stack(arcs[1:4]).tolist(), "capacity")
+    problem = graph, arcs.source, arcs.sink
+    ours = best_time(lambda: nx.maximum_flow(*problem, backend="cutwater")[0])
+    theirs = best_time(lambda: nx.maximum_flow(*problem)[0])
+    assert ours[1] == theirs[1]
+    yield Figure("NetworkX backend, 0.1M arcs", ours[0] / theirs[0], "x its default", 0.1)
+
+
+def floats(seed):
+    rng = np.random.default_rng(seed)
+    for name, arcs in (
+        ("2-D image", networks.image(rng, 450, 450)),
+        ("GENRMF", networks.genrmf(rng, 28, 120)),
+        ("random levels", networks.random_levels(rng, 500, 200)),
+        ("weighted bipartite", networks.bipartite(rng, 70_000, 5, 1, 100)),
+        ("open pit", networks.open_pit(rng, 70, 30)),
+    ):
+        blurred = arcs.capacities * rng.uniform(0.999, 1.001, len(arcs.tails))
+        whole = best_time(lambda arcs=arcs: _network(arcs).value)
+        real = best_time(lambda arcs=arcs, blurred=blurred: _network(arcs, blurred).value)
+        assert abs(real[1] - whole[1]) <= whole[1] / 1000
+        yield Figure(f"floats, {name}", real[0] / whole[0], "x integers", 3)
+    board = _board(500, seed, 100)
+    blurred = board * rng.uniform(0.999, 1.001, board.shape)
+    whole, real = (
+        best_time(lambda weights=weights: cutwater.place(weights).value)
+        for weights in (board, blurred)
+    )
+    assert abs(real[1] - whole[1]) <= whole[1] / 1000
+    yield Figure("floats, weighted board", real[0] / whole[0], "x integers", 3)
+
+
+def parts(seed):
+    rng = np.random.default_rng(seed)
+    free, weights, room = _board(1000, seed), _board(1000, seed, 100), _room(1000, seed, 2)
+    image, levels = networks.image(rng, 450, 450), networks.random_levels(rng, 2000, 167)
+    for name, solve, wanted in (
+        ("knights", lambda: cutwater.place(free), ["cells", "verify"]),
+        ("weighted", lambda: cutwater.place(weights), ["cells", "verify"]),
+        ("lizards", lambda: cutwater.escape(*room), ["routes", "bottleneck", "verify"]),
+        ("image", lambda: _network(image), ["flows", "paths", "verify"]),
+        ("random levels", lambda: _network(levels), ["flows", "paths", "verify"]),
+    ):
+        gc.collect()
+        solving, result = best_time(solve, 1)
+        for part in wanted:
+            start = time.perf_counter()
+            found = getattr(result, part)
+            found = found() if callable(found) else found
+            yield Figure(f"{name}, `{part}`", time.perf_counter() - start, "s", max(solving, 0.2))
+
+
+def _resident(field):
+    return 1024 * int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def _peak_bytes(call):
+    """How far resident memory rises during the call, and the time that it takes."""
+
+    def measure():
+        ctypes.CDLL(None).malloc_trim(0)  # Or the call would reuse freed memory unseen.
+        Path("/proc/self/clear_refs").write_text("5")
+        before = _resident("VmRSS")
+        seconds = best_time(call, 1)[0]
+        return _resident("VmHWM") - before, seconds
+
+    return in_child(measure)
+
+
+def memory(seed):
+    for name, make, solve, ceiling in (
+        ("knights", lambda side: [_board(side, seed)], cutwater.place, 12),
+        ("weighted", lambda side: [_board(side, seed, 100)], cutwater.place, 48),
+        ("lizards, jump 2", lambda side: _room(side, seed, 2), cutwater.escape, 64),
+    ):
+        small, large = (_peak_bytes(partial(solve, *make(side))) for side in (1000, 3162))
+        yield Figure(f"{name}, 10M cells", large[0] / 3162**2, "bytes a cell", ceiling)
+        yield Figure(f"{name}, ten times the cells", large[0] / small[0], "x the memory", 11)
+        yield Figure(f"{name}, ten times the cells", large[1] / small[1], "x the time", 20)
+    peak = _peak_bytes(partial(cutwater.escape, *_room(1500, seed, 40, 0.3)))[0]
+    yield Figure("lizards, jump 40", peak / 1500**2, "bytes a cell", 64)
+    rng = np.random.default_rng(seed)
+    for name, arcs in (
+        ("2-D image", networks.image(rng, 1000, 1000)),
+        ("random levels", networks.random_levels(rng, 3000, 300)),
+        ("open pit", networks.open_pit(rng, 120, 40)),
+    ):
+        yield Figure(
+            name, _peak_bytes(partial(_network, arcs))[0] / len(arcs.tails), "bytes an arc", 48
+        )
+
+
+def files(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        problem, solution, picture = (
+            Path(folder) / name for name in ("problem", "solution", "picture.png")
+        )
+        for name, text in (
+            ("knights", write_obstacles(_board(1000, seed))),
+            ("lizards", write_room(*_room(1000, seed, 2))),
+        ):
+            problem.write_text(text)
+            yield Figure(f"{name}, 1000x1000, value", _process(COMMAND, name, problem)[0], "s")
+            yield Figure(
+                f"{name}, `--plot`", _process(COMMAND, name, problem, "--plot", picture)[0], "s", 5
+            )
+            seconds, saved = _process(COMMAND, name, problem, "--json")
+            solution.write_bytes(saved)
+            yield Figure(f"{name}, `--json`", seconds, "s", 5)
+            yield Figure(
+                f"{name}, `check`", _process(COMMAND, "check", problem, solution)[0], "s", 5
+            )
+
+
+def huge(seed):
+    free = _board(10_000, seed)
+
+    def solve_and_verify():
+        solving, best = best_time(lambda: cutwater.place(free), 1)
+        solved_peak = _resident("VmHWM")
+        return solving, best_time(best.verify, 1)[0], solved_peak, _resident("VmHWM")
+
+    solving, verifying, solved_peak, peak = in_child(solve_and_verify)
+    yield Figure("10,000x10,000 knights, 20% blocked: solve", solving, "s")
+    yield Figure("the same: `cells` and `verify`", verifying, "s")
+    yield Figure("the same: process peak after solving", solved_peak / 1e9, "GB")
+    yield Figure("the same: process peak after verifying", peak / 1e9, "GB")
+
+
+SUITES = {suite.__name__: suite for suite in (command, calls, floats, parts, memory, files, huge)}

@@ -1,0 +1,3 @@
+cdef Py_ssize_t HUGE_PAGE
+
+cpdef zero_bytes(Py_ssize_t size)
