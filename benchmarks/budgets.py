@@ -152,7 +152,7 @@ def floats(seed):
 def parts(seed):
     rng = np.random.default_rng(seed)
     free, weights, room = _board(1000, seed), _board(1000, seed, 100), _room(1000, seed, 2)
-    image, levels = networks.image(rng, 450, 450), networks.random_levels(rng, 2000, 167)
+    image, levels = networks.image(rng, 450, 450), networks.random_levels(rng, 8000, 42)
     for name, solve, wanted in (
         ("knights", lambda: cutwater.place(free), ["cells", "verify"]),
         ("weighted", lambda: cutwater.place(weights), ["cells", "verify"]),
@@ -166,7 +166,14 @@ def parts(seed):
             start = time.perf_counter()
             found = getattr(result, part)
             found = found() if callable(found) else found
-            yield Figure(f"{name}, `{part}`", time.perf_counter() - start, "s", max(solving, 0.2))
+            seconds = time.perf_counter() - start
+            size = (
+                f" ({sum(len(nodes) for nodes, _ in found) / 1e6:.1f}M nodes long)"
+                if part == "paths"
+                else ""
+            )
+            del found
+            yield Figure(f"{name}, `{part}`{size}", seconds, "s", max(solving, 0.2))
 
 
 def _resident(field):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Protocol
@@ -18,6 +19,13 @@ from cutwater.networks.refinement import coarsen
 from cutwater.networks.solution import solve
 from cutwater.results import Array
 
+# Steps of pseudoflow for each arc, far above what any ordinary board takes.
+_PATIENCE = 500
+
+
+class _TooSlow(Exception):
+    """Weight travels far in small amounts. The explicit network has a remedy for that."""
+
 
 class Placer(Protocol):
     value: Fraction
@@ -28,8 +36,13 @@ class Placer(Protocol):
 
 
 def placer_for(board: Board, method: str) -> Placer:
-    if method != "auto":
-        return _NetworkPlacer(board, method)
+    if method == "auto":
+        with suppress(_TooSlow):
+            return _grid_placer(board)
+    return _NetworkPlacer(board, method)
+
+
+def _grid_placer(board: Board) -> Placer:
     if board.weights is None:
         return _MatchingPlacer(board, Amounts(np.ones(1, np.int32)))
     values = board.weights.values
@@ -80,8 +93,11 @@ class _PseudoflowPlacer:
         unpadded(grid, self.forest.records["amount"])[...] = signed
         del signed
         # The best takes all right cells, and gains on that just the excess that is stranded.
-        stranded = self.forest.solve(self.attacks.stencil)
-        self.value = Fraction((total - balance) // 2 + stranded, weights.denominator)
+        if not self.forest.solve(
+            self.attacks.stencil, _PATIENCE * grid.size * (len(self.attacks.offsets) + 1)
+        ):
+            raise _TooSlow
+        self.value = Fraction((total - balance) // 2 + self.forest.stranded, weights.denominator)
 
     def reach(self, forward: bool, above: int = 0) -> Array:
         reached = self.forest.reach(self.attacks.stencil, forward, above)

@@ -28,7 +28,7 @@ class Textbook(NamedTuple):
 
 
 def placement_network(board: Board, only: Array | None = None) -> Textbook:
-    """A node for each free cell, or ``only`` for some, with attacks from one colour to the other."""
+    """A node for each free cell, or ``only`` some, and attacks from one colour to the other."""
     attacks, free = board.attacks(), board.free if only is None else only
     is_left = unpadded(attacks.grid, np.asarray(attacks.side)) == LEFT
     is_left &= free

@@ -16,7 +16,7 @@ REFUTED, FAILED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 def main(arguments: list[str] | None = None) -> int:
     try:
-        _run(arguments)
+        _run(sys.argv[1:] if arguments is None else arguments)
     except VerificationError as fault:
         return _report(f"not proved: {fault}", REFUTED)
     except (InputError, ImportError) as error:
@@ -32,7 +32,7 @@ def main(arguments: list[str] | None = None) -> int:
     return 0
 
 
-def _run(arguments: list[str] | None) -> None:
+def _run(arguments: list[str]) -> None:
     options = parse(arguments)
     command = __import__(f"cutwater.cli.{options.command}", fromlist=["run"])
     if getattr(options, "plot", None):
@@ -55,4 +55,6 @@ def console() -> int:
     sys.set_int_max_str_digits(1_000_000)
     # NumPy would start a thread for each core, for linear algebra that is never used here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    return main()
+    code = main()
+    gc.freeze()  # Or the interpreter would search everything for cycles as it exits.
+    return code

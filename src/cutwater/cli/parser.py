@@ -45,6 +45,7 @@ _CHECK = """\
 Prove a solution saved by --json legal and best, without running a solver.
 Exits 0 if it is, 1 if it has a fault, and 2 if a file is malformed.
 """
+_GENERATE = "Print a problem in the judges' format, the same for the same seed."
 _OVERVIEW = """\
 Exact maximum flow and minimum cut. For a 3x3 board with 2 obstacles:
 
@@ -59,55 +60,24 @@ class _Help(argparse.RawDescriptionHelpFormatter):
         super().__init__(prog, width=88)  # Asking for the width would import shutil on every run.
 
 
-def parse(arguments: list[str] | None) -> argparse.Namespace:
+def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser("cutwater", description=_OVERVIEW, formatter_class=_Help)
     parser.add_argument("--version", action="version", version=f"cutwater {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, summary: str, description: str) -> argparse.ArgumentParser:
-        return commands.add_parser(
-            name, help=summary, description=description, formatter_class=_Help
+    known = {
+        "knights": ("place pieces so that none attacks another", _KNIGHTS, _add_knights_options),
+        "lizards": ("get lizards out of a room", _LIZARDS, _add_lizards_options),
+        "flow": ("solve a DIMACS network", _FLOW, _add_flow_options),
+        "check": ("prove a saved solution", _CHECK, _add_check_options),
+        "generate": ("print a problem", _GENERATE, _add_generate_options),
+    }
+    # Setting up the other commands would take longer than solving a small board.
+    for name in arguments[:1] if arguments and arguments[0] in known else known:
+        summary, text, add_options = known[name]
+        add_options(
+            commands.add_parser(name, help=summary, description=text, formatter_class=_Help)
         )
-
-    knights = command("knights", "place pieces so that none attacks another", _KNIGHTS)
-    knights.add_argument(
-        "--piece",
-        type=_piece,
-        default="knight",
-        metavar="NAME|A,B",
-        help="knight (default), wazir, ferz, dabbaba, alfil, camel, zebra, giraffe, or a leap",
-    )
-    knights.add_argument(
-        "--format",
-        choices=LAYOUTS,
-        dest="layout",
-        help="how the board is written (default: csv or npy by the file's name, else obstacles)",
-    )
-    _add_board_options(knights)
-
-    lizards = command("lizards", "get lizards out of a room", _LIZARDS)
-    lizards.add_argument(
-        "--metric",
-        choices=METRICS,
-        default="euclidean",
-        help="how a jump is measured (default: euclidean)",
-    )
-    _add_board_options(lizards)
-
-    flow = command("flow", "solve a DIMACS network", _FLOW)
-    _add_solver_options(flow)
-    flow.add_argument("--cut", action="store_true", help="also print a minimum cut")
-    flow.add_argument("--flows", action="store_true", help="also print the flow on each arc")
-    flow.add_argument("--paths", action="store_true", help="also print the flow as paths")
-    _add_json(flow)
-
-    check = command("check", "prove a saved solution", _CHECK)
-    check.add_argument("input", metavar="INPUT", help="the problem")
-    check.add_argument("solution", metavar="SOLUTION", help="its solution; - is standard input")
-
-    _add_generate_options(
-        command("generate", "print a problem", "Print a problem, the same for the same seed.")
-    )
     return parser.parse_args(arguments)
 
 
@@ -115,6 +85,46 @@ def wants_only_the_value(options: argparse.Namespace) -> bool:
     return options.method == "auto" and not (
         options.show or options.json or options.plot or options.dimacs
     )
+
+
+def _add_knights_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--piece",
+        type=_piece,
+        default="knight",
+        metavar="NAME|A,B",
+        help="knight (default), wazir, ferz, dabbaba, alfil, camel, zebra, giraffe, or a leap",
+    )
+    parser.add_argument(
+        "--format",
+        choices=LAYOUTS,
+        dest="layout",
+        help="how the board is written (default: csv or npy by the file's name, else obstacles)",
+    )
+    _add_board_options(parser)
+
+
+def _add_lizards_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--metric",
+        choices=METRICS,
+        default="euclidean",
+        help="how a jump is measured (default: euclidean)",
+    )
+    _add_board_options(parser)
+
+
+def _add_flow_options(parser: argparse.ArgumentParser) -> None:
+    _add_solver_options(parser)
+    parser.add_argument("--cut", action="store_true", help="also print a minimum cut")
+    parser.add_argument("--flows", action="store_true", help="also print the flow on each arc")
+    parser.add_argument("--paths", action="store_true", help="also print the flow as paths")
+    _add_json(parser)
+
+
+def _add_check_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT", help="the problem")
+    parser.add_argument("solution", metavar="SOLUTION", help="its solution; - is standard input")
 
 
 def _add_solver_options(parser: argparse.ArgumentParser) -> None:

@@ -116,12 +116,14 @@ class Text:
 
 
 def _is_title(line: bytes) -> bool:
+    """A title has words. A damaged header or a row of odd marks must not pass for one."""
     if not line.translate(None, BLANKS + b"0123456789.#"):
         return False
-    words = re.findall(r"[^\W\d_]{2,}|[^\x00-\x7f]", line.decode())
-    fields = fields_of(line)
-    numbers = sum(field.isdigit() for field in fields)
-    if fields[0].lower() == b"p" or not (words or (line[:1].isalpha() and not numbers)):
+    if not line.translate(None, b"-=*`"):
+        return True
+    written, fields = line.decode(), fields_of(line)
+    has_words = len(set(filter(str.isalpha, written))) > 1 or "\ufffd" in written
+    if not has_words or fields[0].lower() == b"p" or re.search(r"=\s*\d", written):
         return False
-    # A title may open with a year, but a header with a remark after it is no title.
-    return not fields[0].isdigit() or (numbers == 1 and len(fields[0]) == 4)
+    opens_with_year = len(fields[0]) == 4 and not any(field.isdigit() for field in fields[1:])
+    return not fields[0].isdigit() or opens_with_year

@@ -1,5 +1,5 @@
-"""Maximum flow on a grid whose only limits are on its cells, by FIFO push-relabel
-(Goldberg and Tarjan). O(nodes^3), and near linear in practice.
+"""Maximum flow on a grid whose only limits are on its cells, by push-relabel (Goldberg and
+Tarjan) with a queue of active nodes. O(nodes^2 * arcs), and near linear in practice.
 
 Each cell is two nodes: ``cell`` before its pillar (in) and ``size + cell`` after it (out).
 The pillar is the only finite arc. Jumps, from an out node to the in nodes in range, are
@@ -188,7 +188,7 @@ class PillarFlow:
         return back
 
     def reach_in(self, cell: int, label: int, back: int) -> int:
-        before = self.label[cell]
+        before: int = self.label[cell]
         self.label[cell] = min(before, label)
         self.queue[back] = cell
         return back + (label < before)

@@ -13,7 +13,7 @@ from cutwater.kernels.buffers import zero_int32s
 
 if not cython.compiled:
     from collections.abc import Callable
-    from typing import TypeAlias
+    from typing import Any, TypeAlias
 
     from cutwater.kernels.buffers import Buffer
     from cutwater.kernels.pulse import Pulse
@@ -28,7 +28,8 @@ if not cython.compiled:
     SINK: int
     DEAD: int
     AHEAD: int
-    Layout: TypeAlias = "Stencil | Adjacency"
+    # A Stencil or an Adjacency: `Layout is ...` is decided at compile time.
+    Layout: TypeAlias = Any
     prefetch: Callable[[object], None]
     expect_append: Callable[[Buffer, Buffer, int, int], None]
     append: Callable[[Buffer, Buffer, int, int], None]

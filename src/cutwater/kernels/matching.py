@@ -37,7 +37,7 @@ class Matching:
         self.state = side
         self.mate = zero_int32s(self.nodes)
         self.label = zero_int32s(self.nodes)
-        self.size = 0
+        self.size = self.reached = 0
         self.pulse = Pulse()
         with cython.nogil:
             self.present = count(self.state, LEFT) + count(self.state, RIGHT)

@@ -28,7 +28,7 @@ if not cython.compiled:
 
     from cutwater.kernels.buffers import Buffer
     from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, Stencil
-    from cutwater.kernels.pulse import Pulse
+    from cutwater.kernels.pulse import STEPS_PER_BEAT, Pulse
     from cutwater.kernels.residual import Residual
 
     LOCAL_PATH: int  # Flow is local while pushes are on average no longer than this.
@@ -55,7 +55,7 @@ class Pseudoflow:
     """Write each node's excess into ``records["amount"]``, then ``solve``.
 
     In a Stencil, only the LEFT nodes of ``side`` have arcs, and only to nodes that are not
-    ABSENT. Other graphs take no ``side``.
+    ABSENT. Other graphs take no ``side``. Labels start at 0, or at what is written in ``label``.
     """
 
     def __init__(self, nodes: int, side: Buffer = b"") -> None:
@@ -66,19 +66,31 @@ class Pseudoflow:
         # Indexed by label, so they are seldom touched past their first page.
         self.labelled = np.zeros(nodes + 3, np.int32)
         self.bucket = np.zeros(nodes + 3, np.int32)
+        self.stranded = 0
+        self.highest = 0  # No bucket above this holds a root.
+        self.lowest_bucket = 0
+        self.planted = self.in_waves = False
+        self.credit = nodes  # For pushes longer than local ones.
         self.pulse = Pulse()
 
-    def solve(self, graph: Graph) -> int:
-        """Returns the excess that can reach no deficit."""
-        if Graph is Residual:
-            # The residuals of a tree arc, up and down, add up to this.
-            self.total = zero_int64s(len(self.nodes))
-        stranded = 0
+    def solve(self, graph: Graph, most_steps: int) -> bool:
+        """Returns whether all excess is delivered or ``stranded`` within that many steps.
+
+        Small amounts that each travel a long path alone can take quadratic time. Stopping
+        leaves a valid pseudoflow, from which the caller can go on or try another way.
+        """
+        self.steps_left = most_steps
+        if not self.planted:
+            if Graph is Residual:
+                # The residuals of a tree arc, up and down, add up to this.
+                self.total = zero_int64s(len(self.nodes))
+            with cython.nogil:
+                choose_order(self, graph)
+                plant(self, graph)
+            self.planted = True
         rising = False  # Whether a wave of roots is leaving label 0.
         with cython.nogil:
-            choose_order(self, graph)
-            plant(self, graph)
-            while self.highest >= 0:
+            while self.highest >= 0 and self.steps_left > 0:
                 label = 0 if rising else self.highest
                 root = self.bucket[label] - 1
                 if root == NONE:
@@ -88,16 +100,16 @@ class Pseudoflow:
                 self.bucket[label] = self.nodes[root].after + 1
                 rising = self.in_waves and label == 0
                 if label > 1 and self.labelled[label - 1] == 0:
-                    stranded += self.nodes[root].amount
-                    self.pulse.spend(retire(self, root))
+                    self.stranded += self.nodes[root].amount
+                    retire(self, root)
                 else:
-                    self.pulse.spend(process(self, graph, root))
+                    process(self, graph, root)
             if Graph is Residual:
                 for node in range(len(self.nodes)):
                     if self.nodes[node].parent != NONE:
                         store(self, graph, node)
                     self.pulse.spend(1)
-        return stranded
+        return self.highest < 0
 
     def reach(self, graph: Stencil, forward: bool, above: int) -> Buffer:
         """One byte a node, set where excess can reach or, if not ``forward``, where a deficit
@@ -106,6 +118,7 @@ class Pseudoflow:
         result = zero_bytes(len(self.nodes))
         reached = result
         queue = zero_int32s(len(self.nodes) + 1)
+        with_arcs = LEFT if forward else RIGHT
         with cython.nogil:
             front = back = 0
             for node in range(len(self.nodes)):
@@ -116,9 +129,7 @@ class Pseudoflow:
             while front < back:
                 node = queue[front]
                 front += 1
-                for arc in range(
-                    graph.degree if self.side[node] == (LEFT if forward else RIGHT) else 0
-                ):
+                for arc in range(graph.degree if self.side[node] == with_arcs else 0):
                     if self.side[graph.head(node, arc)]:
                         back = mark(reached, queue, back, graph.head(node, arc))
                 if self.nodes[node].parent != NONE and tree_residual(self, node, forward) > above:
@@ -142,12 +153,10 @@ def choose_order(forest: Pseudoflow, graph: Graph) -> int:
     for node in range(len(forest.nodes)):
         if Graph is Stencil:
             forest.label[node] = 0 if forest.side[node] else DEAD
-        present += forest.label[node] == 0
+        present += forest.label[node] != DEAD
         terminals += forest.nodes[node].amount != 0
         forest.pulse.spend(1)
     forest.in_waves = 2 * terminals <= present
-    forest.credit = len(forest.nodes)
-    forest.highest = forest.lowest_bucket = 0
     if Graph is Residual:
         # Finite arcs shed many small trees, which are best finished at once.
         forest.lowest_bucket = not forest.in_waves
@@ -158,10 +167,14 @@ def plant(forest: Pseudoflow, graph: Graph) -> int:
     for node in range(len(forest.nodes)):
         forest.nodes[node].parent = forest.nodes[node].child = NONE
         forest.nodes[node].current = graph.first(node)
-        if forest.nodes[node].amount > 0:
-            forest.label[node] = 1
-            forest.labelled[1] += 1
+        if forest.label[node] == DEAD:
+            forest.stranded += max(forest.nodes[node].amount, 0)
+        elif forest.nodes[node].amount > 0:
+            forest.label[node] = max(forest.label[node], 1)
+            forest.labelled[forest.label[node]] += 1
             enqueue(forest, node)
+        elif forest.label[node]:
+            forest.labelled[forest.label[node]] += 1
         forest.pulse.spend(1)
     return 0
 
@@ -184,13 +197,17 @@ def enqueue(forest: Pseudoflow, root: int) -> None:
 def process(forest: Pseudoflow, graph: Graph, root: int) -> int:
     """Walk the nodes that share the root's label, depth first, for a merger arc.
 
-    Nodes that have none rise by one label, children first. Returns the steps taken.
+    Nodes that have none rise by one label, children first.
     """
     label = forest.label[root]
     node = root
     risen = steps = 0
     while node != NONE:
         steps += 4 + graph.end(node) - forest.nodes[node].current
+        if steps > STEPS_PER_BEAT:
+            forest.steps_left -= steps
+            forest.pulse.spend(steps)
+            steps = 0
         arc = find_merger(forest, graph, node, label - 1) if label else NONE
         if arc != NONE:
             excess = forest.nodes[root].amount
@@ -213,7 +230,8 @@ def process(forest: Pseudoflow, graph: Graph, root: int) -> int:
     forest.labelled[label + 1] += risen
     if node == NONE:
         enqueue(forest, root)
-    return steps
+    forest.steps_left -= steps
+    return forest.pulse.spend(steps)
 
 
 def find_merger(forest: Pseudoflow, graph: Graph, node: int, wanted: int) -> int:
@@ -309,18 +327,17 @@ def store(forest: Pseudoflow, graph: Graph, node: int) -> None:
 
 
 def retire(forest: Pseudoflow, root: int) -> int:
-    """Take a stranded tree out of play, children first. Returns its size."""
+    """Take a stranded tree out of play, children first."""
     node = root
-    size = 0
     while True:
         while forest.nodes[node].child != NONE:
             node = forest.nodes[node].child
         while True:
             forest.labelled[forest.label[node]] -= 1
             forest.label[node] = DEAD
-            size += 1
+            forest.pulse.spend(2)
             if node == root:
-                return size
+                return 0
             if forest.nodes[node].after != NONE:
                 break
             node = forest.nodes[node].parent

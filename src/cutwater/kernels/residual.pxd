@@ -26,6 +26,8 @@ cdef class Residual:
     cdef bint wide, share_pairs
     cdef int64_t ceiling
 
+    @cython.locals(twin=Residual)
+    cpdef Residual copy(self)
     cpdef int insert(
         self,
         const int32_t[::1] tails,
@@ -40,7 +42,9 @@ cdef class Residual:
     ) except -1
     cpdef int push_flows(self, const int32_t[::1] slots, const int64_t[::1] flows) except -1
     @cython.locals(queue=int32_t[::1], back=Py_ssize_t)
-    cpdef int reach(self, uint8_t[::1] reached, bint forward, int64_t above) except -1
+    cpdef int reach(
+        self, uint8_t[::1] reached, bint forward, int64_t above, int32_t[::1] distance
+    ) except -1
 
     cdef inline int32_t first(self, int32_t node) noexcept nogil:
         return self.spans[node].first

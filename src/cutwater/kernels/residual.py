@@ -52,6 +52,13 @@ class Residual:
         # Looking for opposite arcs pays only where most arcs have one.
         self.share_pairs = 2 * np.count_nonzero(out_degree == in_degree) > len(degree)
 
+    def copy(self) -> Residual:
+        """A network with the same arcs, whose residuals change apart from these."""
+        twin = Residual.__new__(Residual)
+        twin.spans, twin.wide, twin.ceiling = self.spans, self.wide, self.ceiling
+        twin.arcs, twin.high = self.arcs.copy(), np.array(self.high)
+        return twin
+
     def insert(
         self, tails: Buffer, heads: Buffer, capacities: Buffer, role: Buffer, slots: Buffer
     ) -> int:
@@ -105,10 +112,11 @@ class Residual:
                 pulse.spend(1)
         return 0
 
-    def reach(self, reached: Buffer, forward: bool, above: int) -> int:
+    def reach(self, reached: Buffer, forward: bool, above: int, distance: Buffer) -> int:
         """Mark every node that marked nodes can reach or, if not ``forward``, be reached from.
 
-        Only residuals ``above`` the given amount count.
+        Only residuals ``above`` the given amount count. Unless ``distance`` is empty, each newly
+        marked node gets one more there than the node that found it.
         """
         queue = zero_int32s(len(reached) + 1)
         pulse = Pulse()
@@ -126,6 +134,8 @@ class Residual:
                         continue
                     if self.residual(arc if forward else self.reverse(arc)) > above:
                         reached[head] = True
+                        if len(distance):
+                            distance[head] = distance[node] + 1
                         queue[back] = head
                         back += 1
                 pulse.spend(1 + self.end(node) - self.first(node))

@@ -135,9 +135,9 @@ class Flow(Result):
         nodes = np.insert(graph.heads[arcs], starts, graph.tails[arcs[starts]])
         own = nodes < network.nodes  # The rest are the second halves of limited nodes.
         ends = np.cumsum(own)[np.array(ends, int) + np.arange(len(ends))].tolist()
-        listed = nodes[own].tolist()
-        if network._names is not None:
-            listed = [network._names.nodes[node] for node in listed]
+        # One object for each node, which all its paths share.
+        names = range(network.nodes) if network._names is None else network._names.nodes
+        listed = np.fromiter(names, object, network.nodes)[nodes[own]].tolist()
         amounts = Amounts(np.array(units, object), flows.denominator, flows.kind).numbers()
         return list(zip(cut_up(listed, ends), amounts.tolist(), strict=True))
 

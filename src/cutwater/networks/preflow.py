@@ -8,7 +8,7 @@ import numpy as np
 
 from cutwater.kernels.dinic import Dinic
 from cutwater.kernels.edmonds_karp import EdmondsKarp
-from cutwater.kernels.layouts import LEFT, NONE, RIGHT, SINK, SOURCE
+from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, SINK, SOURCE
 from cutwater.kernels.matching import Matching
 from cutwater.kernels.pseudoflow import Pseudoflow, tree_flows
 from cutwater.kernels.residual import Residual
@@ -16,7 +16,7 @@ from cutwater.kernels.survey import Survey, fill_terminal_arcs
 from cutwater.results import Array, lazy
 
 _TEXTBOOK: dict[str, type[Dinic | EdmondsKarp]] = {"dinic": Dinic, "edmonds-karp": EdmondsKarp}
-_NO_SLOTS = np.empty(0, np.int32)
+_UNWANTED = np.empty(0, np.int32)
 
 
 class Graph(NamedTuple):
@@ -37,8 +37,20 @@ def max_preflow(graph: Graph, capacities: Array, method: str) -> Preflow | None:
         if side is not None:
             return _MatchingPreflow(graph, capacities, survey, side)
         if survey.least >= survey.supply - survey.direct:
-            return _ClosurePreflow(graph, capacities, survey)
+            closure = _ClosurePreflow(graph, capacities, survey)
+            if closure.finished:
+                return closure
+            del closure
     return _ResidualPreflow(graph, capacities, survey, method)
+
+
+def _patience(graph: Graph) -> int:
+    """Steps for pseudoflow, a few times more than it takes on any ordinary network."""
+    return 60 * (len(graph.role) + len(graph.tails))
+
+
+def _read_excess(forest: Pseudoflow, excess: Array) -> None:
+    np.multiply(forest.records["amount"], forest.records["parent"] == NONE, excess)
 
 
 def _matching_sides(survey: Survey) -> Array | None:
@@ -71,7 +83,7 @@ class Preflow:
         """The nodes that excess can reach, counting only amounts ``above`` the given one."""
         residual, excess = self._outcome()
         reached: Array = excess > above
-        residual.reach(reached.view(np.uint8), True, above)
+        residual.reach(reached.view(np.uint8), True, above, _UNWANTED)
         reached |= self.graph.role == SOURCE
         return reached
 
@@ -79,7 +91,7 @@ class Preflow:
         """Likewise, the nodes that can reach a deficit."""
         residual, excess = self._outcome()
         reached: Array = excess < -above
-        residual.reach(reached.view(np.uint8), False, above)
+        residual.reach(reached.view(np.uint8), False, above, _UNWANTED)
         reached |= self.graph.role == SINK
         return reached
 
@@ -100,7 +112,7 @@ class Preflow:
         np.add.at(excess, self.graph.heads[used], flows[used])
         return residual, excess
 
-    def _build(self, slots: Array = _NO_SLOTS) -> Residual:
+    def _build(self, slots: Array = _UNWANTED) -> Residual:
         residual = Residual(self.survey)
         tails, heads, role = self.graph
         residual.insert(tails, heads, self.capacities, role, slots)
@@ -123,14 +135,30 @@ class _ResidualPreflow(Preflow):
         # Nothing reads the first excess again, so the solver may overwrite it.
         self.excess = np.asarray(survey.excess)
         if method == "auto":
-            forest = Pseudoflow(len(graph.role))
-            forest.records["amount"] = self.excess
-            stranded = forest.solve(self.residual)
-            np.multiply(forest.records["amount"], forest.records["parent"] == NONE, self.excess)
+            stranded = self._solve_by_pseudoflow()
         else:
             _TEXTBOOK[method](self.residual, self.excess).solve()
             stranded = int(np.maximum(self.excess, 0).sum())
         self.value = survey.supply - stranded
+
+    def _solve_by_pseudoflow(self) -> int:
+        """While the run is slow, a copy tries exact labels, by which the farthest excess gathers
+        the rest. They make other networks slow, so a trial is short and may be thrown away.
+        """
+        forest, steps = Pseudoflow(len(self.excess)), _patience(self.graph)
+        forest.records["amount"] = self.excess
+        while not forest.solve(self.residual, steps):
+            trial, residual = Pseudoflow(len(self.excess)), self.residual.copy()
+            _read_excess(forest, trial.records["amount"])
+            reached, label = trial.records["amount"] < 0, np.asarray(trial.label)
+            residual.reach(reached.view(np.uint8), False, 0, label)
+            label[~reached] = DEAD
+            if trial.solve(residual, steps // 8):
+                forest, self.residual = trial, residual
+                break
+            steps *= 4
+        _read_excess(forest, self.excess)
+        return forest.stranded
 
     def _outcome(self) -> tuple[Residual, Array]:
         return self.residual, self.excess
@@ -168,7 +196,8 @@ class _ClosurePreflow(Preflow):
         self.records = forest.records
         self.records["amount"] = survey.excess
         arcs = survey.adjacency(graph.tails, graph.heads, capacities, graph.role, False)
-        self.value = survey.supply - forest.solve(arcs)
+        self.finished = forest.solve(arcs, _patience(graph))
+        self.value = survey.supply - forest.stranded
 
     def _inner_flows(self) -> Array:
         tails, heads, _ = self.graph
