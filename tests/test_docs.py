@@ -1,0 +1,72 @@
+"""Every example in the docs and the docstrings runs, and prints what it says."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import cutwater
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pages_with("pycon")
+def test_python_examples(page):
+    examples = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
+
+
+@pages_with("console")
+def test_shell_examples(page, tmp_path):
+    lines = "".join(blocks(page, "console")).splitlines(keepends=True)
+    script = "".join(line[2:] for line in lines if line[:2] in ("$ ", "> "))
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    done = subprocess.run(
+        ["sh", "-c", script],
+        cwd=tmp_path,
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.stdout, done.stderr) == (
+        "".join(line for line in lines if line[:2] not in ("$ ", "> ")),
+        "",
+    )
+
+
+@pytest.mark.parametrize("home", cutwater._HOMES)
+def test_docstring_examples(home):
+    failed, tried = doctest.testmod(import_module(f"cutwater.{home}"))
+    assert (failed, tried > 0) == (0, True)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for link in re.findall(
+            r'(?:\]\(|src=")([\w/.-]*(?:#[\w-]+)?)[)"]', page.read_text(encoding="utf-8")
+        ):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            assert target.exists(), link
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], link
