@@ -109,19 +109,23 @@ class _PseudoflowPlacer:
 
     def pairs(self) -> Pairs:
         records, grid = self.forest.records, self.attacks.grid
-        upward, flows = tree_flows(records)
-        children = np.flatnonzero(flows).astype(np.int32)
-        parents, upward, flows = records["parent"][children], upward[children], flows[children]
+        sent = tree_flows(records)
+        children = np.flatnonzero(sent).astype(np.int32)
+        parents, upward, flows = (
+            records["parent"][children],
+            sent[children] > 0,
+            abs(sent[children]),
+        )
         lefts = flat_cells(grid, np.where(upward, children, parents))
         rights = flat_cells(grid, np.where(upward, parents, children))
         # A right root may hold more than its weight. Its children take the excess back.
         excess = np.where(records["parent"] == NONE, records["amount"], 0)
         trimmed = np.flatnonzero(upward & (excess[parents] > 0))
         trimmed = trimmed[np.argsort(parents[trimmed], kind="stable")]
-        roots, sent = parents[trimmed], flows[trimmed]
-        before = np.cumsum(sent) - sent
+        roots, given = parents[trimmed], flows[trimmed]
+        before = np.cumsum(given) - given
         before -= before[np.searchsorted(roots, roots)]
-        flows[trimmed] -= np.clip(excess[roots] - before, 0, sent)
+        flows[trimmed] -= np.clip(excess[roots] - before, 0, given)
         used = flows > 0
         return Pairs(lefts[used], rights[used], replace(self.weights, values=flows[used]))
 

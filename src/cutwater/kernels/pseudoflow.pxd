@@ -30,7 +30,6 @@ cdef class Pseudoflow:
     cdef Node[::1] nodes
     cdef readonly int32_t[::1] label
     cdef int32_t[::1] labelled, bucket
-    cdef int64_t[::1] total
     cdef const uint8_t[::1] side
     cdef int32_t highest, lowest_bucket
     cdef bint planted, in_waves
@@ -53,6 +52,7 @@ cdef int32_t arcs_end(Pseudoflow forest, Graph graph, int32_t node) noexcept nog
 cdef void enqueue(Pseudoflow forest, int32_t root) noexcept nogil
 @cython.locals(steps=int64_t)
 cdef int process(Pseudoflow forest, Graph graph, int32_t root) except -1 nogil
+@cython.locals(admissible=cython.int)
 cdef int32_t find_merger(Pseudoflow forest, Graph graph, int32_t node, int32_t wanted) noexcept nogil
 cdef void merge(Pseudoflow forest, Graph graph, int32_t node, int32_t arc) noexcept nogil
 cdef int32_t push_to_root(Pseudoflow forest, Graph graph, int32_t node, int64_t excess) noexcept nogil

@@ -21,7 +21,7 @@ from __future__ import annotations
 import cython
 import numpy as np
 
-from cutwater.kernels.buffers import zero_bytes, zero_int32s, zero_int64s
+from cutwater.kernels.buffers import zero_bytes, zero_int32s
 
 if not cython.compiled:
     from typing import Any, TypeAlias
@@ -81,9 +81,6 @@ class Pseudoflow:
         """
         self.steps_left = most_steps
         if not self.planted:
-            if Graph is Residual:
-                # The residuals of a tree arc, up and down, add up to this.
-                self.total = zero_int64s(len(self.nodes))
             with cython.nogil:
                 choose_order(self, graph)
                 plant(self, graph)
@@ -237,13 +234,12 @@ def process(forest: Pseudoflow, graph: Graph, root: int) -> int:
 def find_merger(forest: Pseudoflow, graph: Graph, node: int, wanted: int) -> int:
     end = arcs_end(forest, graph, node)
     for arc in range(forest.nodes[node].current, end):
-        if forest.label[graph.head(node, arc)] != wanted:
-            continue
+        admissible = forest.label[graph.head(node, arc)] == wanted
         if Graph is Residual:
-            if graph.residual(arc) == 0:
-                continue
-        forest.nodes[node].current = arc
-        return arc
+            admissible &= graph.residual(arc) != 0
+        if admissible:
+            forest.nodes[node].current = arc
+            return arc
     forest.nodes[node].current = end
     return NONE
 
@@ -251,10 +247,9 @@ def find_merger(forest: Pseudoflow, graph: Graph, node: int, wanted: int) -> int
 def merge(forest: Pseudoflow, graph: Graph, node: int, arc: int) -> None:
     """Hang the tree from ``arc``, turning round the path from ``node`` to its root."""
     parent = graph.head(node, arc)
-    residual = total = INFINITE
+    residual = both_ways = INFINITE
     if Graph is Residual:
         residual = graph.residual(arc)
-        total = residual + graph.residual(graph.reverse(arc))
     while True:
         old_parent, old_residual = forest.nodes[node].parent, forest.nodes[node].amount
         if old_parent != NONE:
@@ -263,12 +258,11 @@ def merge(forest: Pseudoflow, graph: Graph, node: int, arc: int) -> None:
         forest.nodes[node].amount = residual
         if Graph is Residual:
             forest.nodes[node].link, arc = arc, forest.nodes[node].link
-            forest.total[node], total = total, forest.total[node]
         if old_parent == NONE:
             return
         if Graph is Residual:
-            arc = graph.reverse(arc)
-        node, parent, residual = old_parent, node, total - old_residual
+            arc, both_ways = graph.reverse(arc), graph.both_ways(arc)
+        node, parent, residual = old_parent, node, both_ways - old_residual
 
 
 def push_to_root(forest: Pseudoflow, graph: Graph, node: int, excess: int) -> int:
@@ -322,8 +316,7 @@ def store(forest: Pseudoflow, graph: Graph, node: int) -> None:
     """The graph's residuals are stale while an arc is in a tree. Bring them up to date."""
     if Graph is Residual:
         arc = forest.nodes[node].link
-        graph.set_residual(arc, forest.nodes[node].amount)
-        graph.set_residual(graph.reverse(arc), forest.total[node] - forest.nodes[node].amount)
+        graph.push(arc, graph.residual(arc) - forest.nodes[node].amount)
 
 
 def retire(forest: Pseudoflow, root: int) -> int:
@@ -344,11 +337,10 @@ def retire(forest: Pseudoflow, root: int) -> int:
         node = forest.nodes[node].after
 
 
-def tree_flows(records: Buffer) -> tuple[Buffer, Buffer]:
-    """For infinite arcs: whether each node's tree arc points to its parent, and its flow."""
+def tree_flows(records: Buffer) -> Buffer:
+    """For infinite arcs: what each node sends to its parent, negative if it receives."""
     residual = np.where(records["parent"] == NONE, 0, records["amount"])
-    upward = residual > INFINITE // 2
-    return upward, np.where(upward, INFINITE - residual, residual)
+    return np.where(residual > INFINITE // 2, INFINITE - residual, -residual)
 
 
 def tree_residual(forest: Pseudoflow, node: int, upward: bool) -> int:

@@ -66,6 +66,9 @@ cdef class Residual:
     cdef inline int64_t residual(self, int32_t arc) noexcept nogil:
         return self.arcs[arc].low | (<int64_t>self.high[arc] << 32 if self.wide else 0)
 
+    cdef inline int64_t both_ways(self, int32_t arc) noexcept nogil:
+        return self.residual(arc) + self.residual(self.reverse(arc))
+
     cdef inline void set_residual(self, int32_t arc, int64_t residual) noexcept nogil:
         self.arcs[arc].low = <uint32_t>residual
         if self.wide:

@@ -34,6 +34,7 @@ class Residual:
         expect: Callable[[int, int], None]
         reverse: Callable[[int], int]
         residual: Callable[[int], int]
+        both_ways: Callable[[int], int]
         set_residual: Callable[[int, int], None]
         push: Callable[[int, int], None]
 

@@ -12,7 +12,7 @@ from cutwater.networks.amounts import Amounts, Number, number_text
 from cutwater.networks.decomposition import cut_up, split
 from cutwater.networks.instance import Instance
 from cutwater.networks.network import Network, as_network
-from cutwater.networks.solution import Solution, crossing
+from cutwater.networks.solution import Solution
 from cutwater.results import Array, Result, frozen, lazy
 
 
@@ -95,7 +95,7 @@ class Cut(Result):
     def _parts(self) -> tuple[Array, Array, Array]:
         network, solution = self._instance.network, self._solution
         side = solution.smallest_side if self.side == "smallest" else solution.largest_side
-        cut, arcs = crossing(solution.graph, side), len(network._tails)
+        cut, arcs = solution.graph.leaving(side), len(network._tails)
         side = side[: network.nodes].copy()
         side[self._instance.sinks] = False
         return side, cut[cut < arcs], network._limited[cut[cut >= arcs] - arcs]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.kernels.arcs import assign_flows, select_arcs
 from cutwater.kernels.dinic import Dinic
 from cutwater.kernels.edmonds_karp import EdmondsKarp
 from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, SINK, SOURCE
@@ -25,6 +26,19 @@ class Graph(NamedTuple):
     tails: Array
     heads: Array
     role: Array
+
+    def leaving(self, nodes: Array) -> Array:
+        """The indices of the arcs from the marked nodes to the others."""
+        return self._select(nodes, [[0, 0], [1, 0]])
+
+    def touching(self, nodes: Array) -> Array:
+        """The indices of the arcs with an end at a marked node."""
+        return self._select(nodes, [[0, 1], [1, 1]])
+
+    def _select(self, nodes: Array, wanted: list[list[int]]) -> Array:
+        table = np.array(wanted, np.uint8)
+        arcs: Array = select_arcs(self.tails, self.heads, nodes.view(np.uint8), table)
+        return arcs
 
 
 def max_preflow(graph: Graph, capacities: Array, method: str) -> Preflow | None:
@@ -118,13 +132,10 @@ class Preflow:
         residual.insert(tails, heads, self.capacities, role, slots)
         return residual
 
-    def _on_one_arc_each(self, ends: Array, others: Array, partner: Array, amount: Array) -> Array:
-        """Flows that put each node's ``amount`` on one arc that joins it to its ``partner``."""
-        arcs = np.flatnonzero((partner.take(ends) == others) & (self.capacities > 0))
-        chosen = np.full(len(partner), NONE)
-        chosen[ends[arcs]] = arcs
-        flows = np.zeros(len(ends), np.int64)
-        flows[chosen[chosen != NONE]] = amount[chosen != NONE]
+    def _assigned(self, partner: Array, sent: Array) -> Array:
+        flows: Array = assign_flows(
+            self.graph.tails, self.graph.heads, self.capacities, partner, sent
+        )
         return flows
 
 
@@ -183,8 +194,7 @@ class _MatchingPreflow(Preflow):
         self.value = survey.supply - int(np.maximum(survey.excess, 0).sum()) + size
 
     def _inner_flows(self) -> Array:
-        tails, heads, _ = self.graph
-        return self._on_one_arc_each(tails, heads, self.mate, np.ones_like(self.mate))
+        return self._assigned(self.mate, np.ones(len(self.mate), np.int64))
 
 
 class _ClosurePreflow(Preflow):
@@ -200,9 +210,4 @@ class _ClosurePreflow(Preflow):
         self.value = survey.supply - forest.stranded
 
     def _inner_flows(self) -> Array:
-        tails, heads, _ = self.graph
-        parent, (upward, amount) = self.records["parent"], tree_flows(self.records)
-        up = self._on_one_arc_each(tails, heads, np.where(upward, parent, NONE), amount)
-        down = self._on_one_arc_each(heads, tails, np.where(upward, NONE, parent), amount)
-        flows: Array = up + down
-        return flows
+        return self._assigned(self.records["parent"], tree_flows(self.records))

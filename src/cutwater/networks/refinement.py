@@ -109,7 +109,7 @@ class Refinement:
 
 def _solve(remainder: _Remainder, method: str) -> _Stage:
     graph, whole, old_shift, rest, bound = remainder[:5]
-    terminal = np.flatnonzero(_at_terminals(graph))
+    terminal = graph.touching(graph.role != INNER)
     widest = _upper_sum(rest[terminal], bound) + bound * int(np.count_nonzero(whole[terminal]))
     shift = _coarse_enough(max(widest, bound), rest)
     if old_shift is not None:
@@ -143,19 +143,24 @@ def _coarse_enough(total: Fraction, values: Array) -> int:
     return max(_log2_above(total) - _BITS, finest) if total else finest
 
 
-def _at_terminals(graph: Graph) -> Array:
-    found: Array = (graph.role.take(graph.tails) | graph.role.take(graph.heads)) != INNER
-    return found
-
-
 def _split(values: Array, shift: int, ceiling: int) -> tuple[Array, Array]:
     """Whole units of ``2**shift``, up to ``ceiling``, and what is left below one unit."""
     if values.dtype.kind == "f":
         with np.errstate(over="ignore", under="ignore"):
-            units = np.floor(np.minimum(np.ldexp(values, -shift), ceiling))
-            return units.astype(np.int64), values - np.ldexp(units, shift)
+            scaled = _times_power_of_two(values, -shift)
+            units = np.minimum(scaled, ceiling, out=scaled).astype(np.int64)
+            taken = _times_power_of_two(units, shift)
+            return units, np.subtract(values, taken, out=taken)
     values = values.astype(object if values.dtype == object or shift > 62 else np.int64, copy=False)
     return np.minimum(values >> shift, ceiling).astype(np.int64), values & (1 << shift) - 1
+
+
+def _times_power_of_two(values: Array, power: int) -> Array:
+    """A product is far quicker than ``ldexp``, where the factor is itself a float."""
+    product: Array = (
+        values * 2.0**power if abs(power) < 1000 else np.ldexp(values.astype(float), power)
+    )
+    return product
 
 
 def _upper_sum(values: Array, cap: Fraction | None = None) -> Fraction:
@@ -169,7 +174,7 @@ def _upper_sum(values: Array, cap: Fraction | None = None) -> Fraction:
         return Fraction(int(values.sum())) if top else top
     scale = _log2_above(top)
     with np.errstate(under="ignore"):
-        estimate = float(np.ldexp(values.astype(float, copy=False), -scale).sum())
+        estimate = float(_times_power_of_two(values, -scale).sum())
     return Fraction(estimate * (1 + 2**-20)) * Fraction(2) ** scale
 
 
@@ -186,7 +191,7 @@ def _residual(stage: _Stage, role: Array, bound: Fraction, keep_flows: bool) -> 
     tails, heads, _ = remainder.graph
     excess = np.zeros(len(role), np.int64)
     if keep_flows or len(inner):
-        kept = np.arange(len(tails)) if keep_flows else _touching(remainder.graph, role == INNER)
+        kept = np.arange(len(tails)) if keep_flows else remainder.graph.touching(role == INNER)
         tails, heads, flows = tails[kept], heads[kept], preflow.flows()[kept]
         np.add.at(excess, heads, flows)
         np.subtract.at(excess, tails, flows)
@@ -216,7 +221,3 @@ def _residual(stage: _Stage, role: Array, bound: Fraction, keep_flows: bool) -> 
         inner if remainder.nodes is None else remainder.nodes[inner - 2],
         arcs[useful],
     )
-
-
-def _touching(graph: Graph, nodes: Array) -> Array:
-    return np.flatnonzero(nodes.take(graph.tails) | nodes.take(graph.heads))

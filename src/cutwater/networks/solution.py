@@ -62,16 +62,12 @@ def solve(
         if preflow is not None:
             value = Fraction(preflow.value, capacities.denominator)
             return Solution(value, graph, capacities, preflow)
-    finite_cut = crossing(graph, _beyond_limits(graph, capacities, name_path))
+    finite_cut = graph.leaving(_beyond_limits(graph, capacities, name_path))
     refinement = Refinement(graph, capacities, exact_sum(capacities.values[finite_cut]), method)
     side = refinement.source_side()
-    solution = Solution(capacities[crossing(graph, side)].total(), graph, capacities, refinement)
+    solution = Solution(capacities[graph.leaving(side)].total(), graph, capacities, refinement)
     vars(solution)["smallest_side"] = side
     return solution
-
-
-def crossing(graph: Graph, source_side: Array) -> Array:
-    return np.flatnonzero(source_side.take(graph.tails) > source_side.take(graph.heads))
 
 
 def _beyond_limits(
