@@ -132,6 +132,11 @@ def test_plot(run, suffix, magic):
     assert Path(f"board.{suffix}").read_bytes().startswith(magic)
 
 
+def test_plot_ignores_a_backend_that_is_not_there(spawn):
+    notebook = {**os.environ, "MPLBACKEND": "inline-in-a-notebook"}
+    assert spawn("knights --plot board.png", KNIGHTS, env=notebook) == (0, "5\n", "")
+
+
 def test_plot_without_matplotlib_gives_the_install_command(tmp_path):
     script = (
         "import sys; sys.modules['matplotlib'] = None\n"
@@ -164,6 +169,8 @@ def test_show_in_a_pipe_has_no_colour(run, command, text):
         "knights --piece 0,0",
         "knights --piece 1,x",
         "knights --plot a.gif",
+        "knights --dimacs -",
+        "knights --dimacs folder/",
         "knights --show --json",
         "flow --json --cut",
     ],

@@ -45,6 +45,21 @@ def test_a_full_disk_leaves_old_files_alone(spawn, tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"net.max": "old"}
 
 
+@linux_only
+def test_output_named_as_standard_output_is_added_to_it(spawn, tmp_path):
+    (tmp_path / "log").write_text("old\n")
+    with open(tmp_path / "log", "a") as log:
+        spawn("knights --dimacs /dev/stdout", KNIGHTS, stdout=log)
+    lines = (tmp_path / "log").read_text().splitlines()
+    assert (lines[0], lines[1][:8], lines[-1]) == ("old", "c answer", "5")
+
+
+@linux_only
+def test_the_exit_code_survives_a_full_standard_error(spawn):
+    with open("/dev/full", "w") as full:
+        assert spawn("knights missing.txt", stderr=full).code == 2
+
+
 def test_a_failed_run_leaves_old_files_alone(run):
     Path("net.max").write_text("old")
     assert run("knights --dimacs net.max", "3 1").code == 2

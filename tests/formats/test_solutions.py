@@ -42,6 +42,13 @@ def test_files_saved_by_earlier_releases_still_open(run, solution):
     assert run(["check", solution.with_suffix(".txt"), solution]).code == 0
 
 
+@pytest.mark.parametrize("sample", ["obstacles", "room", "network"])
+def test_keys_that_follow_from_the_rest_may_be_left_out(run, sample):
+    [solution] = solved(run, *SAMPLES[sample][:2])
+    spare = "piece layout method metric rows cols jump case escaped staying nodes cut"
+    assert check(run, {key: solution[key] for key in solution.keys() - spare.split()}).code == 0
+
+
 def test_cells_count_from_one(run):
     [solution] = solved(run, "knights", "2 2\n1 1\n2 2")
     assert (solution["format"], solution["cells"]) == (1, [[1, 2], [2, 1]])
@@ -108,6 +115,9 @@ def test_every_corruption_is_caught(run, command, text):
         ("obstacles", {"cells": [[2, 2]], "value": 1}, 1, "legal but not proved best"),
         ("obstacles", {"cells": [[0, 2]]}, 1, "row 0, outside 1 to 3"),
         ("obstacles", {"piece": "wazir"}, 1, "not proved"),
+        ("obstacles", {"piece": []}, 2, "a name or a leap"),
+        ("obstacles", {"piece": [True, 2]}, 2, "a name or a leap"),
+        ("network", {"source_side": []}, 1, "no cut is given"),
         ("obstacles", {"piece": "queen"}, 2, "no piece"),
         ("obstacles", {"cells": [[True, 2]]}, 2, "whole number"),
         ("obstacles", {"cells": 5}, 2, "must hold a list"),

@@ -87,8 +87,12 @@ class _PseudoflowPlacer:
         grid, side = self.attacks.grid, np.asarray(self.attacks.side)
         self.side = unpadded(grid, side)
         table = weights.values.reshape(board.shape)
-        signed = np.where(self.side == LEFT, table, -table)
+        signed = table * (np.int8(LEFT + RIGHT) - 2 * self.side.view(np.int8))  # Left is positive.
         total, balance = int(table.sum(dtype=np.int64)), int(signed.sum(dtype=np.int64))
+        if balance > 0:
+            # Stranded excess is costly, so the lighter colour takes the left.
+            side[...] = side >> 1 | (side & 1) << 1
+            signed, balance = np.negative(signed, out=signed), -balance
         self.forest = Pseudoflow(grid.size, side)
         unpadded(grid, self.forest.records["amount"])[...] = signed
         del signed

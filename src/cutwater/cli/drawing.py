@@ -6,8 +6,8 @@ import os
 import shutil
 
 from cutwater.cli.files import Output
-from cutwater.pictures import terminal
 from cutwater.pictures.scenes import BoardScene, RoomScene
+from cutwater.pictures.terminal import draw_board, draw_room
 
 _PIPE_WIDTH = 1000
 
@@ -17,8 +17,8 @@ def show(scene: BoardScene | RoomScene) -> str:
     colour = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     width = shutil.get_terminal_size().columns if on_screen else _PIPE_WIDTH
     if isinstance(scene, BoardScene):
-        return terminal.draw_board(scene, colour, width) + "\n"
-    return terminal.draw_room(scene, colour, width) + "\n"
+        return draw_board(scene, colour, width) + "\n"
+    return draw_room(scene, colour, width) + "\n"
 
 
 def plot(scene: BoardScene | RoomScene, path: str, output: Output) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from contextlib import contextmanager, suppress
 
 from cutwater.errors import InputError
@@ -45,6 +46,13 @@ def _unzipped(data: bytes) -> bytes:
         raise InputError("this gzip file is damaged or cut short") from None
 
 
+def _exit_tidily_when_terminated() -> None:
+    """By default that signal, which `timeout` sends, would leave drafts behind."""
+    import signal
+
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
 def numbered(path: str, case: int, cases: int) -> str:
     stem, suffix = os.path.splitext(path)
     return path if cases == 1 else f"{stem}-{case}{suffix}"
@@ -82,8 +90,9 @@ class Output:
 
     def _write(self, path: str, chunks: Iterable[bytes]) -> None:
         old = os.stat(path) if os.path.exists(path) else None
-        if old and not stat.S_ISREG(old.st_mode):  # A pipe or a device cannot be replaced.
-            with open(path, "wb") as device:
+        is_stdout = old is not None and os.path.samestat(old, os.stat(1))
+        if is_stdout or (old and not stat.S_ISREG(old.st_mode)):  # These cannot be replaced.
+            with open(1 if is_stdout else path, "wb", closefd=not is_stdout) as device:
                 device.writelines(chunks)
             return
         if old and os.path.samestat(old, os.stat(0 if self.input_path == "-" else self.input_path)):
@@ -92,6 +101,7 @@ class Output:
         if place in self.drafts:
             raise InputError(f"{path} is named for two outputs")
         draft = os.path.join(os.path.dirname(place), f".cutwater-{os.urandom(8).hex()}")
+        _exit_tidily_when_terminated()
         self.drafts[place] = draft
         with open(draft, "xb") as file:
             file.writelines(chunks)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from contextlib import suppress
 
 from cutwater.cli.files import Output
 from cutwater.cli.parser import parse
@@ -45,7 +46,8 @@ def _run(arguments: list[str]) -> None:
 
 
 def _report(message: str, code: int) -> int:
-    print(f"cutwater: {message}", file=sys.stderr)
+    with suppress(OSError), open(2, "w", errors="backslashreplace", closefd=False) as stderr:
+        stderr.write(f"cutwater: {message}\n")
     return code
 
 
@@ -55,6 +57,7 @@ def console() -> int:
     sys.set_int_max_str_digits(1_000_000)
     # NumPy would start a thread for each core, for linear algebra that is never used here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.pop("MPLBACKEND", None)  # Pictures go to files, whatever a notebook has set.
     code = main()
     gc.freeze()  # Or the interpreter would search everything for cycles as it exits.
     return code

@@ -151,7 +151,9 @@ def _add_board_options(parser: argparse.ArgumentParser) -> None:
     printing.add_argument("--show", action="store_true", help="draw the solution in the terminal")
     _add_json(printing)
     parser.add_argument("--plot", type=_picture, metavar="FILE", help="draw it as PNG, SVG or PDF")
-    parser.add_argument("--dimacs", metavar="FILE", help="write the textbook network")
+    parser.add_argument(
+        "--dimacs", type=_file_name, metavar="FILE", help="write the textbook network"
+    )
 
 
 def _add_generate_options(parser: argparse.ArgumentParser) -> None:
@@ -193,6 +195,12 @@ def _piece(given: str) -> str | tuple[int, ...]:
         return tuple(map(int, given.strip("()").split(",")))
     except ValueError:
         raise argparse.ArgumentTypeError(f"a leap is two whole numbers, not {given!r}") from None
+
+
+def _file_name(path: str) -> str:
+    if os.path.basename(path) in ("", "-"):
+        raise argparse.ArgumentTypeError("expected the name of a file")
+    return path
 
 
 def _picture(path: str) -> str:

@@ -81,7 +81,12 @@ def _hint(text: Text, header_length: int) -> str:
         return " (for a map of cells, use --format map)"
     if header_length == 3:
         return " (a first line of three numbers is read as rows, columns and obstacles)"
-    return ""
+    return " (for a table of weights, use --format weights or csv)" if _is_table(text) else ""
+
+
+def _is_table(text: Text) -> bool:
+    lines = text.data[:100_000].split(b"\n")[1:4]
+    return any(len(fields_of(line)) > 2 or b"." in line for line in lines)
 
 
 def read_map(text: Text) -> FreeCells:
@@ -99,12 +104,12 @@ def read_map(text: Text) -> FreeCells:
         del starts[0], lines[0]
     else:
         rows, cols = len(lines), len(lines[0])
+        _forbid_lost_rows(text, cols)
     text.require_at_most(rows * cols, MAX_CELLS, "cells")
     symbols = b".#" if lines and lines[0][:1] in b".#" else b"01"
     for start, line in zip(starts, lines, strict=True):
         if stray := line.translate(None, symbols):
-            cause = f"a map is made of . and #, or of 0 and 1, but here is {quoted(stray)}"
-            raise text.error(cause, start)
+            raise _stray(text, stray, start)
         if len(line) != cols:
             raise text.error(f"this row has {len(line)} cells, but the board is {cols} wide", start)
     if len(lines) < rows:
@@ -112,6 +117,20 @@ def read_map(text: Text) -> FreeCells:
     if len(lines) > rows:
         raise text.error(f"there are more than the {rows} rows declared", starts[rows])
     return rows, cols, b"".join(lines).translate(_MAP_CELLS)
+
+
+def _forbid_lost_rows(text: Text, cols: int) -> None:
+    """With no size line to count the rows, one in other marks could pass for a title."""
+    for start, title in text.titles:
+        marks = title.translate(None, BLANKS).decode()
+        if len(marks) == cols and (len(set(marks)) <= 2 or set(marks) & set(".#")):
+            raise _stray(text, title, start)
+
+
+def _stray(text: Text, marks: bytes, start: int) -> InputError:
+    return text.error(
+        f"a map is made of . and #, or of 0 and 1, but here is {quoted(marks)}", start
+    )
 
 
 def _is_size_line(fields: list[bytes], lines: list[bytes]) -> bool:

@@ -19,6 +19,9 @@ from cutwater.results import Array
 
 def piece_of(record: Record) -> object:
     piece = record.fields.get("piece", "knight")
+    is_leap = isinstance(piece, list) and [type(step) for step in piece] == [int, int]
+    if not is_leap and not isinstance(piece, str):
+        raise record.error('"piece" must be a name or a leap [a, b]')
     try:
         moves_of(piece)
     except InputError as error:
@@ -90,9 +93,11 @@ def check_flow(record: Record, file: Dimacs) -> str:
     listed = record.indices(
         "source_side", record.items("source_side", required=False), file.nodes, "node"
     )
-    cut = record.indices("cut", record.items("cut", required=False), arcs, "arc")
+    cut = (
+        record.indices("cut", record.items("cut"), arcs, "arc") if "cut" in record.fields else None
+    )
     if len(np.unique(listed)) < len(listed):
         raise VerificationError('"source_side" lists a node twice')
     side = np.isin(labels, listed + 1)
-    file.instance.check(value, flows, side, cut, cut[:0], lambda node: str(labels[node]))
+    file.instance.check(value, flows, side, cut, listed[:0], lambda node: str(labels[node]))
     return f"{record.fields['value']} is the maximum flow, and the capacity of a minimum cut"

@@ -23,7 +23,7 @@ class Record:
     def __init__(self, fields: object, line: int) -> None:
         self.line = line
         if not isinstance(fields, dict):
-            raise self.error("a solution is a JSON object")
+            raise self.error("a solution is a JSON object (the problem is named first, then it)")
         self.fields: dict[str, Any] = fields
         version = self.required("format")
         if type(version) is not int or version != FORMAT:
@@ -127,7 +127,9 @@ def read_records(data: bytes) -> list[Record]:
         try:
             fields, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise InputError(f"line {error.lineno}: this is not JSON: {error.msg}") from None
+            raise InputError(
+                f"line {error.lineno}: this is not JSON at column {error.colno}"
+            ) from None
         except (ValueError, RecursionError):
             raise InputError(f"line {line}: a number is too long, or lists are too deep") from None
         records.append(Record(fields, line))

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
+from itertools import dropwhile
 
-from cutwater.errors import InputError
-from cutwater.formats.text import decode
+from cutwater.formats.text import decode, line_error
 
 Row = tuple[int, list[str]]  # The line, and its cells.
 
 _NUMBER = re.compile(r"[+-]?(?:[.,]?\d[\d.,' ]*(?:e[+-]?\d+)?|\d+/\d+|inf|infinity)", re.I)
+_MISSING = re.compile("nan|n/?a|null|none|inf|infinity|true|false", re.I)
 _NOTATION = r"[+-]?(?:[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|\d*)(?:[{point}]\d*)?(?:e[+-]?\d+)?"
 _DECIMAL_POINT = re.compile(_NOTATION.format(group=",", point=".") + r"|[^.,' ]+", re.I)
 _DECIMAL_COMMA = re.compile(_NOTATION.format(group=".", point=",") + r"|[^.,' ]+", re.I)
@@ -39,13 +40,19 @@ def _table(text: str, delimiter: str) -> list[Row]:
     try:
         rows = [(reader.line_num, list(map(str.strip, cells))) for cells in reader]
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
+        raise line_error(reader.line_num, f"{error}") from None
+    gaps = [line for line, cells in rows if len(cells) > 1 and not any(cells)]
     rows = [row for row in rows if any(row[1])]
-    first = next((i for i, row in enumerate(rows) if any(map(_NUMBER.fullmatch, row[1]))), None)
-    if first is None:
-        raise InputError(f"line 1: the input {'holds no numbers' if rows else 'is empty'}")
-    # Headings are words. A row of marks such as #N/A is a row of the table gone wrong.
-    rows = rows[next((i for i, row in enumerate(rows[:first]) if _is_broken(row[1])), first) :]
+    if not any(_NUMBER.fullmatch(cell) for _, cells in rows for cell in cells):
+        raise line_error(
+            1, "the input holds no numbers" if rows else "the input is empty", text[:80]
+        )
+    width = sum(map(bool, rows[-1][1]))
+    below = list(dropwhile(lambda row: _is_heading([cell for cell in row[1] if cell], width), rows))
+    rows = below or rows[-1:]
+    for line in gaps:
+        if rows[0][0] < line < rows[-1][0]:
+            raise line_error(line, "this row is empty: delete it, or write 0 for each obstacle")
     left = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
     for _, cells in rows:
         while not cells[-1]:
@@ -53,22 +60,27 @@ def _table(text: str, delimiter: str) -> list[Row]:
         del cells[:left]
     for line, cells in rows:
         if len(cells) != len(rows[0][1]):
-            raise InputError(
-                f"line {line}: this row has {len(cells)} cells, but the first has {len(rows[0][1])}"
+            raise line_error(
+                line, f"this row has {len(cells)} cells, but the first has {len(rows[0][1])}"
             )
         if not all(cells):
-            raise InputError(
-                f"line {line}: column {left + cells.index('') + 1} is empty; write 0 for an "
-                "obstacle, and save the table without row labels"
+            raise line_error(
+                line,
+                f"column {left + cells.index('') + 1} is empty; write 0 for an "
+                "obstacle, and save the table without row labels",
             )
     return rows
 
 
-def _is_broken(cells: list[str]) -> bool:
-    return all(
-        re.fullmatch(r"#[A-Z/0]+[!?]?|(?i:nan|n/?a|null)|-|[$€£¥(]?-?\d[\d.,]*[%)]?|", cell)
-        for cell in cells
-    )
+def _is_heading(cells: list[str], width: int) -> bool:
+    """Titles and headings are words. A row such as `x,x` or `5 kg,#N/A` is data gone wrong."""
+    words = [cell for cell in cells if cell[0].isalpha() and not _MISSING.fullmatch(cell)]
+    if len(cells) != width:
+        return bool(words) or any(re.search(r"[^\W\d_]{2}|\ufffd{2}", cell) for cell in cells[:1])
+    if width == 1:
+        return bool(words) or cells[0].startswith("\ufffd")
+    numbers = any(map(_NUMBER.fullmatch, cells))
+    return bool(words or cells[0].startswith("\ufffd")) and not numbers and len(set(cells)) > 1
 
 
 def _notation(rows: list[Row], delimiter: str) -> dict[int, int | None]:
@@ -82,9 +94,7 @@ def _notation(rows: list[Row], delimiter: str) -> dict[int, int | None]:
     not_point, not_comma = misfits
     if not_point and not_comma:
         line, cell = max(min(not_point), min(not_comma))
-        raise InputError(
-            f"line {line}: {cell!r:.40} is not a number, or is written unlike the others"
-        )
+        raise line_error(line, f"{cell!r:.40} is not a number, or is written unlike the others")
     by_comma = bool(not_point)
     if not not_point and not not_comma:
         # Only such as 1,234 or 1.234 are left, and semicolons go with decimal commas.
@@ -94,8 +104,9 @@ def _notation(rows: list[Row], delimiter: str) -> dict[int, int | None]:
             doubts += [(line, cell) for cell, line in cells.items() if " " in cell]
         if doubts:
             line, cell = min(doubts)
-            raise InputError(
-                f"line {line}: {cell!r:.40} can be read in two ways; save the table with a "
-                "decimal point and no thousands separator"
+            raise line_error(
+                line,
+                f"{cell!r:.40} can be read in two ways; save the table with a "
+                "decimal point and no thousands separator",
             )
     return str.maketrans(",", ".", ".' ") if by_comma else str.maketrans("", "", ",' ")

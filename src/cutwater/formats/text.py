@@ -21,13 +21,20 @@ _MOST_TITLE_LINES = 3
 
 
 def decode(data: bytes) -> str:
-    # Only a title can hold other than ASCII, so a legacy encoding loses nothing that matters.
+    # What is not valid is replaced: a title may hold anything, and any other line is refused.
     text = io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), "replace").read()
+    if "```" in text:
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if not text.isascii():
         # Normalising would turn a power such as 10⁹ into 109.
         text = re.sub("[²³¹⁰-₉]+", lambda found: f"^{found[0]}", text)
         text = re.sub("[\u200b-\u200f\u2060\ufeff]", "", re.sub("[\x85\u2028\u2029]", "\n", text))
     return unicodedata.normalize("NFKC", text).replace("\u2212", "-").rstrip("\x1a")
+
+
+def line_error(line: int, cause: str, near: str = "") -> InputError:
+    hint = " (the file is not text in UTF-8: save it as that)" if "\ufffd" in near + cause else ""
+    return InputError(f"line {line}: {cause}{hint}")
 
 
 def fields_of(line: bytes) -> list[bytes]:
@@ -46,10 +53,16 @@ class Text:
         self.data = decode(data).encode()
         self.start = 0  # Of the line read last.
         self.position = 0  # Of the next line.
+        self.titles: list[tuple[int, bytes]] = []  # Each skipped line, and where it starts.
 
     def error(self, cause: str, position: int | None = None) -> InputError:
-        line = self.data.count(b"\n", 0, self.start if position is None else position) + 1
-        return InputError(f"line {line}: {cause}")
+        position = self.start if position is None else position
+        line = self.data.count(b"\n", 0, position) + 1
+        return line_error(
+            line,
+            cause,
+            self.data[position : position + 80].partition(b"\n")[0].decode(errors="ignore"),
+        )
 
     def ends_early(self, missing: str) -> InputError:
         return self.error(f"the input ends before {missing}", len(self.data.rstrip()))
@@ -77,6 +90,7 @@ class Text:
         for number, line in enumerate(self.lines()):
             if number == _MOST_TITLE_LINES or not _is_title(line):
                 return line
+            self.titles.append((self.start, line))
         if self.data.strip():
             raise self.error("the input holds words but no problem")
         raise self.error("the input is empty")
@@ -116,14 +130,16 @@ class Text:
 
 
 def _is_title(line: bytes) -> bool:
-    """A title has words. A damaged header or a row of odd marks must not pass for one."""
+    """A title has words. A header that is damaged, or has a label, must not pass for one."""
     if not line.translate(None, BLANKS + b"0123456789.#"):
-        return False
-    if not line.translate(None, b"-=*`"):
+        return re.fullmatch(rb"#+ +\d+", line) is not None
+    written = line.decode()
+    if re.fullmatch("[-=*]{3,}", written):
         return True
-    written, fields = line.decode(), fields_of(line)
-    has_words = len(set(filter(str.isalpha, written))) > 1 or "\ufffd" in written
-    if not has_words or fields[0].lower() == b"p" or re.search(r"=\s*\d", written):
+    if re.search(r"(?<!\w)\d+[\s,;\ufffd]+(?:\w+=)?\d|^p\s", written, re.I | re.A):
         return False
-    opens_with_year = len(fields[0]) == 4 and not any(field.isdigit() for field in fields[1:])
-    return not fields[0].isdigit() or opens_with_year
+    unreadable_word = "" if written[0] in "0123456789.#" else r"|\ufffd.?\ufffd"
+    return (
+        re.search(rf"[^\W\d_]{{2}}|[^\W\x00-\x7f]|^[A-Z]+\d{{3}}{unreadable_word}", written)
+        is not None
+    )

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from dataclasses import replace
 from tokenize import TokenError
 
@@ -42,7 +43,11 @@ def _read_table(text: Text, rows: int, cols: int) -> Amounts:
     values, places = np.empty(rows * cols, np.int64), np.empty(rows * cols, np.uint8)
     scanner, starts, read = Scanner(text.data, 0), [], 0
     while read < len(values):
-        text.line(f"row {read // cols + 1} of {rows}")
+        line = text.line(f"row {read // cols + 1} of {rows}")
+        if b"," in line and re.search(rb"\d,\d", line) and re.search(rb"\d[ \t;]+[-\d]", line):
+            raise text.error(
+                "a comma stands inside a number: write 1000 and 1.5, not 1,000 and 1,5"
+            )
         scanner.position = text.start
         count = scanner.read_row(values, places, read)
         if count != cols and (read or count != len(values)):

@@ -69,7 +69,7 @@ class Instance:
         value: Fraction,
         flows: Amounts,
         source_side: Array,
-        cut_arcs: Array,
+        cut_arcs: Array | None,
         cut_nodes: Array,
         name: Callable[[int], str],
     ) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.errors import VerificationError
-from cutwater.proofs.arithmetic import Array, cell_name, forbid, require_tight, total
+from cutwater.proofs.arithmetic import Array, cell_name, forbid, total
 
 
 class EscapeProblem(NamedTuple):
@@ -60,7 +60,11 @@ def check_escape(
         raise VerificationError(
             f"the value is given as {trapped}, but the routes leave {left_behind.sum()} behind"
         )
-    require_tight(len(lengths), _most_that_escape(problem, way_out, bottleneck, enclosed))
+    bound = _most_that_escape(problem, way_out, bottleneck, enclosed)
+    if bound != len(lengths):
+        raise VerificationError(
+            f"legal but not proved best: {len(lengths)} escape, and the proof allows up to {bound}"
+        )
 
 
 def _walk_routes(problem: EscapeProblem, way_out: Array, steps: Array, lengths: Array) -> Array:

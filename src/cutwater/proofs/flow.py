@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.errors import VerificationError
 from cutwater.proofs.arithmetic import (
     Array,
     forbid,
@@ -38,7 +39,7 @@ def check_max_flow(
     value: Fraction,
     flows: Array,
     source_side: Array,
-    cut_arcs: Array,
+    cut_arcs: Array | None,
     cut_nodes: Array,
 ) -> None:
     reached = _flow_value(problem, flows)
@@ -70,8 +71,10 @@ def _flow_value(problem: FlowProblem, flows: Array) -> int:
     return total(outflow[problem.is_source]) - total(inflow[problem.is_source])
 
 
-def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array, nodes: Array) -> int:
+def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array | None, nodes: Array) -> int:
     """Flow may enter a cut node freely, and is counted as it passes through."""
+    if not source_side.any():
+        raise VerificationError("legal but not proved best: no cut is given")
     is_cut, unlimited = np.zeros_like(source_side), np.ones_like(source_side)
     is_cut[nodes], unlimited[problem.limited] = True, False
     forbid(is_cut & unlimited, lambda node: f"node {problem.name(node)} has no capacity to cut")
@@ -88,8 +91,9 @@ def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array, nodes: Arr
         ),
     )
     crosses = (source_side & ~is_cut)[problem.tails] & ~(source_side | is_cut)[problem.heads]
+    listed = crosses if arcs is None else np.bincount(arcs, minlength=len(crosses))
     forbid(
-        np.bincount(arcs, minlength=len(crosses)) != crosses,
+        listed != crosses,
         lambda arc: (
             f"legal but not proved best: {problem.arc_name(arc)} "
             + (
