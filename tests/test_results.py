@@ -161,3 +161,17 @@ def test_signals_reach_a_running_kernel(solver):
 def test_the_package_exports_what_it_lists():
     assert all(hasattr(cutwater, name) for name in dir(cutwater))
     assert not hasattr(cutwater, "nothing")
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+def test_a_part_can_be_read_again_after_ctrl_c():
+    out = cutwater.escape(*generate.room("random", (1000, 1000), 1, 0.005), 2)
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            signal.setitimer(signal.ITIMER_REAL, 0.001)
+            out.bottleneck.any()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+    out.verify()

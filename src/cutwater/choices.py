@@ -1,6 +1,6 @@
 """The named options that the library and the command share."""
 
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shown
 
 METHODS = ("auto", "dinic", "edmonds-karp")
 METRICS = ("euclidean", "manhattan", "chebyshev")
@@ -13,4 +13,4 @@ ROOM_FAMILIES = ("random", "metric-trap", "crowded-rim", "maze", "pins")
 
 def require_choice(given: object, choices: tuple[str, ...], what: str) -> None:
     if not isinstance(given, str) or given not in choices:
-        raise InputError(f"{what} must be one of {', '.join(choices)}, not {given!r:.40}")
+        raise InputError(f"{what} must be one of {', '.join(choices)}, not {shown(given)}")

@@ -1,4 +1,17 @@
-"""The exceptions that cutwater raises."""
+"""The exceptions that cutwater raises, and how their messages quote what was given."""
+
+
+def shown(thing: object) -> str:
+    """A short form of whatever a caller passed, for a message."""
+    try:
+        text = repr(thing)
+    except ValueError:  # Python refuses to print a very long integer.
+        return "a number with thousands of digits"
+    return shortened(text)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:40]}...{text[-15:]}"
 
 
 class InputError(ValueError):

@@ -12,4 +12,5 @@ MAX_DIGITS = 10_000
 
 def require_at_most(count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise InputError(f"too many {what}: {count:,}, and the limit is {limit:,}")
+        found = f"{count:,}" if count < 10**30 else "more than 10^30"
+        raise InputError(f"too many {what}: {found}, and the limit is {limit:,}")

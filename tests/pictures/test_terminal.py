@@ -47,7 +47,9 @@ def test_weights_line_up_under_their_columns():
 
 
 def test_room():
-    assert draw_room(narrow_room(), False, 80).splitlines() == [
+    # Cuts tie in this room, so the test picks one.
+    scene = narrow_room()
+    assert draw_room(scene._replace(bottleneck=scene.heights == 1), False, 80).splitlines() == [
         "1 of 2 lizards can escape the 3x4 room",
         "Jumps of up to 1, by Euclidean distance",
         "",

@@ -61,10 +61,7 @@ class Escape(Result):
     @lazy
     def routes(self) -> list[list[tuple[int, int]]]:
         """For each escaper in order of leaving, its (row, col) pillars from first to last."""
-        steps, lengths = self._steps
-        rows, cols = divmod(steps, self._room.shape[1])
-        cells = list(zip(rows.tolist(), cols.tolist(), strict=True))
-        return cut_up(cells, np.cumsum(lengths).tolist())
+        return self._list_routes()
 
     @lazy
     def staying(self) -> Array:
@@ -87,6 +84,8 @@ class Escape(Result):
         steps, lengths = self._steps
         if self.escaped != len(lengths):
             raise VerificationError(f"{self.escaped} are said to escape, by {len(lengths)} routes")
+        if "routes" in vars(self) and self.routes != self._list_routes():
+            raise VerificationError("the list of routes has been changed")
         problem = statement(self._room, base=0)
         check_escape(
             problem, self.trapped, self.staying, steps, lengths, self.bottleneck, self._cut[1]
@@ -100,6 +99,12 @@ class Escape(Result):
 
     def __repr__(self) -> str:
         return f"<Escape of {self.escaped} lizards, with {self.trapped} trapped>"
+
+    def _list_routes(self) -> list[list[tuple[int, int]]]:
+        steps, lengths = self._steps
+        rows, cols = divmod(steps, self._room.shape[1])
+        cells = list(zip(rows.tolist(), cols.tolist(), strict=True))
+        return cut_up(cells, np.cumsum(lengths).tolist())
 
     def _scene(self, base: int) -> RoomScene:
         room = statement(self._room, base)

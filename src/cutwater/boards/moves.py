@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def moves_of(piece: Any) -> list[Move]:
     if isinstance(piece, str):
         if piece.lower() not in LEAPS:
             raise InputError(
-                f"there is no piece {piece!r:.40}: name one of {', '.join(LEAPS)}, or give a leap"
+                f"there is no piece {shown(piece)}: name one of {', '.join(LEAPS)}, or give a leap"
             )
         piece = LEAPS[piece.lower()]
     try:
@@ -42,7 +42,7 @@ def moves_of(piece: Any) -> list[Move]:
     except (TypeError, ValueError):
         raise InputError(
             "a piece is a name, a leap (a, b) or a list of (row, col) moves in whole numbers, "
-            f"not {piece!r:.60}"
+            f"not {shown(piece)}"
         ) from None
     if (0, 0) in moves:
         raise InputError("the move (0, 0) would make a piece attack itself")

@@ -15,7 +15,7 @@ from cutwater.boards.textbook import placement_network
 from cutwater.kernels.layouts import LEFT, NONE, RIGHT
 from cutwater.kernels.pseudoflow import Pseudoflow, tree_flows
 from cutwater.networks.amounts import Amounts, trailing_zeros
-from cutwater.networks.refinement import coarsen
+from cutwater.networks.rounding import coarsen
 from cutwater.networks.solution import solve
 from cutwater.results import Array
 

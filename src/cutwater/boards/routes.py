@@ -11,7 +11,7 @@ import numpy as np
 
 from cutwater.kernels.layouts import SINK, SOURCE
 from cutwater.networks.decomposition import settle, split
-from cutwater.networks.preflow import Graph
+from cutwater.networks.graph import Graph
 from cutwater.results import Array
 
 

@@ -16,7 +16,7 @@ from cutwater.kernels.layouts import LEFT, SINK, SOURCE
 from cutwater.limits import MAX_ARCS, MAX_CELLS, MAX_NODES, require_at_most
 from cutwater.networks.amounts import Amounts, concatenate, infinities, narrowest
 from cutwater.networks.closure import independent_set_network
-from cutwater.networks.preflow import Graph
+from cutwater.networks.graph import Graph
 from cutwater.results import Array
 
 

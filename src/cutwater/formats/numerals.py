@@ -26,8 +26,8 @@ def parse_number(written: str) -> Decimal | Fraction:
     decimal = _DECIMAL.fullmatch(written)
     if not decimal:
         raise InputError(f"{quoted(written.encode(errors='replace'))} is not a number")
-    if Decimal(decimal[1] or 0) > MAX_DIGITS:
-        raise InputError(f"an exponent may be {MAX_DIGITS:,} at most")
+    if Decimal(decimal[1] or 0) + len(written) > MAX_DIGITS:
+        raise InputError(f"an exponent and a length may add up to {MAX_DIGITS:,} at most")
     return Decimal(written)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.errors import InputError, VerificationError
+from cutwater.errors import InputError, VerificationError, shown
 from cutwater.formats.numerals import exact_amounts, parse_number
 from cutwater.formats.solutions import FORMAT
 from cutwater.formats.text import decode
@@ -27,7 +27,7 @@ class Record:
         self.fields: dict[str, Any] = fields
         version = self.required("format")
         if type(version) is not int or version != FORMAT:
-            raise self.error(f"this release reads format {FORMAT}, not format {version!r:.40}")
+            raise self.error(f"this release reads format {FORMAT}, not format {shown(version)}")
         self.problem = self.choice("problem", _PROBLEMS)
 
     def error(self, cause: str) -> InputError:
@@ -60,7 +60,7 @@ class Record:
 
     def as_list(self, key: str, found: object) -> list[Any]:
         if not isinstance(found, list):
-            raise self.error(f'"{key}" must hold a list, not {found!r:.40}')
+            raise self.error(f'"{key}" must hold a list, not {shown(found)}')
         return found
 
     def flattened(self, key: str, rows: list[Any], width: int) -> list[Any]:

@@ -5,6 +5,7 @@ import io
 import re
 from itertools import dropwhile
 
+from cutwater.errors import shown
 from cutwater.formats.text import decode, line_error
 
 Row = tuple[int, list[str]]  # The line, and its cells.
@@ -94,7 +95,7 @@ def _notation(rows: list[Row], delimiter: str) -> dict[int, int | None]:
     not_point, not_comma = misfits
     if not_point and not_comma:
         line, cell = max(min(not_point), min(not_comma))
-        raise line_error(line, f"{cell!r:.40} is not a number, or is written unlike the others")
+        raise line_error(line, f"{shown(cell)} is not a number, or is written unlike the others")
     by_comma = bool(not_point)
     if not not_point and not not_comma:
         # Only such as 1,234 or 1.234 are left, and semicolons go with decimal commas.
@@ -106,7 +107,7 @@ def _notation(rows: list[Row], delimiter: str) -> dict[int, int | None]:
             line, cell = min(doubts)
             raise line_error(
                 line,
-                f"{cell!r:.40} can be read in two ways; save the table with a "
+                f"{shown(cell)} can be read in two ways; save the table with a "
                 "decimal point and no thousands separator",
             )
     return str.maketrans(",", ".", ".' ") if by_comma else str.maketrans("", "", ",' ")

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias, TypeVar
 import networkx as nx
 import numpy as np
 
-from cutwater.errors import InputError, UnboundedError
+from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.networks.amounts import Number
 from cutwater.networks.flow import Flow, max_flow, min_cut
 from cutwater.networks.network import Network
@@ -113,7 +113,7 @@ def _check_solver(flow_func: object, options: dict[str, object]) -> None:
             raise nx.NetworkXError(f"name a flow_func to take the options {', '.join(options)}")
         return
     if not callable(flow_func):
-        raise nx.NetworkXError(f"flow_func must be a function, not {flow_func!r:.40}")
+        raise nx.NetworkXError(f"flow_func must be a function, not {shown(flow_func)}")
     if not isinstance(flow_func, Hashable) or flow_func not in _HARMLESS_OPTIONS:
         raise NotImplementedError("cutwater stands in only for NetworkX's own flow functions")
     harmless = _HARMLESS_OPTIONS[flow_func]
@@ -142,7 +142,7 @@ def _solve(
     for node in (source, sink):
         # Checked here because the solver would read a tuple of nodes as several terminals.
         if node not in graph:
-            raise nx.NetworkXError(f"{node!r:.60} is not a node of the graph")
+            raise nx.NetworkXError(f"{shown(node)} is not a node of the graph")
     network = _read(graph, capacity)
     try:
         return solver(network, source, sink)

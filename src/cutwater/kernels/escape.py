@@ -132,7 +132,7 @@ class PillarFlow:
         """Make labels exact by searching back from unmet demand. Returns the in nodes reached."""
         fill(self.label, DEAD)
         self.unseen[:] = self.pillars
-        self.link_outflows(True)
+        self.link_outflows()
         front = back = kept = 0
         for index in range(self.target_count):
             cell = self.targets[kept] = self.targets[index]
@@ -149,7 +149,6 @@ class PillarFlow:
                 back = self.reach_out(cell, label, back)
             back = self.reach_jumpers(cell, label, back)
             self.pulse.spend(len(self.runs) + 2)
-        self.link_outflows(False)
         return back
 
     def reach_jumpers(self, cell: int, label: int, back: int) -> int:
@@ -163,13 +162,14 @@ class PillarFlow:
                 jumpers &= jumpers - 1
         return back
 
-    def link_outflows(self, linked: bool) -> None:
-        """Only the search needs jumps listed at their tails, so it lists and unlists them."""
+    def link_outflows(self) -> None:
+        """Only the search needs jumps listed at their tails, so it lists them afresh."""
+        fill(self.outflow, 0)
         for entry in range(1, self.jumps_end // FIELDS):
             jump = entry * FIELDS
             if self.jumps[jump + AMOUNT]:
                 self.jumps[jump + NEXT_OUT] = self.outflow[self.jumps[jump + TAIL]]
-                self.outflow[self.jumps[jump + TAIL]] = jump if linked else 0
+                self.outflow[self.jumps[jump + TAIL]] = jump
 
     def reach_out(self, cell: int, label: int, back: int) -> int:
         """Label an out node, and queue the in nodes that have a residual arc to it."""

@@ -56,7 +56,8 @@ def pack(side: Buffer, start: int) -> int:
         for byte in range(8):
             one = side[start + 8 * group + byte]
             eight |= one << 8 * byte
-        bits |= ((eight | eight >> 1) & LOW_BITS) * GATHER >> 56 << 8 * group
+        with cython.overflowcheck(False):  # The product is meant to wrap.
+            bits |= ((eight | eight >> 1) & LOW_BITS) * GATHER >> 56 << 8 * group
     return bits
 
 

@@ -3,7 +3,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
 cdef enum:
-    STEPS_PER_BEAT = 1 << 21
+    STEPS_PER_BEAT = 2_000_000
 
 cdef int64_t beats
 

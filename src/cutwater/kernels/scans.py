@@ -35,7 +35,8 @@ def find_all(state: Buffer, wanted: int) -> Buffer:
         while index < total:
             after = cython.address(state[node + 1])
             hit = memchr(after, wanted, len(state) - node - 1)
-            node += 1 + (hit - after)
+            with cython.overflowcheck(False):  # It cannot check a difference of pointers.
+                node += 1 + (hit - after)
             found[index] = node
             index += 1
     return found

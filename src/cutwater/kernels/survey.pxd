@@ -20,10 +20,10 @@ cdef inline bint is_inner(
 @cython.final
 cdef class Survey:
     cdef readonly object excess, out_degree, in_degree
-    cdef readonly int64_t supply, demand, direct, least, most
+    cdef readonly int64_t supply, direct, least, most
 
     @cython.locals(excess=int64_t[::1], out_degree=int32_t[::1], in_degree=int32_t[::1],
-                   least=int64_t, most=int64_t)
+                   least=int64_t, most=int64_t, demand=int64_t)
     cpdef bint measure(
         self,
         const int32_t[::1] tails,

@@ -32,9 +32,9 @@ TOO_MUCH = 1 << 61
 
 
 class Survey:
-    """``supply`` and ``demand`` total the capacity out of sources and into sinks.
+    """``supply`` totals the capacity out of sources.
 
-    ``direct`` is the part of both that joins a source straight to a sink. The degrees count
+    ``direct`` is the part that joins a source straight to a sink. The degrees count
     inner arcs of positive capacity, of which ``least`` and ``most`` are the extremes.
     """
 
@@ -46,7 +46,7 @@ class Survey:
     def measure(self, tails: Buffer, heads: Buffer, capacities: Buffer, role: Buffer) -> bool:
         """Returns False, with the work half done, if supply or demand is too much."""
         excess, out_degree, in_degree = self.excess, self.out_degree, self.in_degree
-        self.supply = self.demand = self.direct = 0
+        self.supply = self.direct = demand = 0
         least, most = TOO_MUCH, 0
         pulse = Pulse()
         with cython.nogil:
@@ -62,8 +62,8 @@ class Survey:
                     if role[tail] == SOURCE:
                         self.supply += capacity
                     if role[head] == SINK:
-                        self.demand += capacity
-                    if max(self.supply, self.demand) >= TOO_MUCH:
+                        demand += capacity
+                    if max(self.supply, demand) >= TOO_MUCH:
                         return False
                     if role[head] == INNER:
                         excess[head] += capacity

@@ -88,11 +88,12 @@ class Amounts:
         return exact if number == self.number(exact) else Fraction(number)
 
     def numbers(self) -> Array:
-        """All the amounts as this kind of number."""
+        """A new array of all the amounts as this kind of number."""
         if self.kind is int:
-            result = self.values.astype(np.promote_types(self.values.dtype, np.int64), copy=False)
+            result = narrowest(self.values) if self.values.dtype == object else self.values
+            result = result.astype(np.promote_types(result.dtype, np.int64))
         elif self.values.dtype.kind == "f":
-            result = self.values
+            result = self.values.copy()
         else:
             result = self._scaled_numbers()
         if self.infinite is None:

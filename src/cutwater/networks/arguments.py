@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shortened, shown
 from cutwater.kernels.narrowing import copy_as_int32
 from cutwater.limits import MAX_ARCS, MAX_DIGITS, MAX_NODES, require_at_most
 from cutwater.networks.amounts import Amounts, common_kind, narrowest
@@ -21,12 +21,23 @@ def as_array(given: object, what: str) -> Array:
     """An array of exactly the numbers given: NumPy alone would round some lists to floats."""
     if type(given) is np.ndarray:
         return given
-    if hasattr(given, "mask") and np.ma.is_masked(given):
+    if isinstance(given, Sequence):
+        require_at_most(len(given), MAX_ARCS, f"items in {what}")
+    elif isinstance(given, Iterable) and not hasattr(given, "__array__"):
+        raise InputError(f"{what} must be a list or a dense array, not {type(given).__name__}")
+    rows = (
+        given
+        if isinstance(given, list | tuple) and given and hasattr(given[0], "__len__")
+        else [given]
+    )
+    if any(hasattr(row, "mask") and np.ma.is_masked(row) for row in rows):
         raise InputError(f"{what} has masked entries: fill them first")
     try:
         array = np.asarray(given)
-        rounded = array.dtype.kind == "f" and not hasattr(given, "dtype")
-        return np.array(given, object) if rounded else array
+        if array.dtype.kind != "f" or hasattr(type(given), "dtype"):
+            return array
+        # A table of pandas would pass through floats even on its way to objects.
+        return np.array(given.to_numpy(object) if hasattr(given, "to_numpy") else given, object)
     except (ValueError, TypeError):
         raise InputError(f"{what} must be an array of numbers, with rows of equal length") from None
 
@@ -67,12 +78,16 @@ def _read_objects(items: Sequence[Any], name: Callable[[int], str]) -> Amounts:
             continue
         kind = _kind_of(item)
         if kind is None:
-            raise InputError(f"{name(index)} is {item!r:.40}, which is not a real number")
-        if kind is Decimal and item.is_finite() and abs(item.adjusted()) > MAX_DIGITS:
+            raise InputError(f"{name(index)} is {shown(item)}, which is not a real number")
+        if (
+            kind is Decimal
+            and item.is_finite()
+            and max(item.adjusted(), -item.as_tuple().exponent) > MAX_DIGITS
+        ):
             raise InputError(f"{name(index)} has an exponent beyond the limit of {MAX_DIGITS:,}")
         try:
             ratio = (int(item), 1) if kind is int else item.as_integer_ratio()
-            numerators[index], denominators[index] = ratio
+            numerators[index], denominators[index] = map(int, ratio)  # NumPy's would wrap.
             kinds.add(kind)
         except OverflowError:
             numerators[index], infinite[index] = 0, 1 if item > 0 else -1
@@ -90,7 +105,7 @@ def _kind_of(item: object) -> type | None:
     if isinstance(item, float | np.floating):
         return float
     if isinstance(item, numbers.Integral | np.bool_):
-        return int
+        return None if isinstance(item, np.timedelta64) else int
     return next((kind for kind in (Fraction, Decimal) if isinstance(item, kind)), None)
 
 
@@ -153,5 +168,5 @@ def read_whole_numbers(
         bad |= amounts.infinite != 0
     if bad.any():
         index = int(np.argmax(bad))
-        raise InputError(f"{name(index)} is {amounts.ravel().text(index):.40}, but {rule}")
+        raise InputError(f"{name(index)} is {shortened(amounts.ravel().text(index))}, but {rule}")
     return values

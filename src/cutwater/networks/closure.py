@@ -20,8 +20,8 @@ from cutwater.networks.amounts import (
     on_one_scale,
 )
 from cutwater.networks.arguments import read_arcs, read_vector
+from cutwater.networks.graph import Graph
 from cutwater.networks.matrices import read_entries
-from cutwater.networks.preflow import Graph
 from cutwater.networks.solution import Solution, solve
 from cutwater.proofs.selection import check_closure, check_independent_set
 from cutwater.results import Array, Result, frozen, lazy
@@ -85,7 +85,7 @@ def forbid_infinite_gain(weights: Amounts, name: Callable[[int], object]) -> Non
     if weights.infinite is not None and weights.is_infinite().any():
         culprit = name(int(np.argmax(weights.is_infinite())))
         raise UnboundedError(
-            f"the weight of {culprit} is infinite; weights must be less", [culprit]
+            f"the weight of {culprit} is infinite, so there is no finite answer", [culprit]
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from cutwater.kernels.acyclic import cancel_cycles, return_excess
 from cutwater.kernels.layouts import INNER, SOURCE, group
 from cutwater.kernels.paths import split_into_paths
-from cutwater.networks.preflow import Graph
+from cutwater.networks.graph import Graph
 from cutwater.results import Array
 
 Item = TypeVar("Item")

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shown
 from cutwater.kernels.layouts import SINK, SOURCE
 from cutwater.networks.amounts import Amounts, concatenate, on_one_scale
 from cutwater.networks.arguments import read_nodes
+from cutwater.networks.graph import Graph
 from cutwater.networks.network import Network
-from cutwater.networks.preflow import Graph
 from cutwater.networks.solution import Solution, solve
 from cutwater.proofs.flow import FlowProblem, check_max_flow
 from cutwater.results import Array
@@ -95,30 +96,22 @@ class Instance:
 
 
 def _numbers(network: Network, given: Any, what: str) -> Array:
-    several = isinstance(given, Iterable) and getattr(given, "ndim", 1) != 0
-    if network._names is None:
-        listed = (
-            given
-            if isinstance(given, np.ndarray) and several
-            else list(given)
-            if several
-            else [given]
-        )
-        nodes = read_nodes(listed, network.nodes, f"the {what}", f"the {what}")[0]
-    else:
-        numbers = network._names.numbers
-        names = (
-            [given]
-            if _is_key(given, numbers) or isinstance(given, str) or not several
-            else list(given)
-        )
-        for name in names:
-            if not _is_key(name, numbers):
-                raise InputError(f"the {what} {name!r:.60} is not a node of the graph")
-        nodes = np.array([numbers[name] for name in names], np.int32)
-    if len(nodes) == 0:
+    names, listed = network._names, [given]
+    is_scalar = isinstance(given, str) or getattr(given, "ndim", None) == 0
+    several = isinstance(given, Iterable) and not is_scalar
+    if several and (names is None or not _is_key(given, names.numbers)):
+        # More than this many must repeat a node, or name one that is not there.
+        listed = list(islice(given, 2 * network.nodes + 1000))
+        if len(listed) == 2 * network.nodes + 1000:
+            raise InputError(f"there are far more {what}s than nodes")
+    if not listed:
         raise InputError(f"there must be at least one {what}")
-    return nodes
+    if names is None:
+        return read_nodes(listed, network.nodes, f"the {what}", f"the {what}")[0]
+    for name in listed:
+        if not _is_key(name, names.numbers):
+            raise InputError(f"the {what} {shown(name)} is not a node of the graph")
+    return np.array([names.numbers[name] for name in listed], np.int32)
 
 
 def _is_key(name: object, numbers: dict[Any, int]) -> bool:

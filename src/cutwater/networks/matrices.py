@@ -51,13 +51,24 @@ def read_entries(matrix: Any, what: str) -> Entries:
     elif matrix.format == "csc":
         cols, rows, values = _expand(matrix, width, what)
     else:
-        matrix = matrix.tocoo()
-        rows, cols, values = matrix.row, matrix.col, matrix.data
+        rows, cols, values = _convert(matrix, what)
     rows = read_nodes(rows, height, what, "the row of entry {}")[0]
     cols = read_nodes(cols, width, what, "the column of entry {}")[0]
     if len(rows) != len(cols):
         raise InputError(f"{what} is damaged: its rows and columns differ in number")
     return Entries(shape, rows, cols, np.asarray(values))
+
+
+def _convert(matrix: Any, what: str) -> tuple[Array, Array, Array]:
+    try:
+        if matrix.format == "lil" and [*map(len, matrix.rows)] != [*map(len, matrix.data)]:
+            raise ValueError("its values and indices differ in number")
+        entries = matrix.tocoo()
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{what} is damaged: {error}") from None
+    # Blocks and diagonals are padded with zeros that nobody stored.
+    stored = entries.data != 0 if matrix.format in ("bsr", "dia") else slice(None)
+    return entries.row[stored], entries.col[stored], entries.data[stored]
 
 
 def _expand(matrix: Any, lines: int, what: str) -> tuple[Array, Array, Array]:

@@ -6,12 +6,13 @@ import math
 import operator
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shortened, shown
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.networks.amounts import Amounts, narrowest
 from cutwater.networks.arguments import read_amounts, read_arcs, read_nodes, read_vector
@@ -50,6 +51,8 @@ class Network:
         node_capacities: object = None,
     ) -> None:
         limits = None
+        if hasattr(node_capacities, "to_dict"):  # A series of pandas is keyed by its index.
+            node_capacities = node_capacities.to_dict()
         if nodes is not None:
             nodes = _read_count(nodes)
         if node_capacities is not None and not isinstance(node_capacities, Mapping):
@@ -98,6 +101,10 @@ class Network:
 
         ``capacity`` and ``node_capacity`` name attributes. A missing one is infinite.
         """
+        if not hasattr(graph, "is_multigraph"):
+            raise InputError(f"expected a NetworkX graph, not {shown(graph)}")
+        if not isinstance(capacity, Hashable) or not isinstance(node_capacity, Hashable):
+            raise InputError("capacity and node_capacity must be names of attributes")
         adjacency = dict(graph.adjacency())
         nodes, rows = list(adjacency), adjacency.values()
         numbers = {node: number for number, node in enumerate(nodes)}
@@ -130,15 +137,16 @@ class Network:
     def nodes(self) -> int:
         return self._nodes
 
-    @property
+    # These are copies, as NumPy has ways to write even to a read-only array.
+    @cached_property
     def tails(self) -> Array:
-        return frozen(self._tails)
+        return frozen(self._tails.copy())
 
-    @property
+    @cached_property
     def heads(self) -> Array:
-        return frozen(self._heads)
+        return frozen(self._heads.copy())
 
-    @property
+    @cached_property
     def capacities(self) -> Array:
         return frozen(self._capacities.numbers())
 
@@ -155,7 +163,7 @@ def _read_count(nodes: Any) -> int:
     except TypeError:
         count = -1
     if count < 0:
-        raise InputError(f"nodes must be a count of 0 or more, not {nodes!r:.40}")
+        raise InputError(f"nodes must be a count of 0 or more, not {shown(nodes)}")
     require_at_most(count, MAX_NODES, "nodes")
     return count
 
@@ -182,7 +190,9 @@ def _read_listed(given: list[object], name: Callable[[int], str]) -> Amounts:
 def _forbid_negative(capacities: Amounts, name: Callable[[int], str]) -> None:
     index = capacities.first_negative()
     if index is not None:
-        raise InputError(f"the capacity of {name(index)} is negative: {capacities.text(index):.40}")
+        raise InputError(
+            f"the capacity of {name(index)} is negative: {shortened(capacities.text(index))}"
+        )
 
 
 def as_network(net: object) -> Network:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
-from cutwater.kernels.arcs import assign_flows, select_arcs
+from cutwater.kernels.arcs import assign_flows
 from cutwater.kernels.dinic import Dinic
 from cutwater.kernels.edmonds_karp import EdmondsKarp
 from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, SINK, SOURCE
@@ -14,31 +12,11 @@ from cutwater.kernels.matching import Matching
 from cutwater.kernels.pseudoflow import Pseudoflow, tree_flows
 from cutwater.kernels.residual import Residual
 from cutwater.kernels.survey import Survey, fill_terminal_arcs
+from cutwater.networks.graph import Graph
 from cutwater.results import Array, lazy
 
 _TEXTBOOK: dict[str, type[Dinic | EdmondsKarp]] = {"dinic": Dinic, "edmonds-karp": EdmondsKarp}
 _UNWANTED = np.empty(0, np.int32)
-
-
-class Graph(NamedTuple):
-    """32-bit arcs, and a byte for each node that says INNER, SOURCE or SINK."""
-
-    tails: Array
-    heads: Array
-    role: Array
-
-    def leaving(self, nodes: Array) -> Array:
-        """The indices of the arcs from the marked nodes to the others."""
-        return self._select(nodes, [[0, 0], [1, 0]])
-
-    def touching(self, nodes: Array) -> Array:
-        """The indices of the arcs with an end at a marked node."""
-        return self._select(nodes, [[0, 1], [1, 1]])
-
-    def _select(self, nodes: Array, wanted: list[list[int]]) -> Array:
-        table = np.array(wanted, np.uint8)
-        arcs: Array = select_arcs(self.tails, self.heads, nodes.view(np.uint8), table)
-        return arcs
 
 
 def max_preflow(graph: Graph, capacities: Array, method: str) -> Preflow | None:

@@ -19,11 +19,10 @@ import numpy as np
 
 from cutwater.kernels.layouts import INNER, SINK, SOURCE
 from cutwater.networks.amounts import Amounts
-from cutwater.networks.preflow import Graph, Preflow, max_preflow
+from cutwater.networks.graph import Graph
+from cutwater.networks.preflow import Preflow, max_preflow
+from cutwater.networks.rounding import coarse_enough, split, upper_sum
 from cutwater.results import Array
-
-_BITS = 59  # A stage's terminal arcs add up to less than twice two to this power.
-_FINEST_FLOAT = -1074
 
 
 class _Remainder(NamedTuple):
@@ -52,7 +51,6 @@ class Refinement:
         self.method = method
         whole = capacities.is_infinite()
         self.first = _solve(_Remainder(graph, whole, None, capacities.values, bound), method)
-        self.capacities = capacities
         self.role = graph.role.copy()  # Grows as nodes are merged into the terminals.
         self.last = self.first
         while self.last.rest.any():
@@ -86,11 +84,11 @@ class Refinement:
         yield stage
         while stage.rest.any():
             role = stage.remainder.graph.role
-            stage = _solve(_residual(stage, role, _upper_sum(stage.rest), True), self.method)
+            stage = _solve(_residual(stage, role, upper_sum(stage.rest), True), self.method)
             yield stage
 
     def _contract(self, stage: _Stage) -> _Remainder:
-        bound = _upper_sum(stage.rest)
+        bound = upper_sum(stage.rest)
         above = math.floor(bound / Fraction(2) ** stage.shift)
         role = stage.preflow.source_side(above) * np.uint8(SOURCE)
         role[stage.preflow.sink_side(above)] = SINK
@@ -110,13 +108,13 @@ class Refinement:
 def _solve(remainder: _Remainder, method: str) -> _Stage:
     graph, whole, old_shift, rest, bound = remainder[:5]
     terminal = graph.touching(graph.role != INNER)
-    widest = _upper_sum(rest[terminal], bound) + bound * int(np.count_nonzero(whole[terminal]))
-    shift = _coarse_enough(max(widest, bound), rest)
+    widest = upper_sum(rest[terminal], bound) + bound * int(np.count_nonzero(whole[terminal]))
+    shift = coarse_enough(max(widest, bound), rest)
     if old_shift is not None:
         shift = min(shift, old_shift - 1)
     # A power of two, which a float holds exactly, above any flow.
     ceiling = 1 << math.floor(bound / Fraction(2) ** shift).bit_length()
-    capacities, rest = _split(rest, shift, ceiling)
+    capacities, rest = split(rest, shift, ceiling)
     if whole.any():
         lift = ceiling.bit_length() - 1
         lift = lift if old_shift is None else min(old_shift - shift, lift)
@@ -126,60 +124,6 @@ def _solve(remainder: _Remainder, method: str) -> _Stage:
     preflow = max_preflow(graph, capacities, method)
     assert preflow is not None
     return _Stage(remainder, preflow, shift, rest)
-
-
-def coarsen(values: Array) -> tuple[Array, bool, int]:
-    """Amounts as whole units of a power of two, few enough in all for a 64-bit kernel.
-
-    Returns the units, whether nothing was rounded away, and the power.
-    """
-    shift = _coarse_enough(_upper_sum(values), values)
-    units, rest = _split(values, shift, 1 << _BITS)
-    return units, not rest.any(), shift
-
-
-def _coarse_enough(total: Fraction, values: Array) -> int:
-    finest = _FINEST_FLOAT if values.dtype.kind == "f" else 0
-    return max(_log2_above(total) - _BITS, finest) if total else finest
-
-
-def _split(values: Array, shift: int, ceiling: int) -> tuple[Array, Array]:
-    """Whole units of ``2**shift``, up to ``ceiling``, and what is left below one unit."""
-    if values.dtype.kind == "f":
-        with np.errstate(over="ignore", under="ignore"):
-            scaled = _times_power_of_two(values, -shift)
-            units = np.minimum(scaled, ceiling, out=scaled).astype(np.int64)
-            taken = _times_power_of_two(units, shift)
-            return units, np.subtract(values, taken, out=taken)
-    values = values.astype(object if values.dtype == object or shift > 62 else np.int64, copy=False)
-    return np.minimum(values >> shift, ceiling).astype(np.int64), values & (1 << shift) - 1
-
-
-def _times_power_of_two(values: Array, power: int) -> Array:
-    """A product is far quicker than ``ldexp``, where the factor is itself a float."""
-    product: Array = (
-        values * 2.0**power if abs(power) < 1000 else np.ldexp(values.astype(float), power)
-    )
-    return product
-
-
-def _upper_sum(values: Array, cap: Fraction | None = None) -> Fraction:
-    """At least the sum of the values, each first lowered to ``cap``, and hardly more."""
-    top = Fraction(values.max(initial=0, keepdims=True).item())
-    if cap is not None and cap < top:
-        top = cap
-        rounded_up = math.nextafter(cap, math.inf) if values.dtype.kind == "f" else math.ceil(cap)
-        values = np.minimum(values, rounded_up)
-    if values.dtype == object or not top:
-        return Fraction(int(values.sum())) if top else top
-    scale = _log2_above(top)
-    with np.errstate(under="ignore"):
-        estimate = float(_times_power_of_two(values, -scale).sum())
-    return Fraction(estimate * (1 + 2**-20)) * Fraction(2) ** scale
-
-
-def _log2_above(number: Fraction) -> int:
-    return number.numerator.bit_length() - number.denominator.bit_length() + 1
 
 
 def _residual(stage: _Stage, role: Array, bound: Fraction, keep_flows: bool) -> _Remainder:

@@ -13,7 +13,8 @@ from cutwater.kernels.layouts import SINK, SOURCE, group
 from cutwater.kernels.search import search
 from cutwater.networks.amounts import Amounts, exact_sum, trailing_zeros
 from cutwater.networks.decomposition import settle
-from cutwater.networks.preflow import Graph, Preflow, max_preflow
+from cutwater.networks.graph import Graph
+from cutwater.networks.preflow import Preflow, max_preflow
 from cutwater.networks.refinement import Refinement
 from cutwater.results import Array, Result, lazy
 
