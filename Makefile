@@ -21,7 +21,7 @@ lint: $(VENV)/built $(VENV)/dev
 # The same tests, on a separate build whose kernels check every index and every sum.
 test-checked: $(VENV)/built $(VENV)/dev
 	CUTWATER_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked/lib
-	PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/pytest -q tests
+	CUTWATER_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/pytest -q
 
 # Builds an sdist, builds a wheel from that, and runs the wheel away from the checkout.
 test-package: $(VENV)/dev

@@ -44,6 +44,7 @@ setup(
             "boundscheck": CHECKED,
             "initializedcheck": CHECKED,
             "overflowcheck": CHECKED,
+            "show_performance_hints": not CHECKED,
         },
     ),
     options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},

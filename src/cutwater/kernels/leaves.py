@@ -67,7 +67,8 @@ def settle_word(
     some = several = 0
     for arc in range(graph.degree):
         near, shift = word + (graph.offsets[arc] >> 6), graph.offsets[arc] & 63
-        neighbours = live[near] >> shift | live[near + 1] << 1 << 63 - shift
+        with cython.overflowcheck(False):  # Bits are meant to fall off the end.
+            neighbours = live[near] >> shift | live[near + 1] << 1 << 63 - shift
         several |= some & neighbours
         some |= neighbours
     leaves = live[word] & ~several
