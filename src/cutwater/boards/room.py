@@ -45,7 +45,11 @@ class Room:
         heights = grid.spread_counts(self.heights, MAX_CELLS + 1)
         flow = PillarFlow(heights, *flat_jumps(widths, grid.row_step, grid.col_step))
         flow.load(grid.spread_flags(self.lizards), grid.spread_flags(self.exits()))
-        flow.solve()
+        stride = self.jump[0] // self.jump[1]
+        estimated = bool(widths) and stride > 0 and self.given_exits is None and not flow.backward
+        if estimated:
+            grid.count_steps_to_rim(flow.label, stride)
+        flow.solve(estimated)
         return grid, flow
 
 

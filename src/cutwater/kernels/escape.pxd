@@ -39,7 +39,7 @@ cdef class PillarFlow:
     cpdef int load(self, uint8_t[::1] lizards, uint8_t[::1] exits) except -1
     @cython.locals(bits=uint32_t, standing=uint32_t)
     cdef void mark_pillars(self) noexcept nogil
-    cpdef int64_t solve(self) except -1
+    cpdef int64_t solve(self, bint estimated) except -1
     cdef int discharge_while_it_pays(self) except -1 nogil
     cdef int discharge_some(self, int64_t relabels) except -1 nogil
     @cython.locals(back=Py_ssize_t)

@@ -97,12 +97,16 @@ class PillarFlow:
                 bits |= standing << bit
             self.pillars[word] = bits
 
-    def solve(self) -> int:
+    def solve(self, estimated: bool) -> int:
+        """If ``estimated``, ``label`` holds a lower bound on each cell's jumps to demand."""
+        size, label, height = self.size, self.label, self.height
         with cython.nogil:
-            # Where demand is never far, rough labels do until the first search.
-            if DENSE * self.target_count > self.size:
-                for cell in range(self.size):
-                    self.label[cell] = 1 if self.height[cell] else DEAD
+            # Rough labels do until the first search. Where demand is never far, so do zeros.
+            if estimated or DENSE * self.target_count > size:
+                for cell in range(size):
+                    label[size + cell] = 2 * label[cell]
+                for cell in range(size):
+                    label[cell] = 2 * label[cell] + 1 if height[cell] else DEAD
                 self.discharge_while_it_pays()
             while self.front != self.back:
                 self.discharge_some(self.relabel_all() // RELABEL_SHARE)

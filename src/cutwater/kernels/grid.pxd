@@ -28,6 +28,9 @@ cdef class Grid:
     cpdef spread_counts(self, counts, uint32_t ceiling)
     cdef int spread(self, const Given[::1] values, Padded[::1] padded, uint32_t ceiling) except -1
 
+    @cython.locals(along=int32_t[::1], across=int32_t)
+    cpdef int count_steps_to_rim(self, int32_t[::1] steps, Py_ssize_t step) except -1
+
     cpdef int paint(
         self, uint8_t[::1] side, const uint8_t[::1] row_colours, const uint8_t[::1] col_colours
     ) except -1

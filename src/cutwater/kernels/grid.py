@@ -73,6 +73,20 @@ class Grid:
                 pulse.spend(length // 8 + 1)
         return 0
 
+    def count_steps_to_rim(self, steps: Buffer, step: int) -> int:
+        """Write how many steps of this length each cell needs before one more takes it out."""
+        length = self.length
+        along = zero_int32s(length)
+        with cython.nogil:
+            for place in range(length):
+                along[place] = min(place, length - 1 - place) // step
+            for line in range(self.lines):
+                start = self.origin + line * self.stride
+                across = min(line, self.lines - 1 - line) // step
+                for place in range(length):
+                    steps[start + place] = min(along[place], across)
+        return 0
+
     def paint(self, side: Buffer, row_colours: Buffer, col_colours: Buffer) -> int:
         """Make each nonzero cell LEFT where its row and column share a colour, else RIGHT."""
         line_colours = col_colours if self.transposed else row_colours

@@ -26,6 +26,10 @@ cdef class Residual:
     cdef bint wide, share_pairs
     cdef int64_t ceiling
 
+    @cython.locals(
+        out_degree=int32_t[::1], in_degree=int32_t[::1], slots=int64_t, balanced=int64_t
+    )
+    cdef int make_room(self, survey) except -1
     @cython.locals(twin=Residual)
     cpdef Residual copy(self)
     cpdef int insert(

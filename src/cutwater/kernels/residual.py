@@ -39,19 +39,26 @@ class Residual:
         push: Callable[[int, int], None]
 
     def __init__(self, survey: Survey) -> None:
+        self.make_room(survey)
+
+    def make_room(self, survey: Survey) -> int:
         """Make room for the surveyed arcs; ``insert`` then fills it."""
-        out_degree, in_degree = np.asarray(survey.out_degree), np.asarray(survey.in_degree)
-        degree = out_degree + in_degree
-        spans = np.empty(len(degree), SPAN)
-        spans["first"] = spans["end"] = np.cumsum(degree, dtype=np.int32) - degree
-        self.spans: Buffer = spans
-        self.arcs: Buffer = np.frombuffer(zero_bytes((int(degree.sum()) + 1) * ARC.itemsize), ARC)
+        out_degree, in_degree = survey.out_degree, survey.in_degree
+        self.spans: Buffer = np.frombuffer(zero_bytes(len(out_degree) * SPAN.itemsize), SPAN)
+        slots = balanced = 0
+        with cython.nogil:
+            for node in range(len(out_degree)):
+                self.spans[node].first = self.spans[node].end = slots
+                slots += out_degree[node] + in_degree[node]
+                balanced += out_degree[node] == in_degree[node]
+        self.arcs: Buffer = np.frombuffer(zero_bytes((slots + 1) * ARC.itemsize), ARC)
         # No arc can carry more than the whole supply, so a higher capacity changes nothing.
         self.ceiling = survey.supply + 1
         self.wide = min(survey.most, self.ceiling) >= 1 << 31
         self.high = zero_int32s(len(self.arcs) if self.wide else 0)
         # Looking for opposite arcs pays only where most arcs have one.
-        self.share_pairs = 2 * np.count_nonzero(out_degree == in_degree) > len(degree)
+        self.share_pairs = 2 * balanced > len(out_degree)
+        return 0
 
     def copy(self) -> Residual:
         """A network with the same arcs, whose residuals change apart from these."""
