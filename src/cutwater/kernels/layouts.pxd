@@ -21,7 +21,7 @@ cpdef enum:
     # The label of a node that can reach no deficit. It is above every other label.
     DEAD = 0x7F7F7F7F
     # How many items ahead a loop asks for the memory that it will need.
-    AHEAD = 8
+    AHEAD = 16
 
 
 @cython.final

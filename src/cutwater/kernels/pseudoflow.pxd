@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from cutwater.kernels.layouts cimport DEAD, LEFT, NONE, RIGHT, Adjacency, Stencil
+from cutwater.kernels.layouts cimport DEAD, LEFT, NONE, RIGHT, Adjacency, Stencil, prefetch
 from cutwater.kernels.pulse cimport STEPS_PER_BEAT, Pulse
 from cutwater.kernels.residual cimport Residual
 

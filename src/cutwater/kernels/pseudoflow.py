@@ -27,7 +27,7 @@ if not cython.compiled:
     from typing import Any, TypeAlias
 
     from cutwater.kernels.buffers import Buffer
-    from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, Stencil
+    from cutwater.kernels.layouts import DEAD, LEFT, NONE, RIGHT, Stencil, prefetch
     from cutwater.kernels.pulse import STEPS_PER_BEAT, Pulse
     from cutwater.kernels.residual import Residual
 
@@ -250,6 +250,9 @@ def merge(forest: Pseudoflow, graph: Graph, node: int, arc: int) -> None:
     residual = both_ways = INFINITE
     if Graph is Residual:
         residual = graph.residual(arc)
+        # The push will soon want these.
+        prefetch(cython.address(graph.arcs[graph.reverse(arc)]))
+        prefetch(cython.address(forest.nodes[parent]))
     while True:
         old_parent, old_residual = forest.nodes[node].parent, forest.nodes[node].amount
         if old_parent != NONE:
