@@ -48,7 +48,7 @@ cdef class PillarFlow:
     cdef inline Py_ssize_t reach_jumpers(
         self, int32_t cell, int32_t label, Py_ssize_t back
     ) noexcept nogil
-    cdef void link_outflows(self) noexcept nogil
+    cdef int link_outflows(self) except -1 nogil
     @cython.locals(bit=uint32_t)
     cdef inline Py_ssize_t reach_out(self, int32_t cell, int32_t label, Py_ssize_t back) noexcept nogil
     cdef inline Py_ssize_t reach_in(self, int32_t cell, int32_t label, Py_ssize_t back) noexcept nogil

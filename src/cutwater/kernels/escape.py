@@ -134,7 +134,7 @@ class PillarFlow:
 
     def relabel_all(self) -> int:
         """Make labels exact by searching back from unmet demand. Returns the in nodes reached."""
-        fill(self.label, DEAD)
+        fill(self.label, DEAD, self.pulse)
         self.unseen[:] = self.pillars
         self.link_outflows()
         front = back = kept = 0
@@ -166,14 +166,16 @@ class PillarFlow:
                 jumpers &= jumpers - 1
         return back
 
-    def link_outflows(self) -> None:
+    def link_outflows(self) -> int:
         """Only the search needs jumps listed at their tails, so it lists them afresh."""
-        fill(self.outflow, 0)
+        fill(self.outflow, 0, self.pulse)
         for entry in range(1, self.jumps_end // FIELDS):
             jump = entry * FIELDS
             if self.jumps[jump + AMOUNT]:
                 self.jumps[jump + NEXT_OUT] = self.outflow[self.jumps[jump + TAIL]]
                 self.outflow[self.jumps[jump + TAIL]] = jump
+            self.pulse.spend(1)
+        return 0
 
     def reach_out(self, cell: int, label: int, back: int) -> int:
         """Label an out node, and queue the in nodes that have a residual arc to it."""

@@ -34,12 +34,13 @@ def match_leaves(graph: Stencil, side: Buffer, mate: Buffer) -> int:
     with cython.nogil:
         for word in range(words):
             live[margin + word] = pack(side, 64 * word)
+            pulse.spend(8)
         while found * WORDS_PER_PAIR >= words:
             found = 0
             for word in range(margin, margin + words):
                 if live[word]:
                     found += settle_word(graph, side, mate, live, margin, word)
-                pulse.spend(graph.degree)
+                pulse.spend(8 * graph.degree)
             pairs += found
     return pairs
 

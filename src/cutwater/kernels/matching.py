@@ -41,7 +41,7 @@ class Matching:
         self.pulse = Pulse()
         with cython.nogil:
             self.present = count(self.state, LEFT) + count(self.state, RIGHT)
-            fill(self.mate, NONE)
+            fill(self.mate, NONE, self.pulse)
 
     def solve(self, graph: Layout) -> int:
         self.choose_sides()
@@ -96,6 +96,8 @@ def match_greedily(matching: Matching, graph: Layout) -> int:
     pushing, labelled = matching.pushing, matching.labelled
     for node in range(len(state)):
         if state[node] != pushing:
+            if node % 1024 == 0:
+                matching.pulse.spend(1024)
             continue
         for arc in range(graph.first(node), graph.end(node)):
             head = graph.head(node, arc)
@@ -112,7 +114,7 @@ def relabel_all(matching: Matching, graph: Layout, stop_early: bool) -> int:
     """Search back from the free labelled nodes, through a pushing node and its mate at a time."""
     state, mate, label, queue = matching.state, matching.mate, matching.label, matching.queue
     keep_bits(state, ~SEEN)
-    fill(label, DEAD)
+    fill(label, DEAD, matching.pulse)
     kept = 0
     for index in range(matching.free_count):
         matching.free[kept] = matching.free[index]

@@ -1,6 +1,11 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
+from cutwater.kernels.pulse cimport Pulse
+
+cdef enum:
+    BLOCK = 65536
+
 cdef extern from "<string.h>":
     uint8_t* memchr(const uint8_t* start, int wanted, size_t length) noexcept nogil
 
@@ -12,4 +17,4 @@ cdef int32_t count(uint8_t[::1] state, uint8_t wanted) noexcept nogil
 cdef int32_t[::1] find_all(uint8_t[::1] state, uint8_t wanted)
 
 cdef void keep_bits(uint8_t[::1] state, int bits) noexcept nogil
-cdef void fill(int32_t[::1] array, int32_t value) noexcept nogil
+cdef int fill(int32_t[::1] array, int32_t value, Pulse pulse) except -1 nogil

@@ -10,7 +10,9 @@ if not cython.compiled:
     from collections.abc import Callable
 
     from cutwater.kernels.buffers import Buffer
+    from cutwater.kernels.pulse import Pulse
 
+    BLOCK: int
     memchr: Callable[[object, int, int], int]
 
 
@@ -47,6 +49,11 @@ def keep_bits(state: Buffer, bits: int) -> None:
         state[node] &= bits
 
 
-def fill(array: Buffer, value: int) -> None:
-    for node in range(len(array)):
-        array[node] = value
+def fill(array: Buffer, value: int, pulse: Pulse) -> int:
+    """In blocks, as the first touch of a large array takes long enough to need Ctrl-C."""
+    for block in range(len(array) // BLOCK + 1):
+        start, end = block * BLOCK, min((block + 1) * BLOCK, len(array))
+        for node in range(start, end):
+            array[node] = value
+        pulse.spend((end - start) // 8)
+    return 0
