@@ -31,9 +31,10 @@ test-package: $(VENV)/dev
 	$$scratch/venv/bin/pip install --quiet $$scratch/*.whl; \
 	cd $$scratch; venv/bin/python $(CURDIR)/.ci/smoke.py
 
-# For some suites only: make bench SUITES="knights lizards"
+# For some suites only: make bench ARGS="knights lizards"
 bench: $(VENV)/built $(VENV)/dev $(VENV)/bench
-	$(BIN)/python -m benchmarks $(SUITES)
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python -m benchmarks $(ARGS)
 
 pictures: $(VENV)/built $(VENV)/dev
 	$(BIN)/cutwater knights examples/knights.txt --plot docs/knights.png

@@ -125,6 +125,26 @@ def open_pit(rng, side, depth):
     return _by_tail(_arcs(ore.size, *groups, *_terminals(gains)))
 
 
+def fed_chain(_, length):
+    """Every node of a long path has a unit to send to its far end."""
+    nodes = np.arange(length)
+    return _arcs(
+        length,
+        (nodes[:-1], nodes[1:], length // 2),
+        (length, nodes, 1),
+        (nodes[-1:], length + 1, length),
+    )
+
+
+def random_arcs(rng, count, degree, forward_only=False):
+    """Arcs between random nodes, with the first and the last node as the only terminals."""
+    ends = rng.integers(0, count, (2, count * degree))
+    ends = np.unique(np.sort(ends, axis=0) if forward_only else ends, axis=1)
+    tails, heads = ends[:, ends[0] != ends[1]]
+    terminals = (count, np.array([0]), 10**8), (np.array([count - 1]), count + 1, 10**8)
+    return _arcs(count, (tails, heads, rng.integers(1, 1000, len(tails))), *terminals)
+
+
 def shuffled(rng, arcs):
     """The same network, with its nodes renumbered and its arcs in random order."""
     number = np.r_[rng.permutation(arcs.source), arcs.source, arcs.sink]

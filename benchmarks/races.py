@@ -145,6 +145,16 @@ def general(seed):
     yield network_race("shuffled GENRMF", networks.shuffled(rng, networks.genrmf(rng, 28, 100)))
 
 
+def awkward(seed):
+    """The worst shapes for cutwater that are known."""
+    rng = np.random.default_rng(seed)
+    yield network_race("chain fed at every node", networks.fed_chain(rng, 100_000))
+    yield network_race("dense acyclic", networks.random_arcs(rng, 700, 700, forward_only=True))
+    yield network_race("sparse random", networks.random_arcs(rng, 100_000, 8))
+    chain = generate.weights(generate.board("long-paths", (700, 700), seed), seed, 100)
+    yield board_race("700x700, weighted long-paths", chain.astype(np.int64))
+
+
 def matching(seed):
     rng = np.random.default_rng(seed)
     free = generate.board("random", (500, 500), seed, 0.1)
@@ -173,5 +183,6 @@ SUITES = {
     "weighted": (weighted, 5, 3),
     "lizards": (lizards, 10, 4),
     "networks": (general, 2, 1),
+    "awkward": (awkward, 2, 1),
     "matching": (matching, 3, 1),
 }
