@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -44,6 +46,18 @@ class Result:
     def __getstate__(self) -> dict[str, Any]:
         names = [name for name in self.__dataclass_fields__ if name in vars(self)]
         return {name: getattr(self, name) for name in (*names, *self._pickled) if name != "_solver"}
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Millions of new lists hold no cycle, but would set off search after search for one."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def frozen(array: Array) -> Array:

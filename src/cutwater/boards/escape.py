@@ -16,7 +16,7 @@ from cutwater.errors import VerificationError
 from cutwater.networks.decomposition import cut_up
 from cutwater.pictures.scenes import RoomScene
 from cutwater.proofs.escape import check_escape
-from cutwater.results import Array, Result, frozen, lazy
+from cutwater.results import Array, Result, collector_paused, frozen, lazy
 
 
 def escape(
@@ -103,8 +103,9 @@ class Escape(Result):
     def _list_routes(self) -> list[list[tuple[int, int]]]:
         steps, lengths = self._steps
         rows, cols = divmod(steps, self._room.shape[1])
-        cells = list(zip(rows.tolist(), cols.tolist(), strict=True))
-        return cut_up(cells, np.cumsum(lengths).tolist())
+        with collector_paused():
+            cells = list(zip(rows.tolist(), cols.tolist(), strict=True))
+            return cut_up(cells, np.cumsum(lengths).tolist())
 
     def _scene(self, base: int) -> RoomScene:
         room = statement(self._room, base)

@@ -87,15 +87,16 @@ class _PseudoflowPlacer:
         grid, side = self.attacks.grid, np.asarray(self.attacks.side)
         self.side = unpadded(grid, side)
         table = weights.values.reshape(board.shape)
-        signed = table * (np.int8(LEFT + RIGHT) - 2 * self.side.view(np.int8))  # Left is positive.
-        total, balance = int(table.sum(dtype=np.int64)), int(signed.sum(dtype=np.int64))
+        sign = np.int8(LEFT + RIGHT) - 2 * self.side.view(np.int8)  # Left is 1, and right is -1.
+        total = int(table.sum(dtype=np.int64))
+        balance = int(np.einsum("ij,ij", table, sign, dtype=np.int64))
         if balance > 0:
             # Stranded excess is costly, so the lighter colour takes the left.
             side[...] = side >> 1 | (side & 1) << 1
-            signed, balance = np.negative(signed, out=signed), -balance
+            sign, balance = np.negative(sign, out=sign), -balance
         self.forest = Pseudoflow(grid.size, side)
-        unpadded(grid, self.forest.records["amount"])[...] = signed
-        del signed
+        np.multiply(table, sign, out=unpadded(grid, self.forest.records["amount"]))
+        del sign
         # The best takes all right cells, and gains on that just the excess that is stranded.
         if not self.forest.solve(
             self.attacks.stencil, _PATIENCE * grid.size * (len(self.attacks.offsets) + 1)

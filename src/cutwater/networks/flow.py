@@ -13,7 +13,7 @@ from cutwater.networks.decomposition import cut_up, split
 from cutwater.networks.instance import Instance
 from cutwater.networks.network import Network, as_network
 from cutwater.networks.solution import Solution
-from cutwater.results import Array, Result, frozen, lazy
+from cutwater.results import Array, Result, collector_paused, frozen, lazy
 
 
 def max_flow(net: object, source: object, sink: object, method: str = "auto") -> Flow:
@@ -139,7 +139,8 @@ class Flow(Result):
         names = range(network.nodes) if network._names is None else network._names.nodes
         listed = np.fromiter(names, object, network.nodes)[nodes[own]].tolist()
         amounts = Amounts(np.array(units, object), flows.denominator, flows.kind).numbers()
-        return list(zip(cut_up(listed, ends), amounts.tolist(), strict=True))
+        with collector_paused():
+            return list(zip(cut_up(listed, ends), amounts.tolist(), strict=True))
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless the flow is legal and a cut proves it maximal."""
