@@ -123,8 +123,6 @@ def test_cuts_floats_exactly():
         (path(1, 1), 0, 2, {"flow_func": "dinitz"}, nx.NetworkXError),
         (path(1, 1), 0, 2, {"cutoff": 1}, nx.NetworkXError),
         (path(1, 1), 0, 2, {"capacity": "absent"}, nx.NetworkXUnbounded),
-        (path(1, "1"), 0, 2, {}, TypeError),
-        (path(1, None), 0, 2, {}, TypeError),
     ],
 )
 def test_raises_as_networkx_does(function, graph, source, sink, options, error):
@@ -234,6 +232,12 @@ def test_says_why_it_declines(graph, options, reason):
     assert reason in str(raised.value.__cause__)
 
 
+@pytest.mark.parametrize("capacity", ["1", None])
+def test_leaves_what_is_no_number_to_networkx(capacity):
+    with pytest.raises(NotImplementedError):
+        nx.maximum_flow(path(1, capacity), 0, 2, backend="cutwater")
+
+
 def test_implements_just_what_it_announces():
     implemented = set(vars(networkx_backend)) & set(nx.utils.backends._registered_algorithms)
     assert implemented == set(networkx_info()["functions"]) == {f.__name__ for f in FUNCTIONS}
@@ -262,4 +266,5 @@ def test_passes_the_flow_tests_of_networkx(tmp_path):
     calls = json.loads(output.splitlines()[-1])
     assert calls["answered"] >= 94
     assert calls["raised"] >= 50
-    assert set(calls["declined"]) == {"cutoff", "residual"}
+    # From NetworkX 3.7 on, calls with no option but a callable capacity are declined too.
+    assert set(calls["declined"]) - {""} == {"cutoff", "residual"}

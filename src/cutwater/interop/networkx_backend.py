@@ -159,8 +159,8 @@ def _read(graph: Any, capacity: Hashable) -> Network:
         return Network.from_networkx(graph, capacity)
     try:
         return Network.from_networkx(_with_edges_closed(graph, capacity), capacity)
-    except InputError as error:
-        # NetworkX can work with any type that adds and compares.
+    except (InputError, TypeError) as error:
+        # NetworkX can work with any type that adds and compares, and from 3.7 on with None.
         raise NotImplementedError(str(error)) from error
 
 

@@ -7,10 +7,10 @@ of steps, the pulse takes the GIL and runs Python's signal handlers.
 import cython
 
 if not cython.compiled:
-    STEPS_PER_BEAT: int
+    from collections.abc import Callable
 
-    def PyErr_CheckSignals() -> int:
-        raise NotImplementedError
+    STEPS_PER_BEAT: int
+    PyErr_CheckSignals: Callable[[], int]
 
 
 beats = 0
@@ -18,9 +18,7 @@ beats = 0
 
 class Pulse:
     if not cython.compiled:
-
-        def spend(self, steps: int) -> int:
-            raise NotImplementedError
+        spend: Callable[[int], int]
 
     def beat(self) -> int:
         global beats
