@@ -99,6 +99,8 @@ NET = "p max 3 2\nn 1 s\nn 3 t\n"
         ("knights", "3\n001\n001\n001", "line 2: .*--format map"),
         ("knights", SAMPLES["room"][1], "use `cutwater lizards`"),
         ("knights", SAMPLES["network"][1], "line 2: .*use `cutwater flow`"),
+        ("knights --format map", SAMPLES["network"][1], "line 2: .*use `cutwater flow`"),
+        ("knights --format weights", SAMPLES["network"][1], "line 2: .*use `cutwater flow`"),
         ("knights --format map", "...\n..\n...", "line 2: this row has 2 cells"),
         ("knights --format map", "3\n...\n...", "line 3: the input ends before row 3 of 3"),
         ("knights --format map", "1 3\n...\n...", "line 3: there are more than the 1 row"),

@@ -14,7 +14,7 @@ from cutwater.boards.cells import flat_cells, unpadded
 from cutwater.boards.textbook import placement_network
 from cutwater.kernels.layouts import LEFT, NONE, RIGHT
 from cutwater.kernels.pseudoflow import Pseudoflow, tree_flows
-from cutwater.networks.amounts import Amounts, trailing_zeros
+from cutwater.networks.amounts import Amounts, from_units
 from cutwater.networks.rounding import coarsen
 from cutwater.networks.solution import solve
 from cutwater.results import Array
@@ -53,9 +53,7 @@ def _grid_placer(board: Board) -> Placer:
         return _PseudoflowPlacer(board, board.weights)
     units, exact, shift = coarsen(values)
     if exact and shift <= 0:
-        spare = min(trailing_zeros(units), -shift)
-        denominator = board.weights.denominator << -shift - spare
-        return _PseudoflowPlacer(board, Amounts(units >> spare, denominator, board.weights.kind))
+        return _PseudoflowPlacer(board, from_units(units, shift, board.weights))
     return _RoundingPlacer(board, units)
 
 

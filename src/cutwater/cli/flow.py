@@ -33,7 +33,8 @@ def run(options: Namespace, output: Output) -> str:
     if options.cut:
         arcs = flow.cut.arcs
         printed.append(write_rows(file.labels[flow.cut.source_side][None], "source-side "))
-        printed.append(_arc_lines("cut ", flow, file, arcs, flow.flows[arcs]))
+        capacities = flow.network._capacities[arcs].numbers()
+        printed.append(_arc_lines("cut ", flow, file, arcs, capacities))
     if options.flows:
         printed.append(_arc_lines("flow ", flow, file, slice(None), flow.flows))
     if options.paths:

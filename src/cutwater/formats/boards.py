@@ -74,7 +74,6 @@ def _is_square_map(text: Text, size: bytes) -> bool:
 
 
 def _hint(text: Text, header_length: int) -> str:
-    text.forbid_network()
     if re.search(rb"(?m)^[. \t]*[Ll][Ll. \t]*$", text.data):
         return " (for a room of lizards, use `cutwater lizards`)"
     if re.search(rb"(?m)^[.# \t]*[.#][.# \t]*$|^0[01]+$|^(?:[01] ){2,}[01]$", text.data[:100_000]):
@@ -92,7 +91,6 @@ def _is_table(text: Text) -> bool:
 def read_map(text: Text) -> FreeCells:
     """Rows of ``.`` and ``#``, or of 0 and 1, under an optional size line."""
     first = text.first_line()
-    text.forbid_network()
     starts, lines = [text.start], [first.translate(None, BLANKS)]
     for line in text.lines():
         starts.append(text.start)

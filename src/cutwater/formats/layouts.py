@@ -16,7 +16,9 @@ def default_layout(path: str) -> str:
 
 
 def read_free_cells(data: bytes, layout: str) -> FreeCells:
-    return read_map(Text(data)) if layout == "map" else read_obstacles(Text(data))
+    text = Text(data)
+    with text.not_a_network():
+        return read_map(text) if layout == "map" else read_obstacles(text)
 
 
 def read_board(data: bytes, layout: str, piece: object) -> Board:
@@ -28,7 +30,9 @@ def read_board(data: bytes, layout: str, piece: object) -> Board:
 
     table: object
     if layout == "weights":
-        table = weights.read_weights(Text(data))
+        text = Text(data)
+        with text.not_a_network():
+            table = weights.read_weights(text)
     elif layout == "csv":
         table = weights.read_csv(data)
     elif layout == "npy":

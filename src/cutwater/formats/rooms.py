@@ -5,7 +5,6 @@ from __future__ import annotations
 from array import array
 
 from cutwater.boards.room import Room, plan
-from cutwater.errors import InputError
 from cutwater.formats.text import BLANKS, Text, fields_of, quoted
 
 _DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
@@ -15,7 +14,7 @@ _LIZARDS = bytes.maketrans(b"Ll.", b"\1\1\0")
 def read_rooms(text: Text, metric: str) -> tuple[list[Room], bool]:
     """The rooms, and whether they came in the ICPC layout."""
     fields = fields_of(text.first_line())
-    try:
+    with text.not_a_network():
         if len(fields) == 3:
             rooms = [_read_room(text, fields, metric)]
             text.require_end("the one room declared")
@@ -31,9 +30,6 @@ def read_rooms(text: Text, metric: str) -> tuple[list[Room], bool]:
             rooms.append(_read_room(text, fields, metric))
         text.require_end(f"the {cases} cases declared")
         return rooms, True
-    except InputError:
-        text.forbid_network()
-        raise
 
 
 def _read_room(text: Text, header: list[bytes], metric: str) -> Room:

@@ -122,11 +122,16 @@ class Text:
         for line in self.lines():
             raise self.error(f"there is more than {declared}: {quoted(line)}")
 
-    def forbid_network(self) -> None:
-        """Call this where reading a board or a room has failed."""
-        found = re.search(rb"(?m)^p\s+max\s", self.data)
-        if found:
-            raise self.error("this is a DIMACS network: use `cutwater flow`", found.start())
+    @contextmanager
+    def not_a_network(self) -> Iterator[None]:
+        """If the block fails on a DIMACS file, that is the cause to name."""
+        try:
+            yield
+        except InputError:
+            if found := re.search(rb"(?m)^p\s+max\s", self.data):
+                cause = "this is a DIMACS network: use `cutwater flow`"
+                raise self.error(cause, found.start()) from None
+            raise
 
 
 def _is_title(line: bytes) -> bool:

@@ -21,7 +21,6 @@ from cutwater.results import Array
 def read_weights(text: Text) -> Amounts:
     """``rows cols``, then the weights: a row to a line, or all on one line."""
     header = fields_of(text.first_line())
-    text.forbid_network()
     if len(header) != 2:
         raise text.error("expected `rows columns` above the weights")
     rows, cols = (text.count(field, "the size of the board", least=1) for field in header)

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from cutwater.kernels.layouts cimport INNER, Adjacency
+from cutwater.kernels.layouts cimport Adjacency
 from cutwater.kernels.pulse cimport Pulse
 
 ctypedef fused Amount:

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
-from cutwater.kernels.layouts cimport ABSENT, LEFT, NONE, RIGHT, Stencil
+from cutwater.kernels.layouts cimport ABSENT, LEFT, RIGHT, Stencil
 from cutwater.kernels.pulse cimport Pulse
 
 cdef enum:

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t
 
 from cutwater.kernels.acyclic cimport Amount
 from cutwater.kernels.layouts cimport Adjacency

@@ -137,10 +137,16 @@ def exact_sum(values: Array) -> Fraction:
     return Fraction(units, 1 << -lowest)
 
 
-def trailing_zeros(integers: Array) -> int:
-    """How many low bits are zero in all of these 64-bit integers."""
-    bits = int(np.bitwise_or.reduce(integers)) | 1 << 63
-    return (bits & -bits).bit_length() - 1
+def from_units(units: Array, shift: int, like: Amounts) -> Amounts:
+    """Amounts of ``units * 2**shift``, over the denominator and of the kind of ``like``."""
+    if shift > 0:
+        units, shift = units.astype(object) << shift, 0
+    elif shift < 0 and units.dtype != object:
+        # Floats that are whole or nearly so come in a needlessly fine unit.
+        bits = int(np.bitwise_or.reduce(units)) | 1 << 63
+        spare = min((bits & -bits).bit_length() - 1, -shift)
+        units, shift = units >> spare, shift + spare
+    return Amounts(units, like.denominator << -shift, like.kind)
 
 
 def _integer_sum(values: Array) -> int:

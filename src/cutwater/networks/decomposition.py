@@ -8,7 +8,7 @@ import numpy as np
 from cutwater.kernels.acyclic import cancel_cycles, return_excess
 from cutwater.kernels.layouts import INNER, SOURCE, group
 from cutwater.kernels.paths import split_into_paths
-from cutwater.networks.graph import Graph
+from cutwater.networks.graph import Graph, net_inflow
 from cutwater.results import Array
 
 Item = TypeVar("Item")
@@ -23,9 +23,7 @@ def settle(graph: Graph, flows: Array) -> Array:
     tails, heads, amounts = graph.tails[used], graph.heads[used], flows[used]
     entering = group(nodes, heads, np.arange(len(used), dtype=np.int32))
     order = cancel_cycles(entering, tails, amounts, nodes)
-    excess = np.zeros(nodes, flows.dtype)
-    np.add.at(excess, heads, amounts)
-    np.subtract.at(excess, tails, amounts)
+    excess = net_inflow(nodes, tails, heads, amounts)
     excess[graph.role != INNER] = 0
     return_excess(entering, tails, amounts, excess, order)
     flows[used] = amounts

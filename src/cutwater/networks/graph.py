@@ -27,3 +27,11 @@ class Graph(NamedTuple):
         table = np.array(wanted, np.uint8)
         arcs: Array = select_arcs(self.tails, self.heads, nodes.view(np.uint8), table)
         return arcs
+
+
+def net_inflow(nodes: int, tails: Array, heads: Array, flows: Array) -> Array:
+    """What each node receives along these arcs, less what it sends."""
+    balance = np.zeros(nodes, flows.dtype)
+    np.add.at(balance, heads, flows)
+    np.subtract.at(balance, tails, flows)
+    return balance

@@ -12,7 +12,7 @@ from cutwater.kernels.matching import Matching
 from cutwater.kernels.pseudoflow import Pseudoflow, tree_flows
 from cutwater.kernels.residual import Residual
 from cutwater.kernels.survey import Survey, fill_terminal_arcs
-from cutwater.networks.graph import Graph
+from cutwater.networks.graph import Graph, net_inflow
 from cutwater.results import Array, lazy
 
 _TEXTBOOK: dict[str, type[Dinic | EdmondsKarp]] = {"dinic": Dinic, "edmonds-karp": EdmondsKarp}
@@ -99,10 +99,9 @@ class Preflow:
         flows, slots = self._inner_flows(), np.empty(len(self.capacities), np.int32)
         residual = self._build(slots)
         residual.push_flows(slots, flows)
-        excess, used = np.array(self.survey.excess), np.flatnonzero(flows)
-        np.subtract.at(excess, self.graph.tails[used], flows[used])
-        np.add.at(excess, self.graph.heads[used], flows[used])
-        return residual, excess
+        (tails, heads, role), used = self.graph, np.flatnonzero(flows)
+        moved = net_inflow(len(role), tails[used], heads[used], flows[used])
+        return residual, moved + self.survey.excess
 
     def _build(self, slots: Array = _UNWANTED) -> Residual:
         residual = Residual(self.survey)

@@ -19,7 +19,7 @@ import numpy as np
 
 from cutwater.kernels.layouts import INNER, SINK, SOURCE
 from cutwater.networks.amounts import Amounts
-from cutwater.networks.graph import Graph
+from cutwater.networks.graph import Graph, net_inflow
 from cutwater.networks.preflow import Preflow, max_preflow
 from cutwater.networks.rounding import coarse_enough, split, upper_sum
 from cutwater.results import Array
@@ -133,14 +133,12 @@ def _residual(stage: _Stage, role: Array, bound: Fraction, keep_flows: bool) -> 
     merged = role.astype(np.int32) - SOURCE
     merged[inner] = np.arange(2, len(inner) + 2)
     tails, heads, _ = remainder.graph
-    excess = np.zeros(len(role), np.int64)
     if keep_flows or len(inner):
         kept = np.arange(len(tails)) if keep_flows else remainder.graph.touching(role == INNER)
         tails, heads, flows = tails[kept], heads[kept], preflow.flows()[kept]
-        np.add.at(excess, heads, flows)
-        np.subtract.at(excess, tails, flows)
     else:
         kept = tails = heads = flows = np.empty(0, np.int64)
+    excess = net_inflow(len(role), tails, heads, flows)
     # Each arc leaves room forward and flow to undo. Stranded excess is fresh supply.
     stranded = inner[excess[inner] > 0]
     arcs = kept if remainder.arcs is None else remainder.arcs[kept]

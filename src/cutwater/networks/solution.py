@@ -11,7 +11,7 @@ import numpy as np
 from cutwater.errors import UnboundedError
 from cutwater.kernels.layouts import SINK, SOURCE, group
 from cutwater.kernels.search import search
-from cutwater.networks.amounts import Amounts, exact_sum, trailing_zeros
+from cutwater.networks.amounts import Amounts, exact_sum, from_units
 from cutwater.networks.decomposition import settle
 from cutwater.networks.graph import Graph
 from cutwater.networks.preflow import Preflow, max_preflow
@@ -37,16 +37,10 @@ class Solution(Result):
 
     @lazy
     def flows(self) -> Amounts:
-        solver, denominator = self._solver, self.capacities.denominator
+        solver = self._solver
         flows, shift = solver.flows() if isinstance(solver, Refinement) else (solver.flows(), 0)
         settle(self.graph, flows)
-        if shift > 0:
-            flows = flows.astype(object) << shift
-        if shift < 0 and flows.dtype != object:
-            # Floats that are whole or nearly so were solved in a needlessly fine unit.
-            spare = min(trailing_zeros(flows), -shift)
-            flows, shift = flows >> spare, shift + spare
-        return Amounts(flows, denominator << max(-shift, 0), self.capacities.kind)
+        return from_units(flows, shift, self.capacities)
 
 
 def solve(
