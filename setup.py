@@ -39,6 +39,7 @@ setup(
             "annotation_typing": False,
             "infer_types": True,
             "auto_pickle": False,
+            "freethreading_compatible": True,
             "cdivision": True,
             "wraparound": False,
             "boundscheck": CHECKED,

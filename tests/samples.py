@@ -13,6 +13,7 @@ SAMPLES = {
         "2\n1 1\n1\nL\n2 1\n00\n01\nLL\n.L\n",
         "Case #1: no lizard was left behind.\nCase #2: 2 lizards were left behind.\n",
     ),
+    "contest": ("flow --format judge", "4 3 1 4\n1 2 3\n2 4 1.5\n1 4 2\n", "3.5\n"),
     "network": (
         "flow",
         "c two routes\np max 4 5\nn 1 s\nn 4 t\na 1 2 3\na 1 3 2\na 2 3 5\na 2 4 1.5\na 3 4 3\n",

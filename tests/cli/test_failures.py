@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,67 @@ def test_output_named_as_standard_output_is_added_to_it(spawn, tmp_path):
 def test_the_exit_code_survives_a_full_standard_error(spawn):
     with open("/dev/full", "w") as full:
         assert spawn("knights missing.txt", stderr=full).code == 2
+
+
+@linux_only
+@pytest.mark.parametrize("command", ["--help", "knights --help", "--version"])
+def test_help_to_a_full_disk_fails(spawn, command):
+    with open("/dev/full", "w") as full:
+        assert spawn(command, stdout=full).code == 2
+
+
+@pytest.mark.parametrize("old", [{}, {"net.max": "old"}, {"net.max": "old", "board.svg": "old"}])
+def test_a_file_that_cannot_be_moved_in_undoes_the_others(run, monkeypatch, old):
+    def replace(draft, place, move=os.replace):
+        if place.endswith("board.svg"):
+            raise PermissionError(1, "Operation not permitted", draft)
+        move(draft, place)
+
+    for name, text in old.items():
+        Path(name).write_text(text)
+    monkeypatch.setattr(os, "replace", replace)
+    failed = run("knights --dimacs net.max --plot board.svg", KNIGHTS)
+    assert failed == (2, "", "cutwater: board.svg: Operation not permitted\n")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {
+        **old,
+        "input.txt": KNIGHTS,
+    }
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_to_stop_leaves_no_draft(tmp_path, number):
+    (tmp_path / "board.txt").write_text("700 0")
+    command = [
+        "-m",
+        "cutwater",
+        "knights",
+        "board.txt",
+        "--method",
+        "edmonds-karp",
+        "--dimacs",
+        "net.max",
+    ]
+    with subprocess.Popen(
+        [sys.executable, *command.split()],
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        while len(os.listdir(tmp_path)) == 1 and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(number)
+        assert process.wait() == 128 + number
+    assert os.listdir(tmp_path) == ["board.txt"]
+
+
+def test_files_that_have_no_numbers_are_told_apart(run, monkeypatch):
+    def stat(*arguments, real=os.stat, **options):
+        found = real(*arguments, **options)
+        return os.stat_result((found[0], 0, 0, *found[3:]))
+
+    Path("net.max").write_text("old")
+    monkeypatch.setattr(os, "stat", stat)
+    assert run("knights --dimacs net.max", KNIGHTS) == (0, "5\n", "")
+    assert "is the input" in run("knights --dimacs ./input.txt", KNIGHTS).err
 
 
 def test_a_failed_run_leaves_old_files_alone(run):

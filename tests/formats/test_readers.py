@@ -1,7 +1,11 @@
+import bz2
 import gzip
 import io
+import lzma
 import random
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -32,6 +36,8 @@ AS_SAVED = {
     "full width": lambda text: text.translate(FULL_WIDTH).encode(),
     "dos end mark": lambda text: f"{text}\x1a".encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
+    "bz2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
 }
 
 
@@ -49,6 +55,10 @@ def test_ordinary_files_give_the_clean_answer(run, sample, saved):
         ("knights", "3 2 1 1 3 3", "5"),
         ("knights", "2 5\n1 1\n1 1\n1 1\n2 2\n2 2", "2"),
         ("knights", "1 1\n1.0 1.0", "0"),
+        ("knights --format map", "XXX\n.X.\n...", "3"),
+        ("knights --format map", "***\n...", "3"),
+        ("knights --format map", "Board 3\n...\n.*.\n...", "4"),
+        ("flow --format judge", "3 2 1 3 1 2 5 2\n3 4", "4"),
         ("knights --format map", "1\n0", "1"),
         ("knights --format map", "1 1\n0 0", "2"),
         ("knights --format map", "1 0\n0 1", "2"),
@@ -110,13 +120,17 @@ NET = "p max 3 2\nn 1 s\nn 3 t\n"
         ("knights", b"8\xa1\xa12\n3 1\n2 2", "line 1: .*UTF-8"),
         ("knights", "2 3\n1 20 3\n4 5 6", "--format weights"),
         ("knights --format map", b"...\xa0\n...\n...", "line 1: .*UTF-8"),
-        ("knights --format map", "oxo\n...", "line 1: .* here is 'oxo'"),
-        ("knights --format map", "***\n...", "line 1: a map is made of"),
+        ("knights --format map", "oxo\n...", "line 1: here is 'o'"),
+        ("knights", "Size: 8\nObstacles: 3\n5 2\n1 1\n3 4", "line 1: "),
+        ("knights", "Size: 8\nObstacles: 4\n5 2\n1 1\n3 4", "line 1: "),
+        ("knights", "Size 8\nObstacles 3\n5 2\n1 1\n3 4", "line 1: .* a title or give a size"),
+        ("knights --format weights", "2 rows by 2\n1 2\n3 4", "line 1: .* a title or give a size"),
+        ("knights --piece king", "3 0", "a flow cannot place kings"),
         ("knights --format weights", "2 2\n1,5 2,5", "line 2: a comma stands inside"),
         ("knights", "n=3 m=2\n3 1\n1 1", "line 1: "),
-        ("knights --format map", "XX.\n...", "line 1: .* here is 'XX"),
-        ("knights --format map", "■..\n...", "line 1: .* here is '■"),
-        ("knights --format map", "..#\n.x.", "line 2: .* here is 'x'"),
+        ("knights --format map", "KK.\n...", "line 1: here is 'K', which could be .* a piece"),
+        ("knights --format map", "■..\n...", "line 1: here is '■"),
+        ("knights --format map", "..#\n.x.", "line 2: here is 'x'"),
         ("knights --format map", SAMPLES["obstacles"][1], "line 3: "),
         ("knights --format weights", "2 2\n1 2 3\n4", "line 2: this row has 3 weights"),
         ("knights --format weights", "2 2\n1 2\n3 nan", "line 3: 'nan' is not a number"),
@@ -160,54 +174,11 @@ def test_bad_files_name_the_line_and_the_cause(run, command, text, message):
     assert err.count("\n") == 1
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1.5,2000\n3,0\n",
-        "\ufeff1.5,2000\r\n3,0\r\n",
-        '"1.5","2,000"\n"3","0"\n',
-        '"1,5",2000\n3,0\n',
-        "1,5;2000\n3;0\n",
-        "1,5;2.000\n3;0\n",
-        "1,5;2\xa0000\n3;0\n",
-        "sep=;\n1.5;2000\n3;0\n",
-        "1.5\t2E+03\n3\t0\n",
-        "Weights; March,,\nwest,east,\n1.5, 2000,\n\n3, 0,\n,,\n",
-        "Weights,March,2024\n1.5,2000\n3,0\n",
-        "2024 survey\ncol 1,col 2\n1.5,2000\n3,0\n",
-        ",,\n,1.5,2000\n,3,0\n",
-    ],
-)
-def test_csv_as_spreadsheets_save_it(run, text):
-    assert run("knights --piece wazir", text, "table.CSV") == (0, "2003\n", "")
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "line 1: the input is empty"),
-        ("a,b\n", "line 1: the input holds no numbers"),
-        ("5,0\n,\n0,5\n", "line 2: this row is empty"),
-        ("x,x\n1,2\n", "line 1: 'x' is not a number"),
-        ("#,#\n1,2\n", "line 1: '#' is not a number"),
-        ("5 kg,6 kg\n1,2\n", "line 1: '5 kg' is not a number"),
-        (b"1\xa0200;2\xa0500\n3;4\n", "line 1: .*UTF-8"),
-        ("1,2\n3\n", "line 2: this row has 1 cell"),
-        ("1,2,3\n4,,6\n", "line 2: column 2 is empty"),
-        (",0,1\n0,5,6\n1,7,8\n", "line 1: .*row labels"),
-        ("1,2\n3,#N/A\n", "line 2: '#N/A' is not a number"),
-        ("#N/A,#N/A\n3,4\n", "line 1: '#N/A' is not a number"),
-        ("$1,$2\n3,4\n", "line 1: '$1' is not a number"),
-        ('1,2\n"1,234",4\n', "line 2: '1,234' can be read in two ways"),
-        ("1;2\n1.234;4\n", "line 2: '1.234' can be read in two ways"),
-        ("1 234\n5 678\n", "line 1: .*two ways"),
-        ("1,5;2\n1.5;4\n", "line 2: .*unlike the others"),
-    ],
-)
-def test_doubtful_csv_is_refused(run, text, message):
-    code, out, err = run("knights", text, "table.csv")
-    assert (code, out) == (2, "")
-    assert re.search(message.replace("$", r"\$"), err)
+def test_an_archive_must_be_unpacked(run):
+    Path("board.txt").write_text(SAMPLES["obstacles"][1])
+    for kind in ("zip", "tar", "gztar", "xztar"):
+        code, _, err = run(["knights", shutil.make_archive("packed", kind, ".", "board.txt")])
+        assert (code, "unpack it" in err) == (2, True)
 
 
 def npy(table):
@@ -234,6 +205,7 @@ def test_npy(run):
 MUTABLE = {
     **{name: (command, text.encode()) for name, (command, text, _) in SAMPLES.items()},
     "csv": ("knights --format csv", b'a;b\n1,5;"2"\n3;4\n'),
+    "edges": ("flow --source a --sink c", b'u,v,w\na,b,1.5\n"b",c,2\n'),
     "npy": ("knights --format npy", npy(np.eye(2))),
 }
 

@@ -15,9 +15,10 @@ STORED = sorted((Path(__file__).parent / "stored").glob("*/*.jsonl"))
 ROOM = "5 5 1\n00100\n00300\n01210\n00100\n00000\n.....\n..L..\n..L..\n..L..\nL....\n"
 
 
-def check(run, *solutions):
+def check(run, *solutions, command=""):
+    """``command`` is the one that solved, whose options set the rules."""
     Path("solution.jsonl").write_text("".join(json.dumps(one) + "\n" for one in solutions))
-    return run("check input.txt solution.jsonl")
+    return run(["check", "input.txt", "solution.jsonl", *command.split()[1:]])
 
 
 def solved(run, command, text):
@@ -33,13 +34,32 @@ def test_saved_solutions_are_proved_without_a_solver(run, monkeypatch, sample, m
     assert len(solutions) > 1 or str(solutions[0]["value"]) == answer.strip()
     for solver in ((attacks.Attacks, "__init__"), (room.Room, "solve"), (instance, "solve")):
         monkeypatch.delattr(*solver)
-    code, out, _ = check(run, *solutions)
+    code, out, _ = check(run, *solutions, command=command)
     assert (code, out.count("Proved: ")) == (0, len(solutions))
 
 
 @pytest.mark.parametrize("solution", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_files_saved_by_earlier_releases_still_open(run, solution):
-    assert run(["check", solution.with_suffix(".txt"), solution]).code == 0
+    command = ["check", solution.with_suffix(".txt"), solution]
+    options = run(command).err.partition(", pass ")[2].split()
+    assert run(command + options).out.count("Proved: ") == solution.read_text().count("\n")
+
+
+def test_a_solution_does_not_choose_the_rules(run):
+    [honest] = solved(run, "knights", "3 2 1 1 3 3")
+    cells = [[row, col] for row in (1, 2, 3) for col in (1, 2, 3)][1:-1]
+    forged = honest | {"piece": [9, 9], "value": 7, "pairs": [], "cells": cells}
+    code, _, err = check(run, forged)
+    assert (code, err.endswith("pass --piece 9,9\n")) == (1, True)
+    assert check(run, forged, command="knights --piece 9,9").code == 0
+    del forged["piece"]
+    assert check(run, forged).code == 1
+    assert check(run, honest | {"piece": [2, 1]}).code == 0
+    assert check(run, honest, command="knights --piece camel").code == 1
+    assert check(run, honest, command="lizards --metric euclidean").code == 1
+    assert "pass --format map" in check(run, honest | {"layout": "map"}).err
+    [saved] = solved(run, "lizards --metric manhattan", ROOM)
+    assert "pass --metric manhattan" in check(run, saved).err
 
 
 @pytest.mark.parametrize("sample", ["obstacles", "room", "network"])
@@ -101,7 +121,7 @@ def test_every_corruption_is_caught(run, command, text):
     [solution] = solved(run, command, text)
     caught = set()
     for path, changed in corruptions(solution):
-        code, out, err = check(run, changed)
+        code, out, err = check(run, changed, command=command)
         assert (code in (1, 2), out, err.count("\n")) == (True, "", 1), (path, changed)
         caught.add(path[0])
     assert caught == {key for key, part in solution.items() if not isinstance(part, str)}
@@ -118,7 +138,7 @@ def test_every_corruption_is_caught(run, command, text):
         ("obstacles", {"piece": []}, 2, "a name or a leap"),
         ("obstacles", {"piece": [True, 2]}, 2, "a name or a leap"),
         ("network", {"source_side": []}, 1, "no cut is given"),
-        ("obstacles", {"piece": "queen"}, 2, "no piece"),
+        ("obstacles", {"piece": "queen"}, 2, "cannot place queens"),
         ("obstacles", {"cells": [[True, 2]]}, 2, "whole number"),
         ("obstacles", {"cells": 5}, 2, "must hold a list"),
         ("obstacles", {"value": None}, 2, "must hold numbers"),

@@ -99,8 +99,8 @@ def test_no_edges(shape):
     assert_value(max_closure([], [], []), 0)
 
 
-def test_every_stored_entry_is_an_edge():
-    repeated = sparse.csr_array((np.zeros(52), [0, 1] + [0] * 50, [0, 2, 52]), shape=(2, 2))
+def test_entries_may_repeat():
+    repeated = sparse.csr_array((np.ones(52), [0, 1] + [0] * 50, [0, 2, 52]), shape=(2, 2))
     assert max_matching(repeated).pairs.tolist() == [[0, 1], [1, 0]]
 
 

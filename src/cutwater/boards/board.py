@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.boards.attacks import Attacks
-from cutwater.boards.cells import read_table
+from cutwater.boards.cells import read_board_table
 from cutwater.boards.moves import moves_of
 from cutwater.networks.amounts import Amounts, on_one_scale
 from cutwater.networks.arguments import read_amounts
@@ -31,7 +31,7 @@ class Board:
     def __init__(self, board: object, piece: object = "knight", base: int = 0) -> None:
         self.moves, self.base = moves_of(piece), base
         self.weights: Amounts | None = None
-        table = board.values if isinstance(board, Amounts) else read_table(board, "the board")
+        table = board.values if isinstance(board, Amounts) else read_board_table(board)
         self.shape: tuple[int, int] = table.shape
         cols = table.shape[1]
         if table.dtype != bool:

@@ -10,13 +10,12 @@ import numpy as np
 from cutwater.boards.escapers import Escaper, GridEscaper, NetworkEscaper
 from cutwater.boards.room import Room
 from cutwater.boards.room_arguments import read_room, statement
-from cutwater.boards.routes import walkable_routes
+from cutwater.boards.routes import list_routes, walkable_routes
 from cutwater.choices import METHODS, require_choice
 from cutwater.errors import VerificationError
-from cutwater.networks.decomposition import cut_up
 from cutwater.pictures.scenes import RoomScene
 from cutwater.proofs.escape import check_escape
-from cutwater.results import Array, Result, collector_paused, frozen, lazy
+from cutwater.results import Array, Result, frozen, lazy
 
 
 def escape(
@@ -101,11 +100,7 @@ class Escape(Result):
         return f"<Escape of {self.escaped} lizards, with {self.trapped} trapped>"
 
     def _list_routes(self) -> list[list[tuple[int, int]]]:
-        steps, lengths = self._steps
-        rows, cols = divmod(steps, self._room.shape[1])
-        with collector_paused():
-            cells = list(zip(rows.tolist(), cols.tolist(), strict=True))
-            return cut_up(cells, np.cumsum(lengths).tolist())
+        return list_routes(*self._steps, self._room.shape, base=0)
 
     def _scene(self, base: int) -> RoomScene:
         room = statement(self._room, base)

@@ -23,11 +23,23 @@ LEAPS = {
     "zebra": (2, 3),
     "giraffe": (1, 4),
 }
+_BY_LINES = ". Instead, give max_matching the stretches of {} that cross at free cells"
+_UNSOLVABLE = {
+    "king": "",
+    "queen": "",
+    "rook": _BY_LINES.format("rows and columns"),
+    "bishop": _BY_LINES.format("diagonals"),
+}
 
 
 def moves_of(piece: Any) -> list[Move]:
     """Every (rows, columns) by which the piece attacks or is attacked."""
     if isinstance(piece, str):
+        if piece.lower() in _UNSOLVABLE:
+            raise InputError(
+                f"a flow cannot place {piece.lower()}s: three can all attack each other, so the "
+                f"cells do not split into two sides{_UNSOLVABLE[piece.lower()]}"
+            )
         if piece.lower() not in LEAPS:
             raise InputError(
                 f"there is no piece {shown(piece)}: name one of {', '.join(LEAPS)}, or give a leap"

@@ -19,7 +19,8 @@ def place(board: object, piece: object = "knight", method: str = "auto") -> Plac
     """Fit pieces on ``board`` so that none attacks another, and their worth is greatest.
 
     A boolean board has True for each free cell, each worth 1. A numeric board holds weights,
-    and a cell that weighs 0 or less is never used. ``piece`` is a name, a leap ``(a, b)`` or a
+    and a cell that weighs 0 or less is never used. Rows of text have ``.`` for a free cell and
+    ``#``, ``X`` or ``*`` for an obstacle. ``piece`` is a name, a leap ``(a, b)`` or a
     list of ``(row, col)`` moves.
 
     >>> place([[False, True, True], [True, True, True], [True, True, False]]).value

@@ -10,12 +10,14 @@ from cutwater.boards.room import Room, plan
 from cutwater.choices import METRICS, require_choice
 from cutwater.errors import InputError
 from cutwater.networks.arguments import read_amounts, read_whole_numbers
+from cutwater.networks.labels import require_same_labels
 from cutwater.proofs.escape import EscapeProblem
 from cutwater.results import Array
 
 
 def read_room(heights: object, occupied: object, jump: object, metric: str, exits: object) -> Room:
     require_choice(metric, METRICS, "metric")
+    require_same_labels(heights=heights, occupied=occupied, exits=exits)
     table = read_table(heights, "heights")
     shape = rows, cols = table.shape
     ratio = _read_jump(jump, rows + cols)

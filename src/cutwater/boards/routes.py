@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.kernels.layouts import SINK, SOURCE
-from cutwater.networks.decomposition import settle, split
+from cutwater.networks.decomposition import cut_up, settle, split
 from cutwater.networks.graph import Graph
-from cutwater.results import Array
+from cutwater.results import Array, collector_paused
 
 
 class Traffic(NamedTuple):
@@ -55,6 +55,20 @@ def walkable_routes(traffic: Traffic, lizards: Array, cells: int) -> tuple[Array
     arcs, ends, _ = split(graph, flows)
     steps = graph.heads[arcs]
     return steps[steps < cells], np.diff(np.array([0, *ends])) - 1
+
+
+def list_routes(
+    steps: Array, lengths: Array, shape: tuple[int, int], base: int
+) -> list[list[tuple[int, int]]]:
+    """The routes as lists of (row, col), counted from ``base``."""
+    visited = np.zeros(shape[0] * shape[1], bool)
+    visited[steps] = True
+    rows, cols = divmod(np.flatnonzero(visited), shape[1])
+    cells = np.empty(len(visited), object)
+    with collector_paused():
+        places = zip((rows + base).tolist(), (cols + base).tolist(), strict=True)
+        cells[visited] = np.fromiter(places, object, len(rows))
+    return cut_up(cells, steps, np.cumsum(lengths))
 
 
 def _network(traffic: Traffic, cells: int) -> tuple[Graph, Array]:

@@ -1,19 +1,30 @@
-"""``cutwater check``."""
+"""``cutwater check``. The rules are the user's options: a solution file does not choose them."""
 
+import shlex
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cutwater.boards.moves import piece_name
-from cutwater.choices import LAYOUTS, METRICS
+from cutwater.boards.moves import moves_of, piece_name
+from cutwater.choices import LAYOUTS, METRICS, NETWORK_LAYOUTS
 from cutwater.cli.files import Output, named_errors, opened
-from cutwater.errors import InputError, VerificationError
+from cutwater.cli.flow import layout_of, read_file
+from cutwater.errors import InputError, VerificationError, shown
 from cutwater.formats import claims
-from cutwater.formats.dimacs import read_dimacs
-from cutwater.formats.layouts import default_layout, read_board
+from cutwater.formats.layouts import board_layout, read_board
 from cutwater.formats.records import Record, read_records
 from cutwater.formats.rooms import read_rooms
 from cutwater.formats.text import Text
+
+_PROBLEMS_BY_OPTION = {
+    "piece": ("knights",),
+    "metric": ("lizards",),
+    "format": ("knights", "flow"),
+    "labels": ("knights", "flow"),
+    "source": ("flow",),
+    "sink": ("flow",),
+    "undirected": ("flow",),
+}
 
 
 def run(options: Namespace, output: Output) -> str:
@@ -24,41 +35,83 @@ def run(options: Namespace, output: Output) -> str:
         for record in records:
             if record.problem != records[0].problem:
                 raise record.error("all solutions in a file must be to one kind of problem")
-    check = {"knights": _knights, "lizards": _lizards, "flow": _flow}[records[0].problem]
+    problem = records[0].problem
+    for option, problems in _PROBLEMS_BY_OPTION.items():
+        if getattr(options, option) and problem not in problems:
+            raise VerificationError(f"the solution is for {problem}, which has no --{option}")
+    check = {"knights": _knights, "lizards": _lizards, "flow": _flow}[problem]
     return "".join(f"{statement}\n" for statement in check(options, records))
 
 
 def _knights(options: Namespace, records: list[Record]) -> Iterator[str]:
+    record, piece = records[0], options.piece or "knight"
+    moves, layout = moves_of(piece), board_layout(options.input, options.format)
+    if layout not in LAYOUTS:
+        raise VerificationError(f"the solution is for knights, which has no --format {layout}")
     with named_errors(options.solution):
-        layout = records[0].choice("layout", LAYOUTS, default_layout(options.input))
-        piece = claims.piece_of(records[0])
+        other_rules = _other_choice(record, "layout", LAYOUTS, layout, "--format")
+        if "piece" in record.fields and claims.moves_claimed(record) != moves:
+            saved = record.fields["piece"]
+            leap = saved if isinstance(saved, str) else f"{abs(saved[0])},{abs(saved[1])}"
+            other_rules.insert(0, f"--piece {leap}")
+    _forbid(other_rules)
     with opened(options.input) as data:
-        board = read_board(data, layout, piece)
+        board = read_board(data, options.input, options.format, options.labels, piece)
     _require_one_each(records, 1)
     with named_errors(options.solution):
-        proved = claims.check_knights(records[0], board)
-    yield f"Proved: {proved} (piece: {piece_name(board.moves)}, input format: {layout})."
+        proved = claims.check_knights(record, board)
+    yield f"Proved: {proved} (piece: {piece_name(moves)}, input format: {layout})."
 
 
 def _lizards(options: Namespace, records: list[Record]) -> Iterator[str]:
+    metric = options.metric or METRICS[0]
+    with named_errors(options.solution):
+        for record in records:
+            _forbid(_other_choice(record, "metric", METRICS, metric, "--metric"))
     with opened(options.input) as data:
-        rooms, icpc = read_rooms(Text(data), METRICS[0])
+        rooms, icpc = read_rooms(Text.of(data), metric)
     _require_one_each(records, len(rooms))
     for case, (record, room) in enumerate(zip(records, rooms, strict=True), 1):
         label = f"Case #{case}: " if icpc else ""
         with named_errors(options.solution), _labelled_faults(label):
-            room.metric = record.choice("metric", METRICS, METRICS[0])
             proved = claims.check_lizards(record, room, case)
-        yield f"{label}Proved: {proved} (metric: {room.metric})."
+        yield f"{label}Proved: {proved} (metric: {metric})."
 
 
 def _flow(options: Namespace, records: list[Record]) -> Iterator[str]:
-    with opened(options.input) as data:
-        file = read_dimacs(Text(data))
+    record, layout = records[0], layout_of(options)
+    if layout not in NETWORK_LAYOUTS:
+        raise VerificationError(f"the solution is for flow, which has no --format {layout}")
+    with named_errors(options.solution):
+        other_rules = _other_choice(record, "layout", NETWORK_LAYOUTS, layout, "--format")
+        for end in ("source", "sink"):
+            saved = record.names(end, record.items(end, required=False))
+            if saved and set(saved) != set(getattr(options, end)):
+                words = (shlex.quote(name) if name.isprintable() else shown(name) for name in saved)
+                other_rules += [f"--{end} {word}" for word in words]
+    if record.fields.get("undirected", options.undirected) != options.undirected:
+        other_rules.append("no --undirected" if options.undirected else "--undirected")
+    _forbid(other_rules)
+    file = read_file(options)
     _require_one_each(records, 1)
     with named_errors(options.solution):
-        proved = claims.check_flow(records[0], file)
+        proved = claims.check_flow(record, file)
     yield f"Proved: {proved}."
+
+
+def _other_choice(
+    record: Record, key: str, choices: tuple[str, ...], chosen: str, option: str
+) -> list[str]:
+    saved = record.choice(key, choices) if key in record.fields else chosen
+    return [] if saved == chosen else [f"{option} {saved}"]
+
+
+def _forbid(other_rules: list[str]) -> None:
+    if other_rules:
+        raise VerificationError(
+            "the solution was made under other rules; if you mean them, pass "
+            + " ".join(other_rules)
+        )
 
 
 def _require_one_each(records: list[Record], cases: int) -> None:

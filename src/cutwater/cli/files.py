@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import stat
 import sys
 from contextlib import contextmanager, suppress
 
@@ -12,8 +11,9 @@ from cutwater.errors import InputError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+    from typing import BinaryIO
 
-_GZIP_MAGIC = b"\x1f\x8b"
+_COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def opened(path: str) -> Iterator[bytes]:
     except OSError as error:
         raise InputError(f"{'standard input' if path == '-' else path}: {error.strerror}") from None
     with named_errors(path):
-        yield _unzipped(data) if data.startswith(_GZIP_MAGIC) else data
+        yield _unpacked(data)
 
 
 @contextmanager
@@ -36,21 +36,44 @@ def named_errors(path: str) -> Iterator[None]:
         raise InputError(str(error) if path == "-" else f"{path}: {error}") from None
 
 
-def _unzipped(data: bytes) -> bytes:
-    import gzip
-    import zlib
+def _unpacked(data: bytes) -> bytes:
+    for magic, module in _COMPRESSORS.items():
+        if data.startswith(magic):
+            import lzma
+            import zlib
 
-    try:
-        return gzip.decompress(data)
-    except (OSError, EOFError, zlib.error):
-        raise InputError("this gzip file is damaged or cut short") from None
+            try:
+                data = __import__(module).decompress(data)
+            except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError):
+                raise InputError("this compressed file is damaged or cut short") from None
+    if data.startswith(b"PK\3\4"):
+        raise InputError("this is a zip archive: unpack it, or if it is a workbook, save it as CSV")
+    if data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
+        raise InputError("this is a tar archive: unpack it")
+    return data
 
 
-def _exit_tidily_when_terminated() -> None:
-    """By default that signal, which `timeout` sends, would leave drafts behind."""
+def _exit_tidily_when_told_to() -> None:
+    """By default these signals, from `timeout` or a closed terminal, would leave drafts behind."""
     import signal
 
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+
+
+def _is_same_file(path: str, other: str | int) -> bool:
+    found = os.stat(path)
+    if found.st_ino:
+        return os.path.samestat(found, os.stat(other))
+    # Some Windows drives number every file 0.
+    return isinstance(other, str) and os.path.realpath(path) == os.path.realpath(other)
+
+
+def print_out(text: str) -> None:
+    # A file object of our own leaves nothing for the interpreter to retry as it exits.
+    with open(1, "w", encoding="utf-8", closefd=False) as stdout:
+        stdout.write(text)
 
 
 def numbered(path: str, case: int, cases: int) -> str:
@@ -58,52 +81,86 @@ def numbered(path: str, case: int, cases: int) -> str:
     return path if cases == 1 else f"{stem}-{case}{suffix}"
 
 
+class _Draft:
+    """A file written beside its place. What was there is kept until the command has succeeded."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.place = path, os.path.realpath(path)
+        self.new = os.path.join(os.path.dirname(self.place), f".cutwater-{os.urandom(8).hex()}")
+        self.old = f"{self.new}-old"
+        self.moving = False
+
+    def move_in(self) -> None:
+        import shutil
+
+        if os.path.exists(self.place):
+            shutil.copymode(self.place, self.new)
+            try:
+                os.link(self.place, self.old)
+            except OSError:  # Not every file system has links.
+                shutil.copy2(self.place, self.old)
+        self.moving = True
+        os.replace(self.new, self.place)
+
+    def tidy(self, succeeded: bool) -> None:
+        if self.moving and not succeeded and not os.path.exists(self.new):
+            if os.path.exists(self.old):
+                os.replace(self.old, self.place)
+            else:
+                os.remove(self.place)
+        for path in (self.new, self.old):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                os.remove(path)
+
+
 class Output:
-    """Files are written beside their places, and moved in once everything has succeeded."""
+    """All of a command's files and its text, or none of them."""
 
     def __init__(self, input_path: str) -> None:
-        self.input_path = input_path
-        self.drafts: dict[str, str] = {}
+        self.input = 0 if input_path == "-" else input_path
+        self.drafts: list[_Draft] = []
+        self.succeeded = False
 
     def __enter__(self) -> Output:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for draft in self.drafts.values():
-            with suppress(FileNotFoundError):
-                os.remove(draft)
+        for draft in self.drafts:
+            with _blamed(draft.path):
+                draft.tidy(self.succeeded)
 
     def add(self, path: str, chunks: Iterable[bytes]) -> None:
-        try:
-            self._write(path, chunks)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, path) from None
+        with _blamed(path), self._open(path) as file:
+            file.writelines(chunks)
 
     def finish(self, text: str) -> None:
-        # A file object of our own leaves nothing for the interpreter to retry as it exits.
-        with open(1, "w", encoding="utf-8", closefd=False) as stdout:
-            stdout.write(text)
-        for place, draft in self.drafts.items():
-            os.replace(draft, place)
+        for draft in self.drafts:
+            with _blamed(draft.path):
+                draft.move_in()
+        print_out(text)
+        self.succeeded = True
 
-    def _write(self, path: str, chunks: Iterable[bytes]) -> None:
-        old = os.stat(path) if os.path.exists(path) else None
-        is_stdout = old is not None and os.path.samestat(old, os.stat(1))
-        if is_stdout or (old and not stat.S_ISREG(old.st_mode)):  # These cannot be replaced.
-            with open(1 if is_stdout else path, "wb", closefd=not is_stdout) as device:
-                device.writelines(chunks)
-            return
-        if old and os.path.samestat(old, os.stat(0 if self.input_path == "-" else self.input_path)):
-            raise InputError(f"{path} is the input, and would be lost: name another file")
-        place = os.path.realpath(path)
-        if place in self.drafts:
+    def _open(self, path: str) -> BinaryIO:
+        if os.path.exists(path):
+            # Standard output and devices cannot be replaced.
+            if _is_same_file(path, 1):
+                return open(1, "wb", closefd=False)
+            if not os.path.isfile(path):
+                return open(path, "wb")
+            if _is_same_file(path, self.input):
+                raise InputError(f"{path} is the input, and would be lost: name another file")
+        draft = _Draft(path)
+        if any(other.place == draft.place for other in self.drafts):
             raise InputError(f"{path} is named for two outputs")
-        draft = os.path.join(os.path.dirname(place), f".cutwater-{os.urandom(8).hex()}")
-        _exit_tidily_when_terminated()
-        self.drafts[place] = draft
-        with open(draft, "xb") as file:
-            file.writelines(chunks)
-        if old:
-            os.chmod(draft, stat.S_IMODE(old.st_mode))
+        _exit_tidily_when_told_to()
+        self.drafts.append(draft)
+        return open(draft.new, "xb")
+
+
+@contextmanager
+def _blamed(path: str) -> Iterator[None]:
+    """An error names the user's file, and not our draft."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None

@@ -6,13 +6,13 @@ from cutwater.boards.attacks import Attacks
 from cutwater.boards.moves import moves_of
 from cutwater.cli.files import Output, opened
 from cutwater.cli.parser import wants_only_the_value
-from cutwater.formats.layouts import default_layout, read_board, read_free_cells
+from cutwater.formats.layouts import board_layout, read_board, read_free_cells
 
 
 def run(options: Namespace, output: Output) -> str:
-    layout = options.layout or default_layout(options.input)
+    layout = board_layout(options.input, options.format)
     moves = moves_of(options.piece)
-    if layout not in ("obstacles", "map") or not wants_only_the_value(options):
+    if layout not in ("obstacles", "map") or options.labels or not wants_only_the_value(options):
         return _run_in_full(options, layout, output)
     with opened(options.input) as data:
         attacks = Attacks(*read_free_cells(data, layout), moves)
@@ -30,7 +30,7 @@ def _run_in_full(options: Namespace, layout: str, output: Output) -> str:
     from cutwater.networks.amounts import number_text
 
     with opened(options.input) as data:
-        board = read_board(data, layout, options.piece)
+        board = read_board(data, options.input, options.format, options.labels, options.piece)
     if options.dimacs:
         output.add(options.dimacs, write_dimacs(placement_network(board), board.worth.total()))
     best = solve_board(board, options.method)

@@ -11,7 +11,7 @@ from cutwater.formats.text import Text
 
 def run(options: Namespace, output: Output) -> str:
     with opened(options.input) as data:
-        rooms, icpc = read_rooms(Text(data), options.metric)
+        rooms, icpc = read_rooms(Text.of(data), options.metric)
     del data
     printed = []
     for case, room in enumerate(rooms, 1):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import gc
+import io
 import os
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 
-from cutwater.cli.files import Output
+from cutwater.cli.files import Output, print_out
 from cutwater.cli.parser import parse
 from cutwater.cli.progress import Progress
 from cutwater.errors import InputError, VerificationError
@@ -34,7 +35,12 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> None:
-    options = parse(arguments)
+    try:
+        with redirect_stdout(io.StringIO()) as printed:  # argparse would hide a failure to write.
+            options = parse(arguments)
+    except SystemExit:
+        print_out(printed.getvalue())
+        raise
     command = __import__(f"cutwater.cli.{options.command}", fromlist=["run"])
     if getattr(options, "plot", None):
         __import__("cutwater.pictures.plots")  # If matplotlib is missing, say so before solving.

@@ -5,7 +5,16 @@ from __future__ import annotations
 import argparse
 import os
 
-from cutwater.choices import BOARD_FAMILIES, LAYOUTS, METHODS, METRICS, PICTURES, ROOM_FAMILIES
+from cutwater.choices import (
+    BOARD_FAMILIES,
+    LABELS,
+    LAYOUTS,
+    METHODS,
+    METRICS,
+    NETWORK_LAYOUTS,
+    PICTURES,
+    ROOM_FAMILIES,
+)
 from cutwater.version import __version__
 
 _KNIGHTS = """\
@@ -33,17 +42,21 @@ The input is `rows cols jump`, then the pillars' heights, then L for each lizard
 A first line with one number counts cases in the ICPC layout, each opening `rows jump`.
 """
 _FLOW = """\
-Print the maximum flow of a DIMACS network, which may be gzipped:
+Print the maximum flow of a network. In DIMACS, that is:
 
   p max 3 2
   n 1 s
   n 3 t
   a 1 2 5
   a 2 3 4    gives 4
+
+With --format judge, it is `n m s t` and then m times `tail head capacity`.
+With --source and --sink, it is a CSV table of tail, head and capacity, with any names.
 """
 _CHECK = """\
 Prove a solution saved by --json legal and best, without running a solver.
-Exits 0 if it is, 1 if it has a fault, and 2 if a file is malformed.
+Give the options that set the rules, as for solving: the solution does not choose them.
+Exits 0 if it is proved, 1 if it has a fault, and 2 if a file is malformed.
 """
 _GENERATE = "Print a problem in the judges' format, the same for the same seed."
 _OVERVIEW = """\
@@ -68,7 +81,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     known = {
         "knights": ("place pieces so that none attacks another", _KNIGHTS, _add_knights_options),
         "lizards": ("get lizards out of a room", _LIZARDS, _add_lizards_options),
-        "flow": ("solve a DIMACS network", _FLOW, _add_flow_options),
+        "flow": ("solve a network", _FLOW, _add_flow_options),
         "check": ("prove a saved solution", _CHECK, _add_check_options),
         "generate": ("print a problem", _GENERATE, _add_generate_options),
     }
@@ -88,34 +101,29 @@ def wants_only_the_value(options: argparse.Namespace) -> bool:
 
 
 def _add_knights_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--piece",
-        type=_piece,
-        default="knight",
-        metavar="NAME|A,B",
-        help="knight (default), wazir, ferz, dabbaba, alfil, camel, zebra, giraffe, or a leap",
-    )
+    _add_piece(parser, "knight")
     parser.add_argument(
         "--format",
         choices=LAYOUTS,
-        dest="layout",
         help="how the board is written (default: csv or npy by the file's name, else obstacles)",
     )
+    _add_labels(parser)
     _add_board_options(parser)
 
 
 def _add_lizards_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--metric",
-        choices=METRICS,
-        default="euclidean",
-        help="how a jump is measured (default: euclidean)",
-    )
+    _add_metric(parser, "euclidean")
     _add_board_options(parser)
 
 
 def _add_flow_options(parser: argparse.ArgumentParser) -> None:
     _add_solver_options(parser)
+    parser.add_argument(
+        "--format",
+        choices=NETWORK_LAYOUTS,
+        help="how the network is written (default: csv by name or with --source, else dimacs)",
+    )
+    _add_edge_options(parser)
     parser.add_argument("--cut", action="store_true", help="also print a minimum cut")
     parser.add_argument("--flows", action="store_true", help="also print the flow on each arc")
     parser.add_argument("--paths", action="store_true", help="also print the flow as paths")
@@ -125,6 +133,52 @@ def _add_flow_options(parser: argparse.ArgumentParser) -> None:
 def _add_check_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="the problem")
     parser.add_argument("solution", metavar="SOLUTION", help="its solution; - is standard input")
+    _add_piece(parser, None)
+    _add_metric(parser, None)
+    parser.add_argument(
+        "--format",
+        choices=list(dict.fromkeys(LAYOUTS + NETWORK_LAYOUTS)),
+        help="how INPUT is written (default: as for knights or flow)",
+    )
+    _add_edge_options(parser)
+
+
+def _add_piece(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument(
+        "--piece",
+        type=_piece,
+        default=default,
+        metavar="NAME|A,B",
+        help="knight (default), wazir, ferz, dabbaba, alfil, camel, zebra, giraffe, or a leap",
+    )
+
+
+def _add_metric(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument(
+        "--metric",
+        choices=METRICS,
+        default=default,
+        help="how a jump is measured (default: euclidean)",
+    )
+
+
+def _add_labels(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels", choices=LABELS, help="csv: what has labels, where the file leaves a doubt"
+    )
+
+
+def _add_edge_options(parser: argparse.ArgumentParser) -> None:
+    for end in ("source", "sink"):
+        parser.add_argument(
+            f"--{end}",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help=f"csv: the {end}; repeat it for several",
+        )
+    parser.add_argument("--undirected", action="store_true", help="edges carry flow either way")
+    _add_labels(parser)
 
 
 def _add_solver_options(parser: argparse.ArgumentParser) -> None:

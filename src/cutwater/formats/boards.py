@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 
+from cutwater.boards.maps import MARKS, OBSTACLES, free_cells, stray_mark
 from cutwater.errors import InputError
 from cutwater.formats.text import BLANKS, Text, fields_of, quoted
 from cutwater.kernels.scanner import Scanner
 from cutwater.limits import MAX_CELLS
 
 FreeCells = tuple[int, int, bytes | bytearray]  # Rows, columns, and a byte for each cell.
-
-_MAP_CELLS = bytes.maketrans(b".0#1", b"\1\1\0\0")
 
 
 def read_obstacles(text: Text) -> FreeCells:
@@ -29,17 +28,10 @@ def read_obstacles(text: Text) -> FreeCells:
 
 
 def _read_pairs(text: Text, header_length: int) -> FreeCells:
-    header: list[int] = []
-    for found in re.compile(rb"[^\s,;]+").finditer(text.data, text.start):
-        text.start, text.position = found.span()
-        last = len(header) == header_length - 1
-        what = "the number of obstacles" if last else "the size of the board"
-        header.append(text.count(found[0], what, least=0 if last else 1))
-        if last:
-            break
-    else:
-        raise text.ends_early("the number of obstacles")
-    rows, cols, count = header[0], header[-2], header[-1]
+    text.position, size = text.start, "the size of the board"
+    sides = [text.count(text.field(size), size, least=1) for _ in range(header_length - 1)]
+    rows, cols = sides[0], sides[-1]
+    count = text.count(text.field("the number of obstacles"), "the number of obstacles")
     text.require_at_most(rows * cols, MAX_CELLS, "cells")
     if 4 * count > text.remaining():
         raise text.ends_early(f"all of the {count:,} obstacles that it declares")
@@ -76,7 +68,9 @@ def _is_square_map(text: Text, size: bytes) -> bool:
 def _hint(text: Text, header_length: int) -> str:
     if re.search(rb"(?m)^[. \t]*[Ll][Ll. \t]*$", text.data):
         return " (for a room of lizards, use `cutwater lizards`)"
-    if re.search(rb"(?m)^[.# \t]*[.#][.# \t]*$|^0[01]+$|^(?:[01] ){2,}[01]$", text.data[:100_000]):
+    if re.search(
+        rb"(?m)^[.#X* \t]*[.#][.#X* \t]*$|^0[01]+$|^(?:[01] ){2,}[01]$", text.data[:100_000]
+    ):
         return " (for a map of cells, use --format map)"
     if header_length == 3:
         return " (a first line of three numbers is read as rows, columns and obstacles)"
@@ -89,8 +83,8 @@ def _is_table(text: Text) -> bool:
 
 
 def read_map(text: Text) -> FreeCells:
-    """Rows of ``.`` and ``#``, or of 0 and 1, under an optional size line."""
-    first = text.first_line()
+    """Rows of marks, under an optional size line."""
+    first = text.first_line(b"." + OBSTACLES)
     starts, lines = [text.start], [first.translate(None, BLANKS)]
     for line in text.lines():
         starts.append(text.start)
@@ -104,38 +98,27 @@ def read_map(text: Text) -> FreeCells:
         rows, cols = len(lines), len(lines[0])
         _forbid_lost_rows(text, cols)
     text.require_at_most(rows * cols, MAX_CELLS, "cells")
-    symbols = b".#" if lines and lines[0][:1] in b".#" else b"01"
-    for start, line in zip(starts, lines, strict=True):
-        if stray := line.translate(None, symbols):
-            raise _stray(text, stray, start)
-        if len(line) != cols:
-            raise text.error(f"this row has {len(line)} cells, but the board is {cols} wide", start)
+    free = free_cells(lines, cols, lambda row, cause: text.error(cause, starts[row]))
     if len(lines) < rows:
         raise text.ends_early(f"row {len(lines) + 1} of {rows}")
     if len(lines) > rows:
         raise text.error(f"there are more than the {rows} rows declared", starts[rows])
-    return rows, cols, b"".join(lines).translate(_MAP_CELLS)
+    return rows, cols, free
 
 
 def _forbid_lost_rows(text: Text, cols: int) -> None:
     """With no size line to count the rows, one in other marks could pass for a title."""
     for start, title in text.titles:
         marks = title.translate(None, BLANKS).decode()
-        if len(marks) == cols and (len(set(marks)) <= 2 or set(marks) & set(".#")):
-            raise _stray(text, title, start)
-
-
-def _stray(text: Text, marks: bytes, start: int) -> InputError:
-    return text.error(
-        f"a map is made of . and #, or of 0 and 1, but here is {quoted(marks)}", start
-    )
+        if len(marks) == cols and (len(set(marks)) <= 2 or set(marks) & set(".#*")):
+            raise text.error(stray_mark(title.translate(None, BLANKS + MARKS)), start)
 
 
 def _is_size_line(fields: list[bytes], lines: list[bytes]) -> bool:
     """A line such as ``10 11`` could be a size or a row, so the rows below it decide."""
     if len(fields) > 2 or not all(field.isdigit() and field[:1] != b"0" for field in fields):
         return False
-    if lines[0].translate(None, b"01") or any(line[:1] in b".#" for line in lines[1:2]):
+    if lines[0].translate(None, b"01") or any(line[:1] in b"." + OBSTACLES for line in lines[1:2]):
         return True
     if len(fields) == 2 and len(lines[0]) > 2:
         return True

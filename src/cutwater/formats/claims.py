@@ -6,27 +6,26 @@ from itertools import chain
 import numpy as np
 
 from cutwater.boards.board import Board, Pairs
-from cutwater.boards.moves import moves_of
+from cutwater.boards.moves import Move, moves_of
 from cutwater.boards.room import Room
 from cutwater.boards.room_arguments import statement
-from cutwater.errors import InputError, VerificationError
-from cutwater.formats.dimacs import Dimacs
+from cutwater.errors import InputError, VerificationError, shown
+from cutwater.formats.network_file import NetworkFile
 from cutwater.formats.records import Record
 from cutwater.networks.amounts import number_text
 from cutwater.proofs.escape import check_escape
 from cutwater.results import Array
 
 
-def piece_of(record: Record) -> object:
-    piece = record.fields.get("piece", "knight")
+def moves_claimed(record: Record) -> list[Move]:
+    piece = record.fields["piece"]
     is_leap = isinstance(piece, list) and [type(step) for step in piece] == [int, int]
     if not is_leap and not isinstance(piece, str):
         raise record.error('"piece" must be a name or a leap [a, b]')
     try:
-        moves_of(piece)
+        return moves_of(piece)
     except InputError as error:
         raise record.error(str(error)) from None
-    return piece
 
 
 def check_knights(record: Record, board: Board) -> str:
@@ -83,21 +82,31 @@ def _enclosed(record: Record, shape: tuple[int, int]) -> Array:
     return depth[:-1].reshape(shape) > 0
 
 
-def check_flow(record: Record, file: Dimacs) -> str:
-    network, labels = file.instance.network, file.labels
+def check_flow(record: Record, file: NetworkFile) -> str:
+    arcs = file.instance.arcs
     record.confirm(nodes=file.nodes)
     value, flows = record.number("value"), record.amounts("flows", record.items("flows"))
-    arcs = len(network.tails)
-    if len(flows.values) != arcs:
-        raise VerificationError(f"there are {len(flows.values)} flows for {arcs} arcs")
-    listed = record.indices(
-        "source_side", record.items("source_side", required=False), file.nodes, "node"
-    )
+    rows = len(arcs.tails) // arcs.per_row
+    if len(flows.values) != rows:
+        raise VerificationError(f"there are {len(flows.values)} flows for {rows} arcs")
     cut = (
-        record.indices("cut", record.items("cut"), arcs, "arc") if "cut" in record.fields else None
+        record.indices("cut", record.items("cut"), rows, "arc") if "cut" in record.fields else None
     )
-    if len(np.unique(listed)) < len(listed):
-        raise VerificationError('"source_side" lists a node twice')
-    side = np.isin(labels, listed + 1)
-    file.instance.check(value, flows, side, cut, listed[:0], lambda node: str(labels[node]))
+    file.instance.check(value, flows, _source_side(record, file), cut, np.empty(0, np.int32))
     return f"{record.fields['value']} is the maximum flow, and the capacity of a minimum cut"
+
+
+def _source_side(record: Record, file: NetworkFile) -> Array:
+    names, listed = file.instance.arcs.names, record.items("source_side", required=False)
+    assert names is not None
+    if names.listed.dtype != object:
+        side = np.isin(names.listed, record.indices("source_side", listed, file.nodes, "node") + 1)
+    else:
+        listed, side = record.names("source_side", listed), np.zeros(len(names), bool)
+        for name in listed:
+            if (number := names.number(name)) is None:
+                raise VerificationError(f'"source_side" has {shown(name)}, which is not a node')
+            side[number] = True
+    if len(set(listed)) < len(listed):
+        raise VerificationError('"source_side" lists a node twice')
+    return side

@@ -1,43 +1,89 @@
-"""Picks the reader for a board."""
+"""Picks the reader for a file. NumPy is imported only for those that need it."""
 
 from __future__ import annotations
 
+import re
+
+from cutwater.errors import InputError
 from cutwater.formats.boards import FreeCells, read_map, read_obstacles
-from cutwater.formats.text import Text
+from cutwater.formats.text import Text, read_below_titles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cutwater.boards.board import Board
+    from cutwater.formats.network_file import NetworkFile
 
 
-def default_layout(path: str) -> str:
-    suffix = path.lower().removesuffix(".gz").rpartition(".")[2]
-    return suffix if suffix in ("csv", "npy") and "." in path else "obstacles"
+def board_layout(path: str, given: str | None) -> str:
+    return given or {"csv": "csv", "tsv": "csv", "npy": "npy"}.get(_suffix(path), "obstacles")
+
+
+def network_layout(path: str, given: str | None, has_terminals: bool) -> str:
+    return given or ("csv" if has_terminals or _suffix(path) in ("csv", "tsv") else "dimacs")
+
+
+def _suffix(path: str) -> str:
+    found = re.search(r"\.(\w+?)(?:\.gz|\.bz2|\.xz)?$", path.lower())
+    return found[1] if found else ""
 
 
 def read_free_cells(data: bytes, layout: str) -> FreeCells:
-    text = Text(data)
+    text = Text.of(data)
     with text.not_a_network():
-        return read_map(text) if layout == "map" else read_obstacles(text)
+        return read_map(text) if layout == "map" else read_below_titles(text, read_obstacles)
 
 
-def read_board(data: bytes, layout: str, piece: object) -> Board:
-    # Imported here, as printing the value for a board without weights needs no NumPy.
+def read_board(
+    data: bytes, path: str, given: str | None, labels: str | None, piece: object
+) -> Board:
+    """``given`` is the layout, if the user chose one."""
     import numpy as np
 
     from cutwater.boards.board import Board
     from cutwater.formats import weights
+    from cutwater.formats.weight_table import read_weight_table
 
+    layout = board_layout(path, given)
+    _require_csv_for(layout, labels=labels)
     table: object
     if layout == "weights":
-        text = Text(data)
+        text = Text.of(data)
         with text.not_a_network():
-            table = weights.read_weights(text)
+            table = read_below_titles(text, weights.read_weights)
     elif layout == "csv":
-        table = weights.read_csv(data)
+        table = read_weight_table(data, labels, format_given=given is not None)
     elif layout == "npy":
         table = weights.read_npy(data)
     else:
         rows, cols, free = read_free_cells(data, layout)
         table = np.frombuffer(free, bool).reshape(rows, cols)
     return Board(table, piece, base=1)
+
+
+def read_network(
+    data: bytes,
+    layout: str,
+    sources: list[str],
+    sinks: list[str],
+    undirected: bool,
+    labels: str | None,
+) -> NetworkFile:
+    from cutwater.formats.arc_lists import read_dimacs, read_judge
+    from cutwater.formats.edge_table import read_edge_table
+
+    _require_csv_for(layout, source=sources, sink=sinks, labels=labels)
+    if layout == "dimacs":
+        return read_dimacs(Text.of(data), undirected)
+    if layout == "judge":
+        text = Text.of(data)
+        with text.not_a_network():
+            return read_below_titles(text, lambda text: read_judge(text, undirected))
+    if not sources or not sinks:
+        raise InputError("a table of edges needs --source NAME and --sink NAME")
+    return read_edge_table(data, sources, sinks, undirected, labels)
+
+
+def _require_csv_for(layout: str, **options: object) -> None:
+    for option, setting in options.items():
+        if setting and layout != "csv":
+            raise InputError(f"--{option} is for --format csv, not {layout}")

@@ -38,8 +38,8 @@ class Record:
             raise self.error(f'the solution has no "{key}"')
         return self.fields[key]
 
-    def choice(self, key: str, choices: tuple[str, ...], default: str | None = None) -> str:
-        chosen = self.required(key) if default is None else self.fields.get(key, default)
+    def choice(self, key: str, choices: tuple[str, ...]) -> str:
+        chosen = self.required(key)
         if chosen not in choices:
             raise self.error(f'"{key}" must be one of {", ".join(choices)}')
         return str(chosen)
@@ -62,6 +62,12 @@ class Record:
         if not isinstance(found, list):
             raise self.error(f'"{key}" must hold a list, not {shown(found)}')
         return found
+
+    def names(self, key: str, written: list[Any]) -> list[str]:
+        """A name that is a whole number may be written as one."""
+        if set(map(type, written)) - {int, str}:
+            raise self.error(f'"{key}" must hold names')
+        return list(map(str, written))
 
     def flattened(self, key: str, rows: list[Any], width: int) -> list[Any]:
         if set(map(type, rows)) - {list} or set(map(len, rows)) - {width}:

@@ -8,10 +8,10 @@ import numpy as np
 
 from cutwater.boards.escape import Escape
 from cutwater.boards.placement import Placement
-from cutwater.formats.dimacs import Dimacs
+from cutwater.boards.routes import list_routes
+from cutwater.formats.network_file import NetworkFile
 from cutwater.networks.amounts import Amounts, Number, number_text
-from cutwater.networks.decomposition import cut_up
-from cutwater.networks.flow import Flow
+from cutwater.networks.flow import Flow, cut_parts, exact_flows
 from cutwater.results import Array
 
 FORMAT = 1
@@ -47,22 +47,31 @@ def save_escape(out: Escape, case: int, method: str) -> str:
         jump=_exact(Fraction(*room.jump)),
         value=out.trapped,
         escaped=out.escaped,
-        routes=cut_up(_coordinates(steps, cols).tolist(), np.cumsum(lengths).tolist()),
+        routes=list_routes(steps, lengths, room.shape, base=1),
         staying=_listed(out.staying),
         bottleneck=_listed(bottleneck),
         enclosed=_runs(enclosed),
     )
 
 
-def save_flow(flow: Flow, file: Dimacs, method: str) -> str:
+def save_flow(flow: Flow, file: NetworkFile, layout: str, method: str) -> str:
+    instance, cut = file.instance, cut_parts(flow.cut)
+    names = instance.arcs.names
+    assert names is not None
+    rules: dict[str, object] = {} if layout == "dimacs" else {"layout": layout}
+    if layout == "csv":
+        rules |= {"source": names.of(instance.sources), "sink": names.of(instance.sinks)}
+    if instance.arcs.per_row == 2:
+        rules["undirected"] = True
     return _line(
         problem="flow",
+        **rules,
         method=method,
         nodes=file.nodes,
         value=_exact(flow.value),
-        flows=_exact_items(flow._exact_flows()).tolist(),
-        source_side=file.labels[flow.cut.source_side].tolist(),
-        cut=(flow.cut.arcs + 1).tolist(),
+        flows=_exact_items(exact_flows(flow)).tolist(),
+        source_side=names.of(cut.source_side),
+        cut=(cut.rows + 1).tolist(),
     )
 
 

@@ -1,113 +1,180 @@
-"""Rewrites CSV, as spreadsheets of any locale save it, as plain rows of numbers."""
+"""Finds the table in a CSV file, below its titles and headings, and reads its numbers."""
+
+from __future__ import annotations
 
 import csv
 import io
 import re
-from itertools import dropwhile
+from collections.abc import Callable, Sequence
+from itertools import compress
+from typing import NamedTuple
 
-from cutwater.errors import shown
-from cutwater.formats.text import decode, line_error
+import numpy as np
 
-Row = tuple[int, list[str]]  # The line, and its cells.
+from cutwater.errors import InputError, shown
+from cutwater.formats.numerals import amounts_of
+from cutwater.formats.text import Text, line_error, normalised
+from cutwater.kernels.numbering import columns_of
+from cutwater.kernels.scanner import Scanner
+from cutwater.networks.amounts import Amounts
 
-_NUMBER = re.compile(r"[+-]?(?:[.,]?\d[\d.,' ]*(?:e[+-]?\d+)?|\d+/\d+|inf|infinity)", re.I)
-_MISSING = re.compile("nan|n/?a|null|none|inf|infinity|true|false", re.I)
+# A number, perhaps with a currency or a unit: 5, -1.5, $5, 5%, 5 kg.
+_NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*(?:e[+-]?\d+|\w{1,3})?|[+-]?inf(?:inity)?", re.I)
+# What people write in a cell that has no number.
+_PLACEHOLDER = re.compile(r"nan|#?n/?a|null|none|true|false|x|[^\w\ufffd]+|#\S+[!?]", re.I)
 _NOTATION = r"[+-]?(?:[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|\d*)(?:[{point}]\d*)?(?:e[+-]?\d+)?"
-_DECIMAL_POINT = re.compile(_NOTATION.format(group=",", point=".") + r"|[^.,' ]+", re.I)
-_DECIMAL_COMMA = re.compile(_NOTATION.format(group=".", point=",") + r"|[^.,' ]+", re.I)
+_DECIMAL_POINT = re.compile(_NOTATION.format(group=",", point=".") + r"|[^.,'\s;]+", re.I)
+_DECIMAL_COMMA = re.compile(_NOTATION.format(group=".", point=",") + r"|[^.,'\s;]+", re.I)
+_SPACED_THOUSANDS = re.compile(r"(?:\s*[1-9]\d{0,2}(?: \d{3})+$)+\s*", re.M)
 
 
-def plain_rows(data: bytes) -> tuple[str, int, int]:
-    """The table's numbers, each row on the line where it stood, and its rows and columns."""
-    text = decode(data)
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Sheet(NamedTuple):
+    """``above`` are the first rows, which cannot be data. Empty columns around are left out."""
+
+    above: list[Row]
+    columns: list[list[str]]
+    lines: Sequence[int]  # Of each row of the columns.
+    gaps: list[int]  # The lines of empty rows among them.
+    delimiter: str
+
+    def first_row(self) -> Row:
+        return Row(self.lines[0], [column[0] for column in self.columns])
+
+    def without_first_row(self) -> Sheet:
+        if len(self.lines) == 1:
+            raise line_error(self.lines[0], "there are no rows below the headings")
+        return self._replace(
+            above=[*self.above, self.first_row()],
+            columns=[column[1:] for column in self.columns],
+            lines=self.lines[1:],
+        )
+
+
+def read_sheet(text: str) -> Sheet:
     delimiter = _delimiter(text)
-    rows = _table(text, delimiter)
-    to_plain = _notation(rows, delimiter)
-    lines = [""] * rows[-1][0]
-    for line, cells in rows:
-        lines[line - 1] = "\t".join(cells).translate(to_plain)
-    return "\n".join(lines), len(rows), len(rows[0][1])
+    if delimiter == " ":
+        text = re.sub(r"(?m)^ +| +$", "", text)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        every_row = list(reader)
+    except csv.Error as error:
+        raise line_error(reader.line_num, f"{error}") from None
+    filled = list(map(any, every_row))
+    rows, lines = (
+        list(compress(every_row, filled)),
+        list(compress(range(1, len(filled) + 1), filled)),
+    )
+    if not rows:
+        raise line_error(1, "the input is empty")
+    top = next((i for i, cells in enumerate(rows) if _could_be_data(cells, len(rows[-1]))), None)
+    if top is None:
+        cause = f"the input holds no numbers, only words such as {shown(rows[-1][-1])}"
+        raise line_error(lines[-1], cause, text[:80])
+    above = [Row(lines[i], list(map(str.strip, rows[i]))) for i in range(top)]
+    columns = _columns(rows[top:], lines[top:])
+    used = [place for place, column in enumerate(columns) if any(column)] or [0]
+    inside = range(lines[top], lines[-1]) if lines[-1] - lines[top] >= len(rows) - top else ()
+    return Sheet(
+        [Row(line, cells[used[0] : used[-1] + 1]) for line, cells in above],
+        columns[used[0] : used[-1] + 1],
+        lines[top:],
+        [index + 1 for index in inside if not filled[index] and len(every_row[index]) > 1],
+        delimiter,
+    )
 
 
 def _delimiter(text: str) -> str:
     """The last row shows it: a title may hold any punctuation."""
-    last = re.sub(r'"[^"]*"', "", text.rstrip().rpartition("\n")[2])
-    return next((mark for mark in "\t;|," if mark in last), ",")
-
-
-def _table(text: str, delimiter: str) -> list[Row]:
-    """The rows below any title and headings, without the empty rows and columns around them."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        rows = [(reader.line_num, list(map(str.strip, cells))) for cells in reader]
-    except csv.Error as error:
-        raise line_error(reader.line_num, f"{error}") from None
-    gaps = [line for line, cells in rows if len(cells) > 1 and not any(cells)]
-    rows = [row for row in rows if any(row[1])]
-    if not any(_NUMBER.fullmatch(cell) for _, cells in rows for cell in cells):
+    last = re.sub(r'"[^"]*"', "q", text.rstrip().rpartition("\n")[2])
+    delimiter = next((mark for mark in "\t;|, " if mark in last), ",")
+    if delimiter == " " and _SPACED_THOUSANDS.fullmatch(text):
         raise line_error(
-            1, "the input holds no numbers" if rows else "the input is empty", text[:80]
+            1,
+            f"{shown(last)} can be read in two ways, as one number or as several: "
+            "separate cells by commas, and leave out thousands separators",
         )
-    width = sum(map(bool, rows[-1][1]))
-    below = list(dropwhile(lambda row: _is_heading([cell for cell in row[1] if cell], width), rows))
-    rows = below or rows[-1:]
-    for line in gaps:
-        if rows[0][0] < line < rows[-1][0]:
-            raise line_error(line, "this row is empty: delete it, or write 0 for each obstacle")
-    left = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
-    for _, cells in rows:
-        while not cells[-1]:
-            cells.pop()
-        del cells[:left]
-    for line, cells in rows:
-        if len(cells) != len(rows[0][1]):
-            raise line_error(
-                line, f"this row has {len(cells)} cells, but the first has {len(rows[0][1])}"
-            )
-        if not all(cells):
-            raise line_error(
-                line,
-                f"column {left + cells.index('') + 1} is empty; write 0 for an "
-                "obstacle, and save the table without row labels",
-            )
-    return rows
+    return delimiter
 
 
-def _is_heading(cells: list[str], width: int) -> bool:
-    """Titles and headings are words. A row such as `x,x` or `5 kg,#N/A` is data gone wrong."""
-    words = [cell for cell in cells if cell[0].isalpha() and not _MISSING.fullmatch(cell)]
-    if len(cells) != width:
-        return bool(words) or any(re.search(r"[^\W\d_]{2}|\ufffd{2}", cell) for cell in cells[:1])
-    if width == 1:
-        return bool(words) or cells[0].startswith("\ufffd")
-    numbers = any(map(_NUMBER.fullmatch, cells))
-    return bool(words or cells[0].startswith("\ufffd")) and not numbers and len(set(cells)) > 1
+def _could_be_data(cells: list[str], width: int) -> bool:
+    """Only words can be a title or headings. A number is allowed among them if the row could not
+    be one of the table's, being mostly words and of another width.
+    """
+    filled = [cell for cell in map(str.strip, cells) if cell]
+    numbers = sum(_NUMERIC.fullmatch(cell) is not None for cell in filled)
+    words = sum(map(is_word, filled))
+    if numbers:
+        return len(cells) == width or words <= numbers or not is_word(filled[0])
+    return words == 0 or (len(filled) == width and len(set(filled)) < width)
 
 
-def _notation(rows: list[Row], delimiter: str) -> dict[int, int | None]:
-    """How to turn the file's numbers into plain ones. One notation must fit them all."""
-    cells = {cell: line for line, row in reversed(rows) for cell in row}
-    misfits = []
-    for notation in (_DECIMAL_POINT, _DECIMAL_COMMA):
-        misfits.append(
-            [(line, cell) for cell, line in cells.items() if not notation.fullmatch(cell)]
-        )
-    not_point, not_comma = misfits
+def is_word(cell: str) -> bool:
+    return bool(cell) and not _NUMERIC.fullmatch(cell) and not _PLACEHOLDER.fullmatch(cell)
+
+
+def _columns(rows: list[list[str]], lines: list[int]) -> list[list[str]]:
+    width = len(rows[0])
+    columns = columns_of(rows, width)
+    if len(columns[0]) < len(rows):  # Some end in empty cells, or they do not fit together.
+        width = max(place for place, cell in enumerate(rows[0]) if cell) + 1
+        for line, cells in zip(lines, rows, strict=True):
+            if len(cells) < width or any(cells[width:]):
+                raise line_error(
+                    line, f"this row has {len(cells)} cells, but the first has {width}"
+                )
+        columns = columns_of([cells[:width] for cells in rows], width)
+    return [list(map(str.strip, column)) for column in columns]
+
+
+def read_numbers(cells: list[str], delimiter: str, line_of: Callable[[int], int]) -> Amounts:
+    """Cells as spreadsheets of any locale write them. None may be empty."""
+
+    def error(index: int, cause: str) -> InputError:
+        return line_error(line_of(index), cause)
+
+    written = "\t".join(cells)
+    if not re.fullmatch(r"[\d\t-]*" if delimiter == ";" else r"[\d\t.eE+-]*", written, re.A):
+        cells = list(map(normalised, cells))
+        written = "\t".join(cells).translate(_notation(cells, delimiter, error))
+    text = Text(written)
+    values, places = np.empty(len(cells), np.int64), np.empty(len(cells), np.uint8)
+    if Scanner(text.data, 0).read_row(values, places, 0) != len(cells):
+        index = next(i for i, cell in enumerate(cells) if "\t" in cell or not cell.strip(",.' "))
+        raise error(index, f"{shown(cells[index])} is not a number")
+    return amounts_of(values, places, text, error)
+
+
+def _notation(
+    cells: list[str], delimiter: str, error: Callable[[int, str], InputError]
+) -> dict[int, int | None]:
+    """How to turn the numbers into plain ones. One notation must fit them all."""
+    first_at = dict(zip(reversed(cells), range(len(cells) - 1, -1, -1), strict=True))
+    not_point, not_comma = (
+        [index for cell, index in first_at.items() if not notation.fullmatch(cell)]
+        for notation in (_DECIMAL_POINT, _DECIMAL_COMMA)
+    )
     if not_point and not_comma:
-        line, cell = max(min(not_point), min(not_comma))
-        raise line_error(line, f"{shown(cell)} is not a number, or is written unlike the others")
+        index = max(min(not_point), min(not_comma))
+        raise error(
+            index, f"{shown(cells[index])} is not a number, or is written unlike the others"
+        )
     by_comma = bool(not_point)
     if not not_point and not not_comma:
         # Only such as 1,234 or 1.234 are left, and semicolons go with decimal commas.
         by_comma, unexpected = (True, ".") if delimiter == ";" else (False, ",")
-        doubts = [(line, cell) for cell, line in cells.items() if unexpected in cell]
-        if len(rows[0][1]) == 1:
-            doubts += [(line, cell) for cell, line in cells.items() if " " in cell]
-        if doubts:
-            line, cell = min(doubts)
-            raise line_error(
-                line,
-                f"{shown(cell)} can be read in two ways; save the table with a "
-                "decimal point and no thousands separator",
+        if doubts := [index for cell, index in first_at.items() if unexpected in cell]:
+            raise error(
+                min(doubts),
+                f"{shown(cells[min(doubts)])} can be read in two ways, with decimals or with "
+                "thousands: save the table with a decimal point and no thousands separator",
             )
     return str.maketrans(",", ".", ".' ") if by_comma else str.maketrans("", "", ",' ")
+
+
+def counts_from(cells: list[str], start: int) -> bool:
+    return all(cell == str(number) for number, cell in enumerate(cells, start))

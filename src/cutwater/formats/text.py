@@ -13,23 +13,37 @@ from cutwater.limits import require_at_most
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
+    from typing import TypeVar
+
+    Problem = TypeVar("Problem")
 
 BLANKS = b" \t,;"
 _TO_SPACES = bytes.maketrans(BLANKS, b" " * len(BLANKS))
 _MOST_TITLE_LINES = 3
+FIELD = re.compile(rb"[^\s,;]+")
 
 
 def decode(data: bytes) -> str:
+    """The text, less what pasting and old editors put around it."""
     # What is not valid is replaced: a title may hold anything, and any other line is refused.
     text = io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), "replace").read()
     if "```" in text:
         text = re.sub(r"(?m)^```\w*$", "", text)
     if not text.isascii():
-        # Normalising would turn a power such as 10⁹ into 109.
-        text = re.sub("[²³¹⁰-₉]+", lambda found: f"^{found[0]}", text)
-        text = re.sub("[\u200b-\u200f\u2060\ufeff]", "", re.sub("[\x85\u2028\u2029]", "\n", text))
-    return unicodedata.normalize("NFKC", text).replace("\u2212", "-").rstrip("\x1a")
+        text = re.sub(
+            "[\u200b\u200e\u200f\u2060\ufeff]", "", re.sub("[\x85\u2028\u2029]", "\n", text)
+        )
+    return text.rstrip("\x1a")
+
+
+def normalised(text: str) -> str:
+    """With plain digits, spaces and signs for their typographic forms."""
+    if text.isascii():
+        return text
+    # Normalising would turn a power such as 10⁹ into 109.
+    text = re.sub("[²³¹⁰-₉]+", lambda found: f"^{found[0]}", re.sub("[\u200c\u200d]", "", text))
+    return unicodedata.normalize("NFKC", text).replace("\u2212", "-")
 
 
 def line_error(line: int, cause: str, near: str = "") -> InputError:
@@ -49,11 +63,15 @@ def quoted(found: bytes) -> str:
 class Text:
     """Lines that are not blank, one at a time, as UTF-8 bytes."""
 
-    def __init__(self, data: bytes) -> None:
-        self.data = decode(data).encode()
+    def __init__(self, text: str) -> None:
+        self.data = text.encode()
         self.start = 0  # Of the line read last.
         self.position = 0  # Of the next line.
         self.titles: list[tuple[int, bytes]] = []  # Each skipped line, and where it starts.
+
+    @classmethod
+    def of(cls, data: bytes) -> Text:
+        return cls(normalised(decode(data)))
 
     def error(self, cause: str, position: int | None = None) -> InputError:
         position = self.start if position is None else position
@@ -85,10 +103,22 @@ class Text:
             return line
         raise self.ends_early(wanted)
 
-    def first_line(self) -> bytes:
-        """The first line that is no title."""
+    def field(self, wanted: str) -> bytes:
+        """The next field, on whichever line."""
+        found = FIELD.search(self.data, self.position)
+        if not found:
+            raise self.ends_early(wanted)
+        self.start, self.position = found.span()
+        return found[0]
+
+    def first_line(self, marks: bytes = b"") -> bytes:
+        """The first line that is no title, or that is made of these marks."""
         for number, line in enumerate(self.lines()):
-            if number == _MOST_TITLE_LINES or not _is_title(line):
+            if (
+                number == _MOST_TITLE_LINES
+                or not _is_title(line)
+                or not line.translate(None, BLANKS + marks)
+            ):
                 return line
             self.titles.append((self.start, line))
         if self.data.strip():
@@ -129,22 +159,37 @@ class Text:
             yield
         except InputError:
             if found := re.search(rb"(?m)^p\s+max\s", self.data):
-                cause = "this is a DIMACS network: use `cutwater flow`"
+                cause = "this is a DIMACS network: use `cutwater flow`, with no --format"
                 raise self.error(cause, found.start()) from None
             raise
 
 
+def read_below_titles(text: Text, read: Callable[[Text], Problem]) -> Problem:
+    """Where the titles' numbers would open a valid problem too, they may be its header."""
+    problem = read(text)
+    numbers = [re.findall(r"(?<![\w.])\d+\b", title.decode(), re.A) for _, title in text.titles]
+    for index, (start, title) in enumerate(text.titles):
+        header = " ".join(number for found in numbers[index:] for number in found)
+        if numbers[index] and " " in header:  # Every header has two numbers or more.
+            body = text.data[text.titles[-1][0] :].partition(b"\n")[2]
+            try:
+                read(Text(f"{header}\n{body.decode()}"))
+            except InputError:
+                continue
+            raise text.error(
+                f"{quoted(title)} could be a title or give a size: delete the line, or its words",
+                start,
+            )
+    return problem
+
+
 def _is_title(line: bytes) -> bool:
-    """A title has words. A header that is damaged, or has a label, must not pass for one."""
-    if not line.translate(None, BLANKS + b"0123456789.#"):
-        return re.fullmatch(rb"#+ +\d+", line) is not None
+    """A title has a word, and no numbers side by side or with a label, as in `Size: 8`."""
     written = line.decode()
-    if re.fullmatch("[-=*]{3,}", written):
-        return True
-    if re.search(r"(?<!\w)\d+[\s,;\ufffd]+(?:\w+=)?\d|^p\s", written, re.I | re.A):
+    if re.search(
+        r"(?<!\w)\d+[\s,;\ufffd]+\d|[^\d\s]\s*[:=]\s*\d+(?![^\s,;])|^p\s", written, re.I | re.A
+    ):
         return False
     unreadable_word = "" if written[0] in "0123456789.#" else r"|\ufffd.?\ufffd"
-    return (
-        re.search(rf"[^\W\d_]{{2}}|[^\W\x00-\x7f]|^[A-Z]+\d{{3}}{unreadable_word}", written)
-        is not None
-    )
+    word = rf"[^\W\d_]{{2}}|[^\W\x00-\x7f]|^[A-Z]+\d{{3}}{unreadable_word}"
+    return re.search(rf"{word}|^[-=*]{{3,}}$|^#+ +\d+$", written) is not None

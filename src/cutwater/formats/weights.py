@@ -1,4 +1,4 @@
-"""Reads tables of weights: as text, as CSV, and as NumPy's .npy."""
+"""Reads tables of weights: as text, and as NumPy's .npy."""
 
 import io
 import math
@@ -10,7 +10,6 @@ import numpy as np
 
 from cutwater.errors import InputError
 from cutwater.formats.numerals import amounts_of
-from cutwater.formats.spreadsheet import plain_rows
 from cutwater.formats.text import Text, fields_of
 from cutwater.kernels.scanner import Scanner
 from cutwater.limits import MAX_CELLS, require_at_most
@@ -27,12 +26,6 @@ def read_weights(text: Text) -> Amounts:
     table = _read_table(text, rows, cols)
     text.require_end(f"the {rows} rows declared")
     return table
-
-
-def read_csv(data: bytes) -> Amounts:
-    plain, rows, cols = plain_rows(data)
-    text = Text(plain.encode())
-    return _read_table(text, rows, cols)
 
 
 def _read_table(text: Text, rows: int, cols: int) -> Amounts:

@@ -17,8 +17,9 @@ import numpy as np
 
 from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.networks.amounts import Number
-from cutwater.networks.flow import Flow, max_flow, min_cut
-from cutwater.networks.network import Network
+from cutwater.networks.flow import Flow, exact_flows, max_flow, min_cut
+from cutwater.networks.graphs import read_graph
+from cutwater.networks.network import Network, arcs_of, network_of
 
 Answer = TypeVar("Answer")
 FlowDict: TypeAlias = dict[Hashable, dict[Hashable, Number]]
@@ -156,9 +157,9 @@ def _read(graph: Any, capacity: Hashable) -> Network:
     if callable(capacity):
         raise NotImplementedError("cutwater reads capacities only from an edge attribute")
     with suppress(InputError):
-        return Network.from_networkx(graph, capacity)
+        return network_of(read_graph(graph, capacity))
     try:
-        return Network.from_networkx(_with_edges_closed(graph, capacity), capacity)
+        return network_of(read_graph(_with_edges_closed(graph, capacity), capacity))
     except (InputError, TypeError) as error:
         # NetworkX can work with any type that adds and compares, and from 3.7 on with None.
         raise NotImplementedError(str(error)) from error
@@ -166,7 +167,9 @@ def _read(graph: Any, capacity: Hashable) -> Network:
 
 def _with_edges_closed(graph: Any, capacity: Hashable) -> Any:
     """A copy with no capacity where NetworkX sends no flow: on loops, and below zero."""
-    closed = nx.DiGraph(graph)
+    closed = nx.DiGraph() if graph.is_directed() else nx.Graph()
+    closed.add_nodes_from(graph)
+    closed.add_edges_from(graph.edges(data=True))
     for tail, head, attributes in closed.edges(data=True):
         given = attributes.get(capacity, math.inf)
         if tail != head and given != given:
@@ -177,12 +180,12 @@ def _with_edges_closed(graph: Any, capacity: Hashable) -> Any:
 
 
 def _flow_dict(graph: Any, flow: Flow) -> FlowDict:
-    names, exact = flow.network._names, flow._exact_flows()
-    assert names is not None
+    edges, exact = arcs_of(flow.network).edges, exact_flows(flow)
+    assert edges is not None
     zero = exact.number(Fraction(0))
     flows = {tail: dict.fromkeys(heads, zero) for tail, heads in graph.adjacency()}
     used = np.flatnonzero(exact.values)
     for arc, amount in zip(used.tolist(), exact[used].numbers().tolist(), strict=True):
-        tail, head = names.arcs[arc]
+        tail, head = edges[arc]
         flows[tail][head] = amount
     return flows

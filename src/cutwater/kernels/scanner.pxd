@@ -35,10 +35,12 @@ cdef class Scanner:
         uint8_t[::1] places,
         int64_t nodes,
         Py_ssize_t index,
+        bint as_dimacs,
     ) except -1
     cdef inline bint read_arc(
-        self, int32_t[:, ::1] ends, int64_t nodes, Py_ssize_t index
+        self, int32_t[:, ::1] ends, int64_t nodes, Py_ssize_t index, bint as_dimacs
     ) noexcept nogil
+    cdef inline bint at_end(self, bint of_line) noexcept nogil
 
 
 cdef bint is_blank(uint8_t byte) noexcept nogil

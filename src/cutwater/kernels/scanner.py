@@ -106,13 +106,16 @@ class Scanner:
         return 2 * count
 
     def read_arcs(
-        self, ends: Buffer, values: Buffer, places: Buffer, nodes: int, index: int
+        self, ends: Buffer, values: Buffer, places: Buffer, nodes: int, index: int, as_dimacs: bool
     ) -> int:
-        """Store DIMACS arc lines from ``index`` on, and return the next index."""
+        """Store arcs from ``index`` on, and return the next index.
+
+        In DIMACS, each is a line that opens with `a`. Otherwise line breaks mean nothing.
+        """
         with cython.nogil:
             while index < len(values) and not self.at_text_end():
                 start = self.position
-                if not self.read_arc(ends, nodes, index):
+                if not self.read_arc(ends, nodes, index, as_dimacs):
                     self.position = start
                     break
                 values[index], places[index] = self.value, self.places
@@ -120,15 +123,21 @@ class Scanner:
                 self.pulse.spend(16)
         return index
 
-    def read_arc(self, ends: Buffer, nodes: int, index: int) -> bool:
-        if self.peek() not in b"aA":
-            return False
-        self.position += 1
+    def read_arc(self, ends: Buffer, nodes: int, index: int, as_dimacs: bool) -> bool:
+        if as_dimacs:
+            if self.peek() not in b"aA":
+                return False
+            self.position += 1
+            if not is_blank(self.peek()):
+                return False
         for end in range(2):
-            if not is_blank(self.peek()) or self.at_line_end() or not self.read_index(nodes):
+            if self.at_end(as_dimacs) or not self.read_index(nodes):
                 return False
             ends[end, index] = self.value - 1
-        if self.at_line_end():
+        if self.at_end(as_dimacs):
             return False
         self.read_token()
-        return self.value >= 0 and self.at_line_end()
+        return self.value >= 0 and (not as_dimacs or self.at_line_end())
+
+    def at_end(self, of_line: bool) -> bool:
+        return self.at_line_end() if of_line else self.at_text_end()

@@ -40,6 +40,10 @@ class Amounts:
         infinite = None if self.infinite is None else self.infinite.ravel()
         return Amounts(self.values.ravel(), self.denominator, self.kind, infinite)
 
+    def repeat(self, times: int) -> Amounts:
+        infinite = None if self.infinite is None else self.infinite.repeat(times)
+        return Amounts(self.values.repeat(times), self.denominator, self.kind, infinite)
+
     def is_infinite(self, sign: int = 1) -> Array:
         if self.infinite is None:
             return np.zeros(self.values.shape, bool)

@@ -3,26 +3,33 @@
 import math
 import numbers
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from cutwater.errors import InputError, shortened, shown
 from cutwater.kernels.narrowing import copy_as_int32
+from cutwater.kernels.numbering import copy_integers
 from cutwater.limits import MAX_ARCS, MAX_DIGITS, MAX_NODES, require_at_most
 from cutwater.networks.amounts import Amounts, common_kind, narrowest
+from cutwater.networks.labels import is_frame, require_same_labels
 from cutwater.results import Array
 
+_MOST_DIMENSIONS = 64  # As in NumPy. A list that holds itself has no end.
+NAMES_HINT = "For nodes with names or ids, use Network.from_edges"
 
-def as_array(given: object, what: str) -> Array:
+
+def as_array(given: Any, what: str) -> Array:
     """An array of exactly the numbers given: NumPy alone would round some lists to floats."""
     if type(given) is np.ndarray:
         return given
     if isinstance(given, Sequence):
-        require_at_most(len(given), MAX_ARCS, f"items in {what}")
+        require_at_most(_nested_size(given), MAX_ARCS, f"items in {what}")
     elif isinstance(given, Iterable) and not hasattr(given, "__array__"):
         raise InputError(f"{what} must be a list or a dense array, not {type(given).__name__}")
     rows = (
@@ -34,12 +41,23 @@ def as_array(given: object, what: str) -> Array:
         raise InputError(f"{what} has masked entries: fill them first")
     try:
         array = np.asarray(given)
-        if array.dtype.kind != "f" or hasattr(type(given), "dtype"):
+        of_one_type = len(set(given.dtypes)) == 1 if is_frame(given) else hasattr(given, "dtype")
+        if array.dtype.kind != "f" or of_one_type:
             return array
         # A table of pandas would pass through floats even on its way to objects.
         return np.array(given.to_numpy(object) if hasattr(given, "to_numpy") else given, object)
     except (ValueError, TypeError):
         raise InputError(f"{what} must be an array of numbers, with rows of equal length") from None
+
+
+def _nested_size(given: Any) -> int:
+    """How many items nested lists hold, if all are as long as the first."""
+    size = 1
+    for _ in range(_MOST_DIMENSIONS):
+        if not isinstance(given, Sequence) or not given:
+            break
+        size, given = size * len(given), None if isinstance(given, str) else given[0]
+    return size * (given.size if isinstance(given, np.ndarray) else 1)
 
 
 def read_amounts(array: Array, what: str, name: Callable[[int], str]) -> Amounts:
@@ -123,8 +141,45 @@ def read_vector(given: object, length: int | None, what: str, name: str) -> Amou
     return read_amounts(array, what, name.format)
 
 
+def read_capacities(given: Any, name: Callable[[int], str]) -> Amounts:
+    """Capacities from a column. ``name`` says what each index is the capacity of."""
+    array = _listed_numbers(given) if isinstance(given, list) else as_array(given, "capacities")
+    if array.ndim != 1 or array.dtype.kind in "US":
+        array = np.fromiter(array.tolist(), object, len(array))  # So that one can be named.
+    amounts = read_amounts(array, "capacities", lambda index: f"the capacity of {name(index)}")
+    if isinstance(given, list) and array.dtype == float:
+        # Integers stay integers beside an infinity, which can only be written as a float.
+        finite = given if amounts.infinite is None else compress(given, amounts.infinite == 0)
+        if not any(isinstance(number, float | np.floating) for number in finite):
+            amounts = Amounts(narrowest(amounts.values.astype(np.int64)), infinite=amounts.infinite)
+    forbid_negative(amounts, name)
+    return amounts
+
+
+def _listed_numbers(given: list[object]) -> Array:
+    """Machine numbers, which are far quicker to read, wherever they hold the list exactly."""
+    array: Array = np.empty(len(given), np.int64)
+    if copy_integers(given, array):
+        return array
+    if set(map(type, given)) <= {int, float, np.int32, np.int64, np.float32, np.float64}:
+        with suppress(OverflowError):
+            array = np.fromiter(given, float, len(given))
+            if np.abs(array[np.isfinite(array)]).max(initial=0) < 2**53:
+                return array
+    return np.fromiter(given, object, len(given))
+
+
+def forbid_negative(capacities: Amounts, name: Callable[[int], str]) -> None:
+    index = capacities.first_negative()
+    if index is not None:
+        raise InputError(
+            f"the capacity of {name(index)} is negative: {shortened(capacities.text(index))}"
+        )
+
+
 def read_arcs(tails: object, heads: object, nodes: int | None) -> tuple[Array, Array, int]:
     """32-bit copies of the ends of the arcs, and the number of nodes."""
+    require_same_labels(tails=tails, heads=heads)
     limit = MAX_NODES if nodes is None else nodes
     (tail_nodes, top_tail), (head_nodes, top_head) = (
         read_nodes(given, limit, f"{end}s", f"the {end} of arc {{}}")
@@ -135,20 +190,26 @@ def read_arcs(tails: object, heads: object, nodes: int | None) -> tuple[Array, A
     return tail_nodes, head_nodes, max(top_tail, top_head) + 1 if nodes is None else nodes
 
 
-def read_nodes(given: object, limit: int, what: str, name: str) -> tuple[Array, int]:
+def read_nodes(given: Any, limit: int, what: str, name: str) -> tuple[Array, int]:
     """A 32-bit copy of node numbers below ``limit``, and the highest of them."""
     array = as_array(given, what)
     if array.ndim != 1:
-        raise InputError(f"{what} must be a flat list of nodes, but its shape is {array.shape}")
+        raise InputError(f"{what} must be a flat list, not of shape {array.shape}. {NAMES_HINT}")
     require_at_most(len(array), MAX_ARCS, what)
+    listed = isinstance(given, Sequence) or array.dtype == object
+    types = set(map(type, given if listed else array[:1]))
+    if types & {bool, np.bool_}:
+        raise InputError(f"{what} must hold node numbers, not booleans")
+    if array.dtype.kind in "US" or types & {str, tuple}:
+        raise InputError(f"{what} must hold node numbers. {NAMES_HINT}")
     if array.dtype in (np.int32, np.int64):
         copy = np.empty(len(array), np.int32)
         least, most = copy_as_int32(array, copy)
         if least >= 0 and most < limit:
             return copy, most if len(copy) else -1
-    if array.dtype == bool and len(array):
-        raise InputError(f"{what} must hold node numbers, not booleans")
     valid = f"nodes are numbered from 0 to {limit - 1}" if limit else "there are no nodes"
+    if limit == MAX_NODES:
+        valid += f". {NAMES_HINT}"
     copy = read_whole_numbers(array, limit, what, name.format, valid).astype(np.int32)
     return copy, int(copy.max(initial=-1))
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,8 @@ from cutwater.networks.amounts import (
 )
 from cutwater.networks.arguments import read_arcs, read_vector
 from cutwater.networks.graph import Graph
-from cutwater.networks.matrices import read_entries
+from cutwater.networks.labels import in_node_order, is_frame
+from cutwater.networks.matrices import read_biadjacency
 from cutwater.networks.solution import Solution, solve
 from cutwater.proofs.selection import check_closure, check_independent_set
 from cutwater.results import Array, Result, frozen, lazy
@@ -36,6 +38,7 @@ def max_closure(weights: object, tails: object, heads: object) -> Closure:
     >>> best.value, best.members.tolist()
     (3, [True, True, False, False])
     """
+    weights = in_node_order(weights, None, "weights")
     amounts = read_vector(weights, None, "weights", "the weight of node {}")
     forbid_infinite_gain(amounts, lambda node: node)
     tails, heads, _ = read_arcs(tails, heads, len(amounts.values))
@@ -45,7 +48,7 @@ def max_closure(weights: object, tails: object, heads: object) -> Closure:
 
 
 def max_independent_set(
-    biadjacency: object, left_weights: object = None, right_weights: object = None
+    biadjacency: Any, left_weights: object = None, right_weights: object = None
 ) -> IndependentSet:
     """The heaviest set of rows and columns of which no two are joined by an edge.
 
@@ -56,20 +59,13 @@ def max_independent_set(
     >>> best.value, best.left.tolist(), best.right.tolist()
     (8, [False, True], [False, True])
     """
-    (lefts, rights), rows, cols, _ = read_entries(biadjacency, "biadjacency")
+    (lefts, rights), rows, cols, _ = read_biadjacency(biadjacency)
+    row_names, col_names = (
+        biadjacency.axes if is_frame(biadjacency) else (range(lefts), range(rights))
+    )
     weights = concatenate(
-        read_vector(
-            1 if left_weights is None else left_weights,
-            lefts,
-            "left_weights",
-            "the weight of row {}",
-        ),
-        read_vector(
-            1 if right_weights is None else right_weights,
-            rights,
-            "right_weights",
-            "the weight of column {}",
-        ),
+        _side_weights(left_weights, row_names, "left_weights", "row"),
+        _side_weights(right_weights, col_names, "right_weights", "column"),
     )
     forbid_infinite_gain(weights, lambda node: _side_name(node, lefts))
     weights = weights.positive_part()
@@ -79,6 +75,11 @@ def max_independent_set(
     )
     exact = weights.total() - solution.value
     return IndependentSet(weights.number(exact), exact, weights, len(rows), solution, lefts)
+
+
+def _side_weights(given: object, nodes: Sequence[Hashable], what: str, node: str) -> Amounts:
+    weights = 1 if given is None else in_node_order(given, nodes, what)
+    return read_vector(weights, len(nodes), what, f"the weight of {node} {{}}")
 
 
 def forbid_infinite_gain(weights: Amounts, name: Callable[[int], object]) -> None:

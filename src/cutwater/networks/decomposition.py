@@ -1,7 +1,7 @@
 """From a preflow to a flow without cycles, and from that to paths."""
 
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +9,9 @@ from cutwater.kernels.acyclic import cancel_cycles, return_excess
 from cutwater.kernels.layouts import INNER, SOURCE, group
 from cutwater.kernels.paths import split_into_paths
 from cutwater.networks.graph import Graph, net_inflow
-from cutwater.results import Array
+from cutwater.results import Array, collector_paused
 
-Item = TypeVar("Item")
+_ITEMS_AT_ONCE = 1 << 16  # Few enough to stay in cache, and to let Ctrl-C in between.
 
 
 def settle(graph: Graph, flows: Array) -> Array:
@@ -44,5 +44,15 @@ def split(graph: Graph, flows: Array) -> tuple[Array, list[int], list[int]]:
     return used[walk], ends, amounts
 
 
-def cut_up(items: list[Item], ends: list[int]) -> list[list[Item]]:
-    return [items[start:end] for start, end in pairwise([0, *ends])]
+def cut_up(items: Array, picks: Array, ends: Array) -> list[list[Any]]:
+    """``items[picks]`` as lists that end at ``ends``, and that share the items' objects."""
+    lists: list[list[Any]] = []
+    done = 0
+    with collector_paused():
+        while len(lists) < len(ends):
+            last = max(int(np.searchsorted(ends, done + _ITEMS_AT_ONCE)), len(lists) + 1)
+            bounds = [0, *(ends[len(lists) : last] - done).tolist()]
+            block = items[picks[done : done + bounds[-1]]].tolist()
+            lists += [block[start:end] for start, end in pairwise(bounds)]
+            done += bounds[-1]
+    return lists

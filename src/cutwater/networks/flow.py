@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from cutwater.choices import METHODS, SIDES, require_choice
 from cutwater.networks.amounts import Amounts, Number, number_text
 from cutwater.networks.decomposition import cut_up, split
 from cutwater.networks.instance import Instance
+from cutwater.networks.names import marked
 from cutwater.networks.network import Network, as_network
 from cutwater.networks.solution import Solution
 from cutwater.results import Array, Result, collector_paused, frozen, lazy
@@ -20,6 +21,7 @@ def max_flow(net: object, source: object, sink: object, method: str = "auto") ->
     """The most that can flow from ``source`` to ``sink``, each one node or several.
 
     ``net`` is a ``Network``, a dense or SciPy sparse matrix of capacities, or a NetworkX graph.
+    For a table of edges, see ``Network.from_edges``.
 
     >>> flow = max_flow(Network([0, 0, 1], [1, 2, 2], [3, 1, 2]), source=0, sink=2)
     >>> flow.value, flow.flows.tolist()
@@ -52,9 +54,17 @@ def min_cut(
     return Cut(flow.value, side, flow._instance, flow._solution)
 
 
+class CutParts(NamedTuple):
+    """A cut by the network's own numbers."""
+
+    source_side: Array
+    rows: Array
+    nodes: Array
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Cut(Result):
-    """A minimum cut. For a NetworkX graph, its parts hold the graph's own names."""
+    """A minimum cut. Where nodes have names, its parts hold them."""
 
     value: Number
     side: str
@@ -63,47 +73,43 @@ class Cut(Result):
 
     @lazy
     def source_side(self) -> Any:
-        """True for each node on the source's side; for a NetworkX graph, a set of nodes."""
-        side, names = self._parts[0], self._instance.network._names
-        if names is None:
-            return frozen(side)
-        return frozenset(names.nodes[node] for node in np.flatnonzero(side).tolist())
+        """True for each node on the source's side; or the set of their names."""
+        return marked(self._parts.source_side, self._instance.arcs.names)
 
     @lazy
     def arcs(self) -> Any:
-        """The indices of the arcs that are cut; for a NetworkX graph, a list of edges."""
-        arcs, names = self._parts[1], self._instance.network._names
-        return frozen(arcs) if names is None else [names.arcs[arc] for arc in arcs.tolist()]
+        """The indices of the arcs or rows that are cut; for a NetworkX graph, a list of edges."""
+        rows, edges = self._parts.rows, self._instance.arcs.edges
+        return frozen(rows) if edges is None else [edges[row] for row in rows.tolist()]
 
     @lazy
     def nodes(self) -> Any:
         """The capacity-limited nodes that are cut."""
-        nodes, names = self._parts[2], self._instance.network._names
-        return frozen(nodes) if names is None else [names.nodes[node] for node in nodes.tolist()]
+        nodes, names = self._parts.nodes, self._instance.arcs.names
+        return frozen(nodes) if names is None else names.of(nodes)
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless a flow of the same value proves the cut minimal."""
         instance, solution = self._instance, self._solution
-        flows = solution.flows[: len(instance.network._tails)]
         value = solution.capacities.unrounded(self.value, solution.value)
-        instance.check(value, flows, *self._parts, lambda node: repr(instance.name(node)))
+        instance.check(value, _row_flows(instance, solution), *self._parts)
 
     def __repr__(self) -> str:
         return f"<Cut of value {number_text(self.value)}, with the {self.side} source side>"
 
     @lazy
-    def _parts(self) -> tuple[Array, Array, Array]:
-        network, solution = self._instance.network, self._solution
+    def _parts(self) -> CutParts:
+        arcs, solution = self._instance.arcs, self._solution
         side = solution.smallest_side if self.side == "smallest" else solution.largest_side
-        cut, arcs = solution.graph.leaving(side), len(network._tails)
-        side = side[: network.nodes].copy()
+        cut, own = solution.graph.leaving(side), len(arcs.tails)
+        side = side[: arcs.nodes].copy()
         side[self._instance.sinks] = False
-        return side, cut[cut < arcs], network._limited[cut[cut >= arcs] - arcs]
+        return CutParts(side, cut[cut < own] // arcs.per_row, arcs.limited[cut[cut >= own] - own])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Flow(Result):
-    """A maximum flow. For a NetworkX graph, its parts hold the graph's own names."""
+    """A maximum flow. Where nodes have names, its parts hold them."""
 
     value: Number
     _instance: Instance
@@ -116,11 +122,12 @@ class Flow(Result):
 
     @lazy
     def flows(self) -> Any:
-        """The flow on each arc, free of cycles; for a NetworkX graph, a dict keyed by edge."""
-        flows, names = self._exact_flows().numbers(), self.network._names
-        return (
-            frozen(flows) if names is None else dict(zip(names.arcs, flows.tolist(), strict=True))
-        )
+        """The flow on each arc or row, free of cycles; for a NetworkX graph, a dict by edge.
+
+        It is negative where an undirected row is used from its head to its tail.
+        """
+        flows, edges = exact_flows(self).numbers(), self._instance.arcs.edges
+        return frozen(flows) if edges is None else dict(zip(edges, flows.tolist(), strict=True))
 
     @lazy
     def cut(self) -> Cut:
@@ -129,18 +136,17 @@ class Flow(Result):
 
     def paths(self) -> list[tuple[list[Any], Number]]:
         """Paths from a source to a sink, as (nodes, amount), that add up to the flows."""
-        graph, flows, network = self._solution.graph, self._solution.flows, self.network
+        graph, flows, network = self._solution.graph, self._solution.flows, self._instance.arcs
         arcs, ends, units = split(graph, flows.values)
         starts = np.array([0, *ends])[:-1]
         nodes = np.insert(graph.heads[arcs], starts, graph.tails[arcs[starts]])
         own = nodes < network.nodes  # The rest are the second halves of limited nodes.
-        ends = np.cumsum(own)[np.array(ends, int) + np.arange(len(ends))].tolist()
-        # One object for each node, which all its paths share.
-        names = range(network.nodes) if network._names is None else network._names.nodes
-        listed = np.fromiter(names, object, network.nodes)[nodes[own]].tolist()
+        own_ends = np.cumsum(own)[np.array(ends, int) + np.arange(len(ends))]
+        names = np.arange(network.nodes) if network.names is None else network.names.listed
+        listed = cut_up(names.astype(object), nodes[own], own_ends)
         amounts = Amounts(np.array(units, object), flows.denominator, flows.kind).numbers()
         with collector_paused():
-            return list(zip(cut_up(listed, ends), amounts.tolist(), strict=True))
+            return list(zip(listed, amounts.tolist(), strict=True))
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless the flow is legal and a cut proves it maximal."""
@@ -149,5 +155,17 @@ class Flow(Result):
     def __repr__(self) -> str:
         return f"<Flow of value {number_text(self.value)}>"
 
-    def _exact_flows(self) -> Amounts:
-        return self._solution.flows[: len(self.network._tails)]
+
+def exact_flows(flow: Flow) -> Amounts:
+    return _row_flows(flow._instance, flow._solution)
+
+
+def cut_parts(cut: Cut) -> CutParts:
+    return cut._parts
+
+
+def _row_flows(instance: Instance, solution: Solution) -> Amounts:
+    flows = solution.flows[: len(instance.arcs.tails)]
+    if instance.arcs.per_row == 1:
+        return flows
+    return replace(flows, values=flows.values[::2] - flows.values[1::2])

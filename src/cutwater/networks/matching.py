@@ -3,64 +3,99 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, cast, overload
 
 import numpy as np
 
+from cutwater.errors import InputError
 from cutwater.kernels import matching
 from cutwater.kernels.layouts import LEFT, NONE, RIGHT, Adjacency, group
-from cutwater.networks.matrices import read_entries
+from cutwater.networks.edges import PAIR, read_columns
+from cutwater.networks.matrices import read_biadjacency
+from cutwater.networks.names import Names, marked, number_names
 from cutwater.proofs.selection import check_matching
-from cutwater.results import Array, Result, frozen, lazy
+from cutwater.results import Array, Result, collector_paused, frozen, lazy
+
+Pairs = TypeVar("Pairs", covariant=True)
+Cover = TypeVar("Cover", covariant=True)
 
 
-def max_matching(biadjacency: object) -> Matching:
-    """The most pairs of a row and a column, each joined by an edge, that share neither.
+@overload
+def max_matching(biadjacency: object) -> Matching[Array, Array]: ...
+@overload
+def max_matching(*, pairs: object) -> Matching[list[tuple[Any, Any]], frozenset[Any]]: ...
+def max_matching(biadjacency: object = None, *, pairs: object = None) -> Matching[Any, Any]:
+    """The most pairs of a left and a right node, each joined by an edge, that share neither.
 
-    Edges are the nonzeros of a dense matrix, or the stored entries of a SciPy sparse one.
+    The edges are the nonzeros of ``biadjacency``, a dense or SciPy sparse matrix with a row for
+    each left node. Or they are ``pairs``: rows of (left, right), where each side has its own
+    names, and the result then uses them.
 
     >>> best = max_matching([[1, 1], [1, 0]])
     >>> best.size, best.pairs.tolist()
     (2, [[0, 1], [1, 0]])
+    >>> max_matching(pairs=[("ann", "oven"), ("ann", "sink"), ("bo", "oven")]).pairs
+    [('ann', 'sink'), ('bo', 'oven')]
     """
-    (lefts, rights), rows, cols, _ = read_entries(biadjacency, "biadjacency")
+    if (biadjacency is None) == (pairs is None):
+        raise InputError("max_matching takes either a matrix or pairs=")
+    if pairs is None:
+        (lefts, rights), rows, cols, _ = read_biadjacency(biadjacency)
+        names = None
+    else:
+        ((rows,), left_names), ((cols,), right_names) = (
+            number_names([column]) for column in read_columns(pairs, PAIR, "pairs")
+        )
+        lefts, rights, names = len(left_names), len(right_names), (left_names, right_names)
     side = np.repeat(np.array([LEFT, RIGHT], np.uint8), [lefts, rights])
     ends = np.concatenate((rows, cols + np.int32(lefts), rows))
     graph = group(lefts + rights, ends[: 2 * len(rows)], ends[len(rows) :])
     solver = matching.Matching(side)
-    return Matching(solver.solve(graph), lefts, rows, cols, (solver, graph))
+    return Matching(solver.solve(graph), lefts, rows, cols, names, (solver, graph))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Matching(Result):
+class Matching(Result, Generic[Pairs, Cover]):
     """A maximum matching, and the minimum vertex cover that proves it."""
 
     size: int
     _lefts: int
     _rows: Array
     _cols: Array
+    _names: tuple[Names, Names] | None
     _solver: tuple[matching.Matching, Adjacency]
     _pickled = ("_pairs", "_cover")
 
     @lazy
-    def pairs(self) -> Array:
-        """One (row, column) for each pair, in order of rows."""
-        return frozen(self._pairs)
+    def pairs(self) -> Pairs:
+        """One (row, column) for each pair, in order of rows; or a list of pairs of names."""
+        if self._names is None:
+            return cast(Pairs, frozen(self._pairs))
+        lefts, rights = (
+            names.of(ends) for names, ends in zip(self._names, self._pairs.T, strict=True)
+        )
+        with collector_paused():
+            return cast(Pairs, list(zip(lefts, rights, strict=True)))
 
     @lazy
-    def left_cover(self) -> Array:
-        """True for each row in the cover."""
-        return frozen(self._cover[: self._lefts])
+    def left_cover(self) -> Cover:
+        """True for each row in the cover; or the set of their names."""
+        return self._covered(0, self._cover[: self._lefts])
 
     @lazy
-    def right_cover(self) -> Array:
-        """True for each column in the cover."""
-        return frozen(self._cover[self._lefts :])
+    def right_cover(self) -> Cover:
+        """True for each column in the cover; or the set of their names."""
+        return self._covered(1, self._cover[self._lefts :])
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless the pairs are legal and the cover is as small."""
-        check_matching(
-            self._rows, self._cols, self.size, self.pairs, self.left_cover, self.right_cover
-        )
+        covers = np.split(self._cover, [self._lefts])
+        if self._names is None:
+            covers = [np.asarray(self.left_cover), np.asarray(self.right_cover)]
+        check_matching(self._rows, self._cols, self.size, self._pairs, *covers)
+
+    def _covered(self, side: int, marks: Array) -> Cover:
+        return cast(Cover, marked(marks, None if self._names is None else self._names[side]))
 
     def __repr__(self) -> str:
         return f"<Matching of {self.size} pairs>"

@@ -1,14 +1,22 @@
-"""Reads the entries of a dense or SciPy sparse matrix, without importing SciPy."""
+"""Reads dense and SciPy sparse matrices, and refuses tables of edges that would pass for them."""
 
+from dataclasses import replace
+from operator import length_hint
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shown
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.networks.amounts import Amounts
-from cutwater.networks.arguments import as_array, read_amounts, read_nodes
+from cutwater.networks.arcs import Arcs
+from cutwater.networks.arguments import as_array, forbid_negative, read_amounts, read_nodes
+from cutwater.networks.labels import is_frame, require_distinct
+from cutwater.networks.names import number_names
 from cutwater.results import Array
+
+_EDGES_HINT = "For rows of (tail, head, capacity), use Network.from_edges"
+_PAIRS_HINT = "For rows of (left, right), use max_matching(pairs=...)"
 
 
 class Entries(NamedTuple):
@@ -17,23 +25,134 @@ class Entries(NamedTuple):
     cols: Array
     values: Array | Amounts  # Those of a sparse matrix are not read until they are needed.
 
-    def amounts(self, what: str) -> Amounts:
-        if isinstance(self.values, Amounts):
-            return self.values
-        if self.values.shape != self.rows.shape:
-            raise InputError(f"{what} is damaged: its values and indices differ in number")
-        return read_amounts(
-            self.values, what, lambda entry: f"entry ({self.rows[entry]}, {self.cols[entry]})"
+    def name(self, entry: int) -> str:
+        return f"entry ({self.rows[entry]}, {self.cols[entry]})"
+
+    def places(self) -> Array:
+        places: Array = self.rows.astype(np.int64) * self.shape[1] + self.cols
+        return places
+
+
+def read_capacity_matrix(matrix: Any) -> Arcs:
+    accepted = "a Network, a square matrix (dense or SciPy sparse) or a NetworkX graph"
+    # A pivot's axes have names. Without any, pandas' own numbering is no more than position.
+    labelled = is_frame(matrix) and not all(
+        axis.name is None and axis.tolist() == list(range(len(axis))) for axis in matrix.axes
+    )
+    if labelled and set(matrix.index).isdisjoint(matrix.columns):
+        raise InputError(
+            "the row and column labels of this DataFrame have nothing in common, so they cannot "
+            f"be its nodes. {_EDGES_HINT}; for a matrix by position, pass .to_numpy()"
+        )
+    entries = _read_entries(matrix, "the network", accepted, _EDGES_HINT)
+    (height, width), tails, heads, values = entries
+    if not labelled and height != width:
+        raise InputError(
+            f"a matrix of capacities must be square, not {entries.shape}. {_EDGES_HINT}"
+        )
+    if not isinstance(values, Amounts):
+        if values.dtype == bool:  # Repeats add up, and True and True make True.
+            stored = np.flatnonzero(values)
+            values = np.zeros(len(values), bool)
+            values[stored[np.unique(entries.places()[stored], return_index=True)[1]]] = True
+        values = read_amounts(values, "the network", entries.name)
+    arcs = Arcs(tails, heads, values, height)
+    if labelled:
+        arcs = _by_labels(arcs, matrix)
+    forbid_negative(
+        values,
+        lambda i: f"arc {i} (from {arcs.name(arcs.tails[i])!r} to {arcs.name(arcs.heads[i])!r})",
+    )
+    return arcs
+
+
+def _by_labels(arcs: Arcs, frame: Any) -> Arcs:
+    for axis in frame.axes:
+        require_distinct(axis, "the DataFrame")
+    (numbers,), names = number_names([frame.index.tolist() + frame.columns.tolist()])
+    are_numbers = set(names.listed.tolist()) == set(range(len(names)))
+    if are_numbers:
+        numbers = names.listed.astype(np.int32)[numbers]
+    return replace(
+        arcs,
+        tails=numbers[arcs.tails],
+        heads=numbers[len(frame) + arcs.heads],
+        nodes=len(names),
+        names=None if are_numbers else names,
+    )
+
+
+def forbid_triples(net: Any) -> None:
+    """Three edges are square too. Few networks have loops, so those tell the readings apart."""
+    if is_frame(net):
+        if net.columns.name is not None or net.columns.tolist() != [0, 1, 2]:
+            return
+    elif not isinstance(net, list | tuple | np.ndarray) or length_hint(net) != 3:
+        return
+    try:
+        table = as_array(net, "the network")
+    except InputError:
+        return
+    if table.shape[1:] != (3,) or not _could_be_nodes(table[:, :2]):
+        return
+    are_triples = isinstance(net, list) and isinstance(net[0], tuple)
+    loops_as_edges = np.count_nonzero(table[:, 0] == table[:, 1])
+    if len(table) != 3 or ((are_triples or table.diagonal().any()) and loops_as_edges < 2):
+        raise InputError(
+            "this table could be a list of edges or a matrix of capacities. "
+            f"{_EDGES_HINT}; for a matrix, use Network.from_matrix"
         )
 
 
-def read_entries(matrix: Any, what: str) -> Entries:
+def read_biadjacency(matrix: Any) -> Entries:
+    """The edges of a bipartite graph, where every reading of the matrix gives the same."""
+    entries = _read_entries(matrix, "biadjacency", "a dense or SciPy sparse matrix", _PAIRS_HINT)
+    values = entries.values
+    if isinstance(values, Amounts):
+        two_lists = entries.shape[1] == 2 or (isinstance(matrix, tuple) and len(matrix) == 2)
+        if two_lists and values.values.max(initial=0) > 1 and _could_be_nodes(values.numbers()):
+            raise InputError(
+                "two columns that hold more than 0 and 1 could be a list of pairs or a matrix. "
+                f"{_PAIRS_HINT}; for a matrix, pass booleans, such as matrix != 0"
+            )
+        return entries
+    if values.dtype.kind == "f" and np.isnan(values).any():
+        raise InputError(f"{entries.name(int(np.argmax(np.isnan(values))))} is NaN")
+    if values.dtype.kind in "if" and values.min(initial=0) < 0:  # Repeats may cancel.
+        repeats = np.unique(entries.places(), return_inverse=True)[1]
+        values = np.bincount(repeats, values)[repeats]
+    if not values.all():
+        raise InputError(
+            f"{entries.name(int(np.argmin(values != 0)))} is stored but is zero, so it could be an "
+            "edge or none. To drop such entries, pass matrix != 0; to keep them, set "
+            "matrix.data[:] = 1"
+        )
+    return entries
+
+
+def _could_be_nodes(table: Array) -> bool:
+    try:
+        return all(item >= 0 and item % 1 == 0 for item in table.ravel().tolist())
+    except (TypeError, ArithmeticError):
+        return False
+
+
+def _read_entries(matrix: Any, what: str, accepted: str, hint: str) -> Entries:
     """Every stored entry of a sparse matrix, repeats too, or every nonzero of a dense one."""
     sparse = hasattr(matrix, "tocoo")
     if not sparse:
-        matrix = as_array(matrix, what)
+        if not isinstance(matrix, list | tuple) and not hasattr(matrix, "__array__"):
+            raise InputError(f"{what} must be {accepted}, not {type(matrix).__name__}. {hint}")
+        try:
+            matrix = as_array(matrix, what)
+        except InputError as error:
+            raise InputError(f"{error}. {hint}") from None
         if matrix.shape == (0,):
             matrix = matrix.reshape(0, 0)
+        if matrix.dtype.kind in "US" or any(isinstance(x, str | tuple) for x in matrix.flat[:2]):
+            raise InputError(
+                f"a matrix holds numbers, not {shown(matrix.flat[:2].tolist())}. {hint}"
+            )
     if len(matrix.shape) != 2:
         raise InputError(f"{what} must be a matrix, but its shape is {matrix.shape}")
     shape = height, width = int(matrix.shape[0]), int(matrix.shape[1])
@@ -54,8 +173,8 @@ def read_entries(matrix: Any, what: str) -> Entries:
         rows, cols, values = _convert(matrix, what)
     rows = read_nodes(rows, height, what, "the row of entry {}")[0]
     cols = read_nodes(cols, width, what, "the column of entry {}")[0]
-    if len(rows) != len(cols):
-        raise InputError(f"{what} is damaged: its rows and columns differ in number")
+    if not rows.shape == cols.shape == np.shape(values):
+        raise InputError(f"{what} is damaged: its values and indices differ in number")
     return Entries(shape, rows, cols, np.asarray(values))
 
 

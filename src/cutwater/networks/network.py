@@ -4,43 +4,45 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Hashable, Mapping
 from functools import cached_property
-from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from cutwater.errors import InputError, shortened, shown
-from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
-from cutwater.networks.amounts import Amounts, narrowest
-from cutwater.networks.arguments import read_amounts, read_arcs, read_nodes, read_vector
-from cutwater.networks.matrices import read_entries
+from cutwater.errors import InputError, shown
+from cutwater.limits import MAX_NODES, require_at_most
+from cutwater.networks.arcs import Arcs
+from cutwater.networks.arguments import (
+    NAMES_HINT,
+    forbid_negative,
+    read_arcs,
+    read_capacities,
+    read_vector,
+)
+from cutwater.networks.edges import EDGE, read_columns
+from cutwater.networks.graphs import is_graph, read_graph, require_attribute
+from cutwater.networks.labels import is_series, require_same_labels
+from cutwater.networks.matrices import forbid_triples, read_capacity_matrix
+from cutwater.networks.names import number_names
 from cutwater.results import Array, frozen
 
-
-class Names(NamedTuple):
-    """What a NetworkX graph calls its nodes and arcs."""
-
-    nodes: list[Hashable]
-    numbers: dict[Hashable, int]
-    arcs: list[tuple[Hashable, ...]]
+# Unused node numbers cost some 60 bytes each. Past this many, they are far more likely to be
+# names, such as a map's ids, than to be meant.
+_MOST_UNUSED_NODES = 10_000_000
 
 
 class Network:
     """Arc ``i`` runs from ``tails[i]`` to ``heads[i]`` and carries up to ``capacities[i]``.
 
-    Nodes are numbered from 0. ``nodes`` counts them, and by default ends at the highest one
-    used. ``node_capacities`` limits what passes through nodes: one number for each, with
-    infinity for no limit, or a mapping from some nodes to numbers. The network keeps its own
-    copy of everything, and never changes.
+    Nodes are numbered from 0; for named ones, see ``from_edges``. ``nodes`` counts them, and by
+    default ends at the highest one used. ``node_capacities`` limits what passes through nodes:
+    one number for each, with infinity for no limit, or a mapping from some nodes to numbers.
+    The network keeps its own copy of everything, and never changes.
 
     >>> Network([0, 1], [1, 2], [5, 2.5])
     <Network of 3 nodes and 2 arcs>
     """
-
-    _names: Names | None = None
 
     def __init__(
         self,
@@ -48,50 +50,56 @@ class Network:
         heads: object,
         capacities: object,
         nodes: int | None = None,
-        node_capacities: object = None,
+        node_capacities: Any = None,
     ) -> None:
-        limits = None
-        if hasattr(node_capacities, "to_dict"):  # A series of pandas is keyed by its index.
-            node_capacities = node_capacities.to_dict()
+        require_same_labels(tails=tails, heads=heads, capacities=capacities)
         if nodes is not None:
             nodes = _read_count(nodes)
-        if node_capacities is not None and not isinstance(node_capacities, Mapping):
-            if nodes is None and np.isscalar(node_capacities):
-                nodes = read_arcs(tails, heads, None)[2]
-            limits = read_vector(
-                node_capacities, nodes, "node_capacities", "the capacity of node {}"
+        elif not isinstance(node_capacities, Mapping) and not is_series(node_capacities):
+            nodes = operator.length_hint(node_capacities) or None
+        tail_nodes, head_nodes, count = read_arcs(tails, heads, nodes)
+        if nodes is None and count > 2 * len(tail_nodes) + _MOST_UNUSED_NODES:
+            raise InputError(
+                f"{len(tail_nodes):,} arcs use node {count - 1:,}, and every number below it takes "
+                f"memory. {NAMES_HINT}, or pass nodes={count} if you mean them all"
             )
-            nodes = len(limits.values)
-        self._tails, self._heads, self._nodes = read_arcs(tails, heads, nodes)
-        self._capacities = read_vector(
-            capacities, len(self._tails), "capacities", "the capacity of arc {}"
-        )
-        _forbid_negative(self._capacities, self._arc_name)
-        limited = np.arange(0 if limits is None else self._nodes, dtype=np.int32)
-        if isinstance(node_capacities, Mapping):
-            keys = list(node_capacities)
-            limited = read_nodes(keys, self._nodes, "node_capacities", "a key of node_capacities")[
-                0
-            ]
-            limits = _read_listed(
-                list(node_capacities.values()), lambda index: f"node {keys[index]}"
+        amounts = read_vector(capacities, len(tail_nodes), "capacities", "the capacity of arc {}")
+        forbid_negative(amounts, lambda i: f"arc {i} (from {tail_nodes[i]} to {head_nodes[i]})")
+        self._arcs = Arcs(tail_nodes, head_nodes, amounts, count).with_limits(node_capacities)
+
+    @classmethod
+    def from_edges(
+        cls, edges: object, directed: bool = True, node_capacities: object = None
+    ) -> Network:
+        """An arc for each ``(tail, head, capacity)`` of a list, an array or a DataFrame.
+
+        Nodes are any hashable names, which results then use. Repeated rows are parallel arcs.
+        Unless ``directed``, an edge carries flow either way, and backward flow is negative.
+
+        >>> Network.from_edges([("well", "pump", 5), ("pump", "town", 3)]).names
+        ('well', 'pump', 'town')
+        """
+        if not isinstance(directed, bool | np.bool_):
+            raise InputError(f"directed must be True or False, not {shown(directed)}")
+        *ends, capacities = read_columns(edges, EDGE, "edges")
+        (tails, heads), names = number_names(ends)
+        require_at_most(len(names), MAX_NODES, "nodes")
+
+        def row_name(row: int) -> str:
+            return "row {} (from {} to {})".format(
+                row, *map(shown, names.of([tails[row], heads[row]]))
             )
-        if limits is None:
-            limits = Amounts(limited)
-        _forbid_negative(limits, lambda index: f"node {limited[index]}")
-        finite = np.flatnonzero(~limits.is_infinite())
-        finite = finite[np.argsort(limited[finite])]
-        self._limited, self._limits = limited[finite], limits[finite]
-        require_at_most(len(self._tails) + len(finite), MAX_ARCS, "arcs and node capacities")
+
+        arcs = Arcs(tails, heads, read_capacities(capacities, row_name), len(names), names)
+        return network_of((arcs if directed else arcs.undirected()).with_limits(node_capacities))
 
     @classmethod
     def from_matrix(cls, matrix: object, node_capacities: object = None) -> Network:
-        """An arc for each stored entry of a sparse matrix, or each nonzero of a dense one."""
-        entries = read_entries(matrix, "the network")
-        if entries.shape[0] != entries.shape[1]:
-            raise InputError(f"a matrix of capacities must be square, not {entries.shape}")
-        capacities = entries.amounts("the network")
-        return cls(entries.rows, entries.cols, capacities, entries.shape[0], node_capacities)
+        """An arc for each stored entry of a sparse matrix, or each nonzero of a dense one.
+
+        A DataFrame's labels are its nodes, however its rows and columns are ordered.
+        """
+        return network_of(read_capacity_matrix(matrix).with_limits(node_capacities))
 
     @classmethod
     def from_networkx(
@@ -99,103 +107,75 @@ class Network:
     ) -> Network:
         """An arc for each edge, or one each way if undirected, under the graph's own names.
 
-        ``capacity`` and ``node_capacity`` name attributes. A missing one is infinite.
+        ``capacity`` and ``node_capacity`` name attributes. Where one is missing, it is infinite.
         """
-        if not hasattr(graph, "is_multigraph"):
+        if not is_graph(graph):
             raise InputError(f"expected a NetworkX graph, not {shown(graph)}")
         if not isinstance(capacity, Hashable) or not isinstance(node_capacity, Hashable):
             raise InputError("capacity and node_capacity must be names of attributes")
-        adjacency = dict(graph.adjacency())
-        nodes, rows = list(adjacency), adjacency.values()
-        numbers = {node: number for number, node in enumerate(nodes)}
-        arcs: list[tuple[Hashable, ...]]
-        if graph.is_multigraph():
-            arcs = [
-                (tail, head, key)
-                for tail, row in adjacency.items()
-                for head, parallel in row.items()
-                for key in parallel
-            ]
-            degrees = [sum(map(len, row.values())) for row in rows]
-            groups = [parallel for row in rows for parallel in row.values()]
-        else:
-            arcs = [(tail, head) for tail, row in adjacency.items() for head in row]
-            degrees, groups = list(map(len, rows)), list(rows)
-        tails = np.repeat(np.arange(len(nodes), dtype=np.int32), degrees)
-        heads = np.fromiter([numbers[arc[1]] for arc in arcs], np.int32, len(arcs))
-        given = [edge.get(capacity, math.inf) for group in groups for edge in group.values()]
-        capacities = _read_listed(given, lambda arc: f"edge {arcs[arc]!r}")
-        limits = None
+        arcs = read_graph(graph, capacity)
         if node_capacity is not None:
-            given = [graph.nodes[node].get(node_capacity, math.inf) for node in nodes]
-            limits = _read_listed(given, lambda node: f"node {nodes[node]!r}")
-        network = cls(tails, heads, capacities, len(nodes), limits)
-        network._names = Names(nodes, numbers, arcs)
-        return network
+            arcs = arcs.with_limits(dict(graph.nodes(data=node_capacity, default=math.inf)))
+            require_attribute(graph.nodes.values(), node_capacity, "node", "node_capacity")
+        if node_capacity is None or capacity != "capacity":
+            attributes = (edge[2] for edge in graph.edges(data=True))
+            require_attribute(attributes, capacity, "edge", "capacity")
+        return network_of(arcs)
 
     @property
     def nodes(self) -> int:
-        return self._nodes
+        return self._arcs.nodes
+
+    @cached_property
+    def names(self) -> tuple[Any, ...] | None:
+        """The name of each node that ``tails`` and ``heads`` number, if nodes have names."""
+        names = self._arcs.names
+        return None if names is None else tuple(names.listed.tolist())
 
     # These are copies, as NumPy has ways to write even to a read-only array.
     @cached_property
     def tails(self) -> Array:
-        return frozen(self._tails.copy())
+        return frozen(self._arcs.tails[:: self._arcs.per_row].copy())
 
     @cached_property
     def heads(self) -> Array:
-        return frozen(self._heads.copy())
+        return frozen(self._arcs.heads[:: self._arcs.per_row].copy())
 
     @cached_property
     def capacities(self) -> Array:
-        return frozen(self._capacities.numbers())
+        return frozen(self._arcs.capacities[:: self._arcs.per_row].numbers())
 
     def __repr__(self) -> str:
-        return f"<Network of {self._nodes} nodes and {len(self._tails)} arcs>"
+        arcs = self._arcs
+        kind = "arcs" if arcs.per_row == 1 else "undirected edges"
+        return f"<Network of {arcs.nodes} nodes and {len(arcs.tails) // arcs.per_row} {kind}>"
 
-    def _arc_name(self, arc: int) -> str:
-        return f"arc {arc} (from {self._tails[arc]} to {self._heads[arc]})"
+
+def network_of(arcs: Arcs) -> Network:
+    network = Network.__new__(Network)
+    network._arcs = arcs
+    return network
+
+
+def arcs_of(network: Network) -> Arcs:
+    return network._arcs
+
+
+def as_network(net: object) -> Network:
+    if isinstance(net, Network):
+        return net
+    if is_graph(net):
+        return Network.from_networkx(net)
+    forbid_triples(net)
+    return Network.from_matrix(net)
 
 
 def _read_count(nodes: Any) -> int:
     try:
-        count = operator.index(nodes)
+        count = -1 if isinstance(nodes, bool) else operator.index(nodes)
     except TypeError:
         count = -1
     if count < 0:
         raise InputError(f"nodes must be a count of 0 or more, not {shown(nodes)}")
     require_at_most(count, MAX_NODES, "nodes")
     return count
-
-
-def _read_listed(given: list[object], name: Callable[[int], str]) -> Amounts:
-    """Capacities from a list, at NumPy's speed wherever floats hold all of them exactly."""
-    array, types = None, set(map(type, given))
-    if types <= {int, float, np.int32, np.int64, np.float32, np.float64}:
-        with suppress(OverflowError):
-            array = np.fromiter(given, float, len(given))
-    if array is None or np.abs(array[np.isfinite(array)]).max(initial=0) >= 2**53:
-        array = np.fromiter(given, object, len(given))
-    amounts = read_amounts(array, "capacities", lambda index: f"the capacity of {name(index)}")
-    if array.dtype == float:
-        # Integers stay integers beside an infinity, which can only be written as a float.
-        if amounts.infinite is not None:
-            types = set(map(type, compress(given, (amounts.infinite == 0).tolist())))
-        if types <= {int, np.int32, np.int64}:
-            amounts = Amounts(narrowest(amounts.values.astype(np.int64)), infinite=amounts.infinite)
-    _forbid_negative(amounts, name)
-    return amounts
-
-
-def _forbid_negative(capacities: Amounts, name: Callable[[int], str]) -> None:
-    index = capacities.first_negative()
-    if index is not None:
-        raise InputError(
-            f"the capacity of {name(index)} is negative: {shortened(capacities.text(index))}"
-        )
-
-
-def as_network(net: object) -> Network:
-    if isinstance(net, Network):
-        return net
-    return Network.from_networkx(net) if hasattr(net, "is_multigraph") else Network.from_matrix(net)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.errors import VerificationError
 from cutwater.proofs.arithmetic import (
     Array,
     forbid,
@@ -73,8 +72,6 @@ def _flow_value(problem: FlowProblem, flows: Array) -> int:
 
 def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array | None, nodes: Array) -> int:
     """Flow may enter a cut node freely, and is counted as it passes through."""
-    if not source_side.any():
-        raise VerificationError("legal but not proved best: no cut is given")
     is_cut, unlimited = np.zeros_like(source_side), np.ones_like(source_side)
     is_cut[nodes], unlimited[problem.limited] = True, False
     forbid(is_cut & unlimited, lambda node: f"node {problem.name(node)} has no capacity to cut")
@@ -82,6 +79,8 @@ def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array | None, nod
         problem.is_source & ~source_side,
         lambda node: (
             f"legal but not proved best: the source {problem.name(node)} is not on the source side"
+            if source_side.any()
+            else "legal but not proved best: no cut is given"
         ),
     )
     forbid(

@@ -1,0 +1,29 @@
+"""A flow problem as a file gave it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cutwater.networks.arcs import Arcs
+from cutwater.networks.instance import Instance
+from cutwater.networks.network import network_of
+
+
+class NetworkFile(NamedTuple):
+    """The network's names are the file's: numbers from 1, or text."""
+
+    instance: Instance
+    nodes: int  # As declared. Those on no arc may be left out of the network.
+
+    @classmethod
+    def of(
+        cls,
+        arcs: Arcs,
+        sources: Sequence[object],
+        sinks: Sequence[object],
+        nodes: int,
+        undirected: bool,
+    ) -> NetworkFile:
+        network = network_of(arcs.undirected() if undirected else arcs)
+        return cls(Instance.of(network, sources, sinks), nodes)

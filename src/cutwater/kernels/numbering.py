@@ -1,0 +1,87 @@
+"""Takes tables of names apart, and numbers the names in order of first appearance."""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+from cutwater.kernels.buffers import zero_int32s
+
+if not cython.compiled:
+    from collections.abc import Hashable
+    from typing import Any
+
+    from cutwater.kernels.buffers import Buffer
+    from cutwater.kernels.layouts import AHEAD, prefetch
+    from cutwater.kernels.pulse import Pulse
+
+GOLDEN = 0x9E3779B97F4A7C15  # Knuth's multiplier for hashing: 2**64 over the golden ratio.
+
+
+def number_integers(names: Buffer, numbers: Buffer) -> Buffer:
+    """Write each name's number, and return the distinct names. Hashing with linear probes."""
+    bits = int(3 * len(names) // 2 + 1).bit_length()
+    slots = zero_int32s(1 << bits)  # A number plus one, or 0 for none.
+    last = len(slots) - 1
+    distinct = result = np.empty(len(names), np.int64)
+    count = 0
+    pulse = Pulse()
+    with cython.nogil:
+        for index in range(len(names)):
+            if index + AHEAD < len(names):
+                prefetch(cython.address(slots[first_slot(names[index + AHEAD], bits)]))
+            slot = first_slot(names[index], bits)
+            while slots[slot] and distinct[slots[slot] - 1] != names[index]:
+                slot = (slot + 1) & last
+            if not slots[slot]:
+                distinct[count] = names[index]
+                count += 1
+                slots[slot] = count
+            numbers[index] = slots[slot] - 1
+            pulse.spend(4)
+    return result[:count].copy()
+
+
+def first_slot(name: int, bits: int) -> int:
+    with cython.overflowcheck(False):  # The products are meant to wrap.
+        name *= GOLDEN
+        return (name ^ name >> 32) * GOLDEN >> 64 - bits
+
+
+def number_objects(names: list[Hashable], numbers: Buffer) -> dict[Hashable, int]:
+    """Write each name's number, and return the number of each distinct name."""
+    known: dict[Hashable, int] = {}
+    pulse = Pulse()
+    for index in range(len(names)):
+        number = known.get(names[index])
+        if number is None:
+            number = known[names[index]] = len(known)
+        numbers[index] = number
+        pulse.spend(16)
+    return known
+
+
+def copy_integers(items: list[Any], copy: Buffer) -> bool:
+    """Returns False, with the work half done, unless all are plain integers of 64 bits."""
+    try:
+        for index in range(len(items)):
+            if type(items[index]) is not int:
+                return False
+            copy[index] = items[index]
+    except OverflowError:
+        return False
+    return True
+
+
+def columns_of(rows: list[Any], width: int) -> list[list[Any]]:
+    """The columns, down to the first row that is not a tuple or list of this width."""
+    columns: list[list[Any]] = [[] for _ in range(width)]
+    pulse = Pulse()
+    for row in rows:
+        if not isinstance(row, (tuple, list)) or len(row) != width:
+            break
+        for place in range(width):
+            column = columns[place]
+            column.append(row[place])
+        pulse.spend(4 * width)
+    return columns

@@ -1,0 +1,73 @@
+"""Reads NetworkX graphs, without importing NetworkX."""
+
+import math
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from cutwater.errors import InputError, shown
+from cutwater.networks.arcs import Arcs, Edge
+from cutwater.networks.arguments import read_capacities
+from cutwater.networks.names import Names
+
+
+def is_graph(given: object) -> bool:
+    return hasattr(given, "is_multigraph")
+
+
+def read_graph(graph: Any, capacity: Hashable) -> Arcs:
+    """An arc for each edge, or one each way if undirected. A missing capacity is infinite."""
+    adjacency = dict(graph.adjacency())
+    numbers = {node: number for number, node in enumerate(adjacency)}
+    rows = adjacency.values()
+    if not graph.is_directed():
+        # An undirected view has other attributes each way. NetworkX goes by the earlier node's.
+        rows = {
+            tail: {
+                head: edge if numbers[tail] <= numbers[head] else adjacency[head][tail]
+                for head, edge in row.items()
+            }
+            for tail, row in adjacency.items()
+        }.values()
+    edges: list[Edge]
+    if graph.is_multigraph():
+        edges = [
+            (tail, head, key)
+            for tail, row in zip(adjacency, rows, strict=True)
+            for head, parallel in row.items()
+            for key in parallel
+        ]
+        degrees = [sum(map(len, row.values())) for row in rows]
+        groups = [parallel for row in rows for parallel in row.values()]
+    else:
+        edges = [(tail, head) for tail, row in zip(adjacency, rows, strict=True) for head in row]
+        degrees, groups = list(map(len, rows)), list(rows)
+    given = [edge.get(capacity, math.inf) for group in groups for edge in group.values()]
+    return Arcs(
+        np.repeat(np.arange(len(numbers), dtype=np.int32), degrees),
+        np.fromiter([numbers[edge[1]] for edge in edges], np.int32, len(edges)),
+        read_capacities(given, lambda arc: f"edge {edges[arc]!r}"),
+        len(numbers),
+        Names.numbered(numbers),
+        edges,
+    )
+
+
+def require_attribute(
+    holders: Iterable[Mapping[Hashable, object]], wanted: Hashable, holder: str, option: str
+) -> None:
+    """A misspelt attribute would lift every limit."""
+    known: dict[Hashable, object] = {}
+    count = 0
+    for attributes in holders:
+        if wanted in attributes:
+            return
+        known.update(attributes)
+        count += 1
+    if known or (count and wanted != "capacity"):
+        found = ", ".join(map(shown, list(known)[:20])) or "none"
+        raise InputError(
+            f"no {holder} has the attribute {shown(wanted)}; the {holder}s have {found}. "
+            f"Name one with Network.from_networkx(graph, {option}=...)"
+        )

@@ -1,0 +1,126 @@
+"""What users call their nodes, and the numbers by which the solvers know them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutwater.errors import InputError, shown
+from cutwater.kernels.numbering import copy_integers, number_integers, number_objects
+from cutwater.networks.labels import is_series
+from cutwater.results import Array, frozen
+
+_MOST_SCANS = 20  # A scan of integer names takes about a hundredth of the time to index them.
+
+
+class Names:
+    """Node ``i`` is called ``listed[i]``. The array holds 64-bit integers, or any hashables."""
+
+    def __init__(self, listed: Array, numbers: dict[Hashable, int] | None = None) -> None:
+        self.listed, self._scans = listed, 0
+        if numbers is not None:
+            self._numbers = numbers
+
+    @classmethod
+    def numbered(cls, numbers: dict[Hashable, int]) -> Names:
+        return cls(np.fromiter(numbers, object, len(numbers)), numbers)
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    def of(self, nodes: Array | list[int]) -> list[Any]:
+        names: list[Any] = self.listed[nodes].tolist()
+        return names
+
+    def number(self, name: object) -> int | None:
+        if self.listed.dtype != object and type(name) is int and self._scans < _MOST_SCANS:
+            self._scans += 1
+            return next(iter(np.flatnonzero(self.listed == name).tolist()), None)
+        try:
+            return self._numbers.get(name)
+        except TypeError:  # It cannot be hashed.
+            return None
+
+    def require(self, name: object, what: str) -> int:
+        number = self.number(name)
+        if number is None:
+            some = ", ".join(map(shown, self.listed[:3].tolist()))
+            known = f", whose nodes include {some}" if some else ""
+            raise InputError(f"{what} {shown(name)} is not a node of the network{known}")
+        return number
+
+    @cached_property
+    def _numbers(self) -> dict[Hashable, int]:
+        return {name: number for number, name in enumerate(self.listed.tolist())}
+
+
+def marked(marks: Array, names: Names | None) -> Array | frozenset[Any]:
+    """Some nodes, as results give them: the marks themselves, or the set of their names."""
+    return frozen(marks) if names is None else frozenset(names.of(marks))
+
+
+def number_names(columns: Sequence[Any]) -> tuple[Array, Names]:
+    """A row of numbers for each column of names: a list, an array or a Series."""
+    numbers = np.empty((len(columns), len(columns[0])), np.int32)
+    if all(map(_is_encoded, columns)) and len({column.dtype.name for column in columns}) == 1:
+        # Decoding every string would take longer than numbering them.
+        codes, distinct = sys.modules["pandas"].concat(columns).factorize(use_na_sentinel=False)
+        numbers.ravel()[:], names = codes, Names(distinct.to_numpy(object))
+    else:
+        columns = [_plain(column) for column in columns]
+        if all(isinstance(column, np.ndarray) for column in columns):
+            return numbers, Names(number_integers(np.concatenate(columns), numbers.ravel()))
+        names = _number_objects(columns, numbers)
+    if not set(map(type, names.listed.tolist())) <= {str, int, tuple}:
+        for number, name in enumerate(names.listed):
+            if fault := _fault(name):
+                row = int(np.argmax((numbers == number).any(axis=0)))
+                raise InputError(f"row {row} has the name {shown(name)}, which {fault}")
+    return numbers, names
+
+
+def _is_encoded(column: Any) -> bool:
+    return is_series(column) and not isinstance(column.dtype, np.dtype)
+
+
+def _plain(column: Any) -> Array | list[Any]:
+    """64-bit integers if they hold the names, and otherwise a list."""
+    if not isinstance(column, list):
+        array = np.asarray(column)
+        if array.dtype.kind in "iu" and array.max(initial=0) < 2**63:
+            return array.astype(np.int64, copy=False)
+        # An array with float capacities turns whole names into floats too.
+        exact = array.dtype.kind == "f" and (abs(array) < _exact_up_to(array)).all()
+        if exact and (array == np.floor(array)).all():
+            return array.astype(np.int64)
+        column = array.tolist() if array.dtype.kind in "OUSbu" else list(column)
+    integers = np.empty(len(column), np.int64)
+    return integers if copy_integers(column, integers) else column
+
+
+def _number_objects(columns: Sequence[Array | list[Any]], numbers: Array) -> Names:
+    listed: list[Any] = []
+    for column in columns:
+        listed += column if isinstance(column, list) else column.tolist()
+    try:
+        return Names.numbered(number_objects(listed, numbers.ravel()))
+    except TypeError as error:
+        raise InputError(
+            f"names must be hashable, as strings and tuples are, but here is an {error}"
+        ) from None
+
+
+def _exact_up_to(floats: Any) -> float:
+    return float(2 ** (np.finfo(np.asarray(floats).dtype).nmant + 1))
+
+
+def _fault(name: Any) -> str | None:
+    if name is None or type(name).__name__ == "NAType" or name != name:
+        return "stands for a missing one"
+    if isinstance(name, float | np.floating) and abs(float(name)) >= _exact_up_to(name):
+        return "is a float too large to tell from its neighbours: keep such names as integers"
+    return None
