@@ -27,7 +27,7 @@ def run_races(name, seed):
     ratios = []
     for race in races.SUITES[name][0](seed):
         ours, value = in_child(lambda race=race: best_time(race.solve))
-        theirs, peer = fastest_peer(race.arcs(), value)
+        theirs, peer = fastest_peer(race.arcs(), value, 30 * ours + 0.2, race.cut)
         ratios.append(theirs / ours)
         row(race.name, f"{ours * 1e3:.2f}", peer, f"{theirs * 1e3:.2f}", f"{ratios[-1]:.1f}x")
     return ratios

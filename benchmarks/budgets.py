@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 import cutwater
 from benchmarks import networks, races
@@ -97,7 +98,8 @@ def calls(seed):
     for jump in (1, 2, 4):
         race = races.room_race("", *_room(20, seed, jump, 0.3))
         ours, theirs = (
-            best_time(call, 2000) for call in (race.solve, PEERS["thinhpf"](race.arcs()))
+            best_time(call, 2000)
+            for call in (race.solve, PEERS["thinhpf hf lifo"](race.arcs(), False))
         )
         assert ours[1] == theirs[1]
         yield Figure(
@@ -123,6 +125,35 @@ def calls(seed):
     theirs = best_time(lambda: nx.maximum_flow(*problem)[0])
     assert ours[1] == theirs[1]
     yield Figure("NetworkX backend, 0.1M arcs", ours[0] / theirs[0], "x its default", 0.1)
+
+
+def tables(seed):
+    rng = np.random.default_rng(seed)
+    ends, capacities = rng.integers(0, 200_000, (2, 10**6)), rng.integers(1, 100, 10**6)
+    ids = rng.integers(10**14, 10**15, 200_000)
+    for kind, names in (("integer", ids), ("string", np.char.add("n", ids.astype(str)))):
+        table = pd.DataFrame({"from": names[ends[0]], "to": names[ends[1]], "mbps": capacities})
+        both = pd.concat([table["from"], table["to"]])
+        ours, net = best_time(partial(cutwater.Network.from_edges, table))
+        theirs, (_, distinct) = best_time(partial(pd.factorize, both))
+        assert net.nodes == len(distinct)
+        yield Figure(f"`from_edges`, 1M rows of {kind} names", ours / theirs, "x `factorize`", 3)
+    with tempfile.TemporaryDirectory() as folder:
+        path, (source, sink) = Path(folder) / "edges.csv", table["from"][:2]
+        table.to_csv(path, index=False)
+        script = (
+            "import pandas as pd; from ortools.graph.python.max_flow import SimpleMaxFlow\n"
+            f"t = pd.read_csv({str(path)!r}); g = SimpleMaxFlow()\n"
+            "codes, names = pd.concat([t['from'], t['to']]).factorize()\n"
+            "g.add_arcs_with_capacity(*codes.reshape(2, -1), t['mbps'].to_numpy())\n"
+            f"g.solve(*map(names.get_loc, {(source, sink)})); print(g.optimal_flow())"
+        )
+        ours = _process(COMMAND, "flow", path, "--source", source, "--sink", sink)
+        theirs = _process(sys.executable, "-c", script)
+        assert ours[1] == theirs[1]
+        yield Figure(
+            "`cutwater flow`, 1M rows of CSV", ours[0] / theirs[0], "x pandas and OR-Tools"
+        )
 
 
 def floats(seed):
@@ -253,4 +284,6 @@ def huge(seed):
     yield Figure("the same: process peak after verifying", peak / 1e9, "GB")
 
 
-SUITES = {suite.__name__: suite for suite in (command, calls, floats, parts, memory, files, huge)}
+SUITES = {
+    suite.__name__: suite for suite in (command, calls, tables, floats, parts, memory, files, huge)
+}

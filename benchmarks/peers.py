@@ -1,5 +1,10 @@
-"""Each peer takes arcs, converts them to the arrays that it wants, and returns what to time."""
+"""Each peer takes arcs, converts them to the arrays that it wants, and returns what to time.
 
+That call returns the value of the flow. With ``cut``, it also reads the source side.
+"""
+
+import itertools
+from functools import partial
 from typing import NamedTuple
 
 import igraph
@@ -8,11 +13,9 @@ import numpy as np
 import thinhpf
 from ortools.graph.python.max_flow import SimpleMaxFlow
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import maximum_bipartite_matching, maximum_flow
+from scipy.sparse.csgraph import breadth_first_order, maximum_bipartite_matching, maximum_flow
 
 from benchmarks.timing import best_time, in_child
-
-_FIRST_LIMIT_SECONDS = 60
 
 
 class Arcs(NamedTuple):
@@ -44,28 +47,39 @@ class Arcs(NamedTuple):
         return max(self.capacities.max(), *totals) < 2**31
 
 
-def _thinhpf(arcs, order):
+def _thinhpf(label_order, root_order, arcs, cut):
     if not arcs.fits_32_bits():
         return None
     ends = arcs.tails.astype(np.uint32), arcs.heads.astype(np.uint32)
     capacities = arcs.capacities.astype(np.int32)
 
     def solve():
-        graph = thinhpf.hpf(arcs.nodes, len(capacities), root_order=order)
+        graph = thinhpf.hpf(arcs.nodes, len(capacities), "int32", label_order, root_order)
         graph.add_node(arcs.nodes)
         graph.set_source(arcs.source)
         graph.set_sink(arcs.sink)
         graph.add_edges(*ends, capacities)
         graph.mincut()
+        if cut:  # It has no call for all nodes at once.
+            list(map(graph.what_label, range(arcs.nodes)))
         return graph.compute_maxflow()
 
     return solve
 
 
-def _pymaxflow(arcs):
-    inner = arcs.inner()
-    edges = [column[inner].astype(np.int64) for column in arcs[1:4]]
-    edges.append(np.zeros_like(edges[2]))
+def paired_edges(arcs):
+    """The inner arcs as edges with a capacity each way, in the order of their first arcs."""
+    tails, heads, capacities = (column[arcs.inner()].astype(np.int64) for column in arcs[1:4])
+    pairs = np.minimum(tails, heads) * arcs.nodes + np.maximum(tails, heads)
+    _, first, edge = np.unique(pairs, return_index=True, return_inverse=True)
+    both_ways = np.zeros((2, len(first)), np.int64)
+    np.add.at(both_ways, ((tails != tails[first][edge]).astype(int), edge), capacities)
+    order = np.argsort(first)
+    return tails[first[order]], heads[first[order]], *both_ways[:, order]
+
+
+def _pymaxflow(arcs, cut):
+    edges = paired_edges(arcs)
     supply, demand = np.zeros((2, arcs.nodes), np.int64)
     np.add.at(supply, arcs.heads, arcs.capacities * (arcs.tails == arcs.source))
     np.add.at(demand, arcs.tails, arcs.capacities * (arcs.heads == arcs.sink))
@@ -75,12 +89,15 @@ def _pymaxflow(arcs):
         nodes = graph.add_nodes(arcs.source)
         graph.add_edges(*edges)
         graph.add_grid_tedges(nodes, supply[:-2], demand[:-2])
-        return graph.maxflow()
+        value = graph.maxflow()
+        if cut:
+            graph.get_grid_segments(nodes)
+        return value + supply[arcs.sink]
 
     return solve
 
 
-def _ortools(arcs):
+def _ortools(arcs, cut):
     columns = (
         arcs.tails.astype(np.int32),
         arcs.heads.astype(np.int32),
@@ -91,30 +108,40 @@ def _ortools(arcs):
         graph = SimpleMaxFlow()
         graph.add_arcs_with_capacity(*columns)
         graph.solve(arcs.source, arcs.sink)
+        if cut:
+            graph.get_source_side_min_cut()
         return graph.optimal_flow()
 
     return solve
 
 
-def _igraph(arcs):
+def _igraph(arcs, cut):
     edges, capacities = np.column_stack((arcs.tails, arcs.heads)), arcs.capacities.tolist()
-    return lambda: igraph.Graph(arcs.nodes, edges, directed=True).maxflow_value(
-        arcs.source, arcs.sink, capacities
-    )
+
+    def solve():
+        graph, problem = igraph.Graph(arcs.nodes, edges, directed=True), (arcs.source, arcs.sink)
+        if cut:
+            return graph.st_mincut(*problem, capacities).value
+        return graph.maxflow_value(*problem, capacities)
+
+    return solve
 
 
-def _scipy_flow(arcs):
+def _scipy_flow(arcs, cut):
     if not arcs.fits_32_bits():
         return None
     capacities, tails, heads = (
         column.astype(np.int32) for column in (arcs.capacities, arcs.tails, arcs.heads)
     )
-    shape = arcs.nodes, arcs.nodes
-    return lambda: (
-        maximum_flow(
-            csr_array((capacities, (tails, heads)), shape), arcs.source, arcs.sink
-        ).flow_value
-    )
+
+    def solve():
+        matrix = csr_array((capacities, (tails, heads)), (arcs.nodes, arcs.nodes))
+        flow = maximum_flow(matrix, arcs.source, arcs.sink)
+        if cut:
+            breadth_first_order(matrix - flow.flow, arcs.source)
+        return flow.flow_value
+
+    return solve
 
 
 def _rows_and_cols(arcs):
@@ -127,8 +154,8 @@ def biadjacency(arcs):
     return csr_array((np.ones(len(rows), np.int8), (rows, cols)))
 
 
-def _scipy_matching(arcs):
-    if not arcs.is_matching:
+def _scipy_matching(arcs, cut):
+    if not arcs.is_matching or cut:
         return None
     rows, cols = _rows_and_cols(arcs)
     entries = np.ones(len(rows), np.int8), (rows, cols)
@@ -141,29 +168,34 @@ def _scipy_matching(arcs):
 
 
 PEERS = {
-    "thinhpf": lambda arcs: _thinhpf(arcs, "lifo"),
-    "thinhpf (FIFO)": lambda arcs: _thinhpf(arcs, "fifo"),
-    "PyMaxflow": _pymaxflow,
     "SciPy matching": _scipy_matching,
+    "PyMaxflow": _pymaxflow,
+    **{
+        f"thinhpf {labels} {roots}": partial(_thinhpf, labels, roots)
+        for labels, roots in itertools.product(("hf", "lf"), ("lifo", "fifo"))
+    },
     "OR-Tools": _ortools,
     "SciPy": _scipy_flow,
     "igraph": _igraph,
 }
 
 
-def fastest_peer(arcs, expected):
-    """The least time and its peer. A peer is stopped once it is well behind the leader."""
+def fastest_peer(arcs, expected, patience, cut=False):
+    """The least time and its peer. A peer is stopped once it is well behind the leader.
+
+    Until one has finished, each gets ``patience`` seconds, and then more and more.
+    """
     times = {}
-    for name, prepare in PEERS.items():
-        limit = min(
-            [1.5 * seconds + 0.05 for seconds in times.values()], default=_FIRST_LIMIT_SECONDS
-        )
+    while not times:
+        for name, prepare in PEERS.items():
+            limit = min([1.5 * seconds + 0.05 for seconds in times.values()], default=patience)
 
-        def measure(prepare=prepare, limit=limit):
-            solve = prepare(arcs)
-            return solve and best_time(solve, limit=limit)
+            def measure(prepare=prepare, limit=limit):
+                solve = prepare(arcs, cut)
+                return solve and best_time(solve, limit=limit)
 
-        if outcome := in_child(measure):
-            times[name], value = outcome
-            assert value == expected, f"{name} finds {value}, and cutwater {expected}"
+            if outcome := in_child(measure):
+                times[name], value = outcome
+                assert value == expected, f"{name} finds {value}, and cutwater {expected}"
+        patience *= 8
     return min((seconds, name) for name, seconds in times.items())

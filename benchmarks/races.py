@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ class Race(NamedTuple):
     name: str
     solve: Callable  # Ours, from the user's input to the value of the flow.
     arcs: Callable  # Makes the peers' input.
+    cut: bool = False  # Whether all go on to the source side of a minimum cut.
 
 
 def _explicit(network, unlimited, is_matching=False):
@@ -45,12 +47,14 @@ def room_race(name, heights, occupied, jump):
     )
 
 
-def network_race(name, arcs):
+def network_race(name, arcs, cut=False):
     def solve():
         network = cutwater.Network(arcs.tails, arcs.heads, arcs.capacities, arcs.nodes)
-        return cutwater.max_flow(network, arcs.source, arcs.sink).value
+        best = cutwater.min_cut(network, arcs.source, arcs.sink)
+        assert not cut or best.source_side[arcs.source]
+        return best.value
 
-    return Race(f"{name}, {len(arcs.tails) / 1e6:.1f}M arcs", solve, lambda: arcs)
+    return Race(f"{name}, {len(arcs.tails) / 1e6:.1f}M arcs", solve, lambda: arcs, cut)
 
 
 def _size(shape):
@@ -94,6 +98,7 @@ def weighted(seed):
         ("random", (15, 15_000)),
     ):
         yield board_race(f"{_size(shape)}, {family}, 35% blocked", board(family, shape, 100, 0.35))
+    yield board_race("700x700, long-paths", board("long-paths", (700, 700), 100))
 
 
 def leapers(seed):
@@ -122,37 +127,44 @@ def lizards(seed):
         )
 
 
-NETWORKS = [
+GENERAL = [
     ("2-D image", networks.image, (150, 150), (700, 700), (1000, 1000)),
     ("3-D image", networks.image, (25, 25, 25), (80, 80, 80)),
     ("GENRMF long", networks.genrmf, (14, 110), (28, 250)),
     ("GENRMF wide", networks.genrmf, (60, 6), (120, 10)),
     ("random levels", networks.random_levels, (64, 520), (2000, 150)),
     ("AK", networks.ak, (17_000,)),
+    ("weighted bipartite", networks.bipartite, (150_000, 5, 1, 100)),
+    ("chain fed at every node", networks.fed_chain, (100_000,)),
+    ("dense acyclic", networks.random_arcs, (700, 700, True)),
+    ("sparse random", networks.random_arcs, (100_000, 8)),
+]
+MATCHINGS_AND_CLOSURES = [
     ("random bipartite", networks.bipartite, (20_000, 4), (250_000, 4)),
     ("power-law bipartite", networks.bipartite, (250_000, 5, 2.5)),
-    ("weighted bipartite", networks.bipartite, (150_000, 5, 1, 100)),
     ("open pit", networks.open_pit, (35, 15), (100, 35)),
 ]
 
 
-def general(seed):
-    rng = np.random.default_rng(seed)
-    for name, make, *sizes in NETWORKS:
+def _families(rng, families, cut=False):
+    for name, make, *sizes in families:
         for size in sizes:
-            yield network_race(name, make(rng, *size))
-    yield network_race("shuffled 2-D image", networks.shuffled(rng, networks.image(rng, 450, 450)))
-    yield network_race("shuffled GENRMF", networks.shuffled(rng, networks.genrmf(rng, 28, 100)))
+            yield network_race(name, make(rng, *size), cut)
 
 
-def awkward(seed):
-    """The worst shapes for cutwater that are known."""
+def general(seed, cut=False):
     rng = np.random.default_rng(seed)
-    yield network_race("chain fed at every node", networks.fed_chain(rng, 100_000))
-    yield network_race("dense acyclic", networks.random_arcs(rng, 700, 700, forward_only=True))
-    yield network_race("sparse random", networks.random_arcs(rng, 100_000, 8))
-    chain = generate.weights(generate.board("long-paths", (700, 700), seed), seed, 100)
-    yield board_race("700x700, weighted long-paths", chain.astype(np.int64))
+    yield from _families(rng, GENERAL, cut)
+    for name, arcs in (
+        ("2-D image", networks.image(rng, 450, 450)),
+        ("GENRMF", networks.genrmf(rng, 28, 100)),
+    ):
+        yield network_race(f"shuffled {name}", networks.shuffled(rng, arcs), cut)
+
+
+def special(seed):
+    """Networks, given as arcs, that go to the kernels for matchings and closures."""
+    return _families(np.random.default_rng(seed), MATCHINGS_AND_CLOSURES)
 
 
 def matching(seed):
@@ -183,6 +195,7 @@ SUITES = {
     "weighted": (weighted, 5, 3),
     "lizards": (lizards, 10, 4),
     "networks": (general, 2, 1),
-    "awkward": (awkward, 2, 1),
+    "cuts": (partial(general, cut=True), 2, 1),
+    "special": (special, 2, 1),
     "matching": (matching, 3, 1),
 }

@@ -89,16 +89,7 @@ def test_a_file_that_cannot_be_moved_in_undoes_the_others(run, monkeypatch, old)
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_to_stop_leaves_no_draft(tmp_path, number):
     (tmp_path / "board.txt").write_text("700 0")
-    command = [
-        "-m",
-        "cutwater",
-        "knights",
-        "board.txt",
-        "--method",
-        "edmonds-karp",
-        "--dimacs",
-        "net.max",
-    ]
+    command = "-m cutwater knights board.txt --method edmonds-karp --dimacs net.max"
     with subprocess.Popen(
         [sys.executable, *command.split()],
         cwd=tmp_path,

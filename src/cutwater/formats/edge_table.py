@@ -6,11 +6,11 @@ import numpy as np
 
 from cutwater.errors import InputError, shown
 from cutwater.formats.network_file import NetworkFile
-from cutwater.formats.spreadsheet import Sheet, counts_from, read_numbers, read_sheet
+from cutwater.formats.spreadsheet import Row, Sheet, counts_from, read_numbers, read_sheet
 from cutwater.formats.text import decode, line_error
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.networks.arcs import Arcs
-from cutwater.networks.edges import meaning, require_order
+from cutwater.networks.edges import EDGE, meaning, require_order
 from cutwater.networks.names import Names, number_names
 from cutwater.results import Array
 
@@ -19,14 +19,14 @@ def read_edge_table(
     data: bytes, sources: list[str], sinks: list[str], undirected: bool, labels: str | None
 ) -> NetworkFile:
     """``labels`` is as for a table of weights."""
-    sheet = _without_labels(read_sheet(_composed(decode(data))), labels)
+    sheet = read_sheet(_composed(decode(data)), _name_the_parts)
+    sheet = _by_headings(sheet) or _without_labels(sheet, labels)
     require_at_most(len(sheet.lines), MAX_ARCS, "arcs")
-    for part, column in zip(("tail", "head", "capacity"), sheet.columns, strict=True):
+    for part, column in zip(EDGE, sheet.columns, strict=True):
         if not all(column):
             raise line_error(sheet.lines[column.index("")], f"the {part} is empty")
     ends, names = number_names(sheet.columns[:2])
-    if labels is None:
-        _forbid_skipped_edges(sheet, names)
+    _forbid_skipped_edges(sheet.above[: -1 if labels in ("columns", "both") else None], names)
     _require_order(sheet)
     _forbid_doubtful_names(sheet, ends, names)
     capacities = read_numbers(sheet.columns[2], sheet.delimiter, sheet.lines.__getitem__)
@@ -64,12 +64,29 @@ def _without_labels(sheet: Sheet, labels: str | None) -> Sheet:
     if labels in ("rows", "both") or (labels is None and indexed):
         sheet = sheet._replace(columns=sheet.columns[1:])
     if len(sheet.columns) != 3:
-        hint = " (if the first numbers the rows, pass --labels rows or both)" * (width == 4)
+        hint = ": head them from, to and capacity, or pass --labels rows" * (width > 3)
         cause = (
             f"an edge is three cells, tail, head and capacity, but here are {len(sheet.columns)}"
         )
         raise line_error(sheet.lines[0], cause + hint)
     return sheet
+
+
+def _name_the_parts(cells: list[str]) -> bool:
+    return sorted(filter(None, (meaning(cell.strip()) for cell in cells))) == sorted(EDGE)
+
+
+def _by_headings(sheet: Sheet) -> Sheet | None:
+    """The three columns, wherever they stand, if usual headings name each just once."""
+    headings = _headings(sheet)
+    parts = list(map(meaning, headings))
+    if len(headings) != len(sheet.columns) or not _name_the_parts(headings):
+        return None
+    places = [parts.index(part) for part in EDGE]
+    return sheet._replace(
+        above=[*sheet.above[:-1], Row(sheet.above[-1].line, [headings[place] for place in places])],
+        columns=[sheet.columns[place] for place in places],
+    )
 
 
 def _require_order(sheet: Sheet) -> None:
@@ -80,8 +97,8 @@ def _require_order(sheet: Sheet) -> None:
             raise line_error(sheet.above[-1].line, str(error)) from None
 
 
-def _forbid_skipped_edges(sheet: Sheet, names: Names) -> None:
-    for line, cells in sheet.above:
+def _forbid_skipped_edges(skipped: list[Row], names: Names) -> None:
+    for line, cells in skipped:
         known = [cell for cell in cells[:2] if names.number(cell) is not None]
         if known and not (len(cells) == 3 and meaning(cells[2])):
             raise line_error(

@@ -55,7 +55,8 @@ class Sheet(NamedTuple):
         )
 
 
-def read_sheet(text: str) -> Sheet:
+def read_sheet(text: str, are_headings: Callable[[list[str]], bool] = lambda _: False) -> Sheet:
+    """Every row below one that ``are_headings`` knows is data, however it looks."""
     delimiter = _delimiter(text)
     if delimiter == " ":
         text = re.sub(r"(?m)^ +| +$", "", text)
@@ -72,12 +73,17 @@ def read_sheet(text: str) -> Sheet:
     if not rows:
         raise line_error(1, "the input is empty")
     top = next((i for i, cells in enumerate(rows) if _could_be_data(cells, len(rows[-1]))), None)
+    top = next((i + 1 for i, cells in enumerate(rows[: top or 0]) if are_headings(cells)), top)
     if top is None:
-        cause = f"the input holds no numbers, only words such as {shown(rows[-1][-1])}"
+        cause = (
+            f"the input holds no numbers, only words such as {shown(next(filter(None, rows[-1])))}"
+        )
         raise line_error(lines[-1], cause, text[:80])
     above = [Row(lines[i], list(map(str.strip, rows[i]))) for i in range(top)]
     columns = _columns(rows[top:], lines[top:])
     used = [place for place, column in enumerate(columns) if any(column)] or [0]
+    if above and all(above[-1].cells[used[0] + 1 : len(columns)]):
+        used.append(max(min(len(above[-1].cells), len(columns)) - 1, used[-1]))  # It has a heading.
     inside = range(lines[top], lines[-1]) if lines[-1] - lines[top] >= len(rows) - top else ()
     return Sheet(
         [Row(line, cells[used[0] : used[-1] + 1]) for line, cells in above],

@@ -143,9 +143,12 @@ def read_vector(given: object, length: int | None, what: str, name: str) -> Amou
 
 def read_capacities(given: Any, name: Callable[[int], str]) -> Amounts:
     """Capacities from a column. ``name`` says what each index is the capacity of."""
-    array = _listed_numbers(given) if isinstance(given, list) else as_array(given, "capacities")
-    if array.ndim != 1 or array.dtype.kind in "US":
-        array = np.fromiter(array.tolist(), object, len(array))  # So that one can be named.
+    if not isinstance(given, list):
+        array = as_array(given, "capacities")
+        if array.ndim != 1 or array.dtype.kind in "OUS":
+            given = array.tolist()
+    if isinstance(given, list):
+        array = _listed_numbers(given)
     amounts = read_amounts(array, "capacities", lambda index: f"the capacity of {name(index)}")
     if isinstance(given, list) and array.dtype == float:
         # Integers stay integers beside an infinity, which can only be written as a float.
