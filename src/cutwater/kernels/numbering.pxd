@@ -1,4 +1,5 @@
 cimport cython
+from cpython.list cimport PyList_GET_ITEM
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from cutwater.kernels.layouts cimport AHEAD, prefetch
@@ -13,8 +14,8 @@ cpdef number_integers(const int64_t[::1] names, int32_t[::1] numbers)
 
 cdef Py_ssize_t first_slot(uint64_t name, int bits) noexcept nogil
 
-@cython.locals(known=dict)
-cpdef dict number_objects(list names, int32_t[::1] numbers)
+@cython.locals(hashes=int64_t[::1], distinct=list, known=dict)
+cpdef list number_objects(list names, int32_t[::1] numbers)
 
 cpdef bint copy_integers(list items, int64_t[::1] copy) except -1
 

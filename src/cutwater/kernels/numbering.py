@@ -8,12 +8,14 @@ import numpy as np
 from cutwater.kernels.buffers import zero_int32s
 
 if not cython.compiled:
-    from collections.abc import Hashable
+    from collections.abc import Callable, Hashable
     from typing import Any
 
     from cutwater.kernels.buffers import Buffer
     from cutwater.kernels.layouts import AHEAD, prefetch
     from cutwater.kernels.pulse import Pulse
+
+    PyList_GET_ITEM: Callable[[list[Hashable], int], object]
 
 GOLDEN = 0x9E3779B97F4A7C15  # Knuth's multiplier for hashing: 2**64 over the golden ratio.
 
@@ -48,17 +50,33 @@ def first_slot(name: int, bits: int) -> int:
         return (name ^ name >> 32) * GOLDEN >> 64 - bits
 
 
-def number_objects(names: list[Hashable], numbers: Buffer) -> dict[Hashable, int]:
-    """Write each name's number, and return the number of each distinct name."""
-    known: dict[Hashable, int] = {}
+def number_objects(names: list[Hashable], numbers: Buffer) -> list[Hashable]:
+    """Likewise for any names. Numbering their hashes is twice as fast as a dict, which waits for
+    memory three times a name; the dict serves where two names share a hash.
+    """
+    hashes = np.empty(len(names), np.int64)
     pulse = Pulse()
     for index in range(len(names)):
-        number = known.get(names[index])
-        if number is None:
-            number = known[names[index]] = len(known)
-        numbers[index] = number
+        hashes[index] = hash(names[index])
+        pulse.spend(8)
+    number_integers(hashes, numbers)
+    distinct: list[Hashable] = []
+    for index in range(len(names)):
+        if numbers[index] == len(distinct):
+            distinct.append(names[index])
+        if index + AHEAD < len(names) and numbers[index + AHEAD] < len(distinct):
+            prefetch(PyList_GET_ITEM(distinct, numbers[index + AHEAD]))
+        name, first = names[index], distinct[numbers[index]]
+        if name is not first and name != first:
+            break
+        pulse.spend(8)
+    else:
+        return distinct
+    known: dict[Hashable, int] = {}
+    for index in range(len(names)):
+        numbers[index] = known.setdefault(names[index], len(known))
         pulse.spend(16)
-    return known
+    return list(known)
 
 
 def copy_integers(items: list[Any], copy: Buffer) -> bool:

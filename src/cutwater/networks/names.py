@@ -107,11 +107,12 @@ def _number_objects(columns: Sequence[Array | list[Any]], numbers: Array) -> Nam
     for column in columns:
         listed += column if isinstance(column, list) else column.tolist()
     try:
-        return Names.numbered(number_objects(listed, numbers.ravel()))
+        distinct = number_objects(listed, numbers.ravel())
     except TypeError as error:
         raise InputError(
             f"names must be hashable, as strings and tuples are, but here is an {error}"
         ) from None
+    return Names(np.fromiter(distinct, object, len(distinct)))
 
 
 def _exact_up_to(floats: Any) -> float:
