@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-KERNELS := $(wildcard src/cutwater/kernels/*.py src/cutwater/kernels/*.pxd)
+KERNELS := $(wildcard src/cutwater/kernels/*/*.py src/cutwater/kernels/*/*.pxd)
 
 .PHONY: demo test lint test-checked test-package bench pictures clean
 
@@ -41,7 +41,7 @@ pictures: $(VENV)/built $(VENV)/dev
 	$(BIN)/cutwater lizards examples/lizards.txt --plot docs/lizards.png
 
 clean:
-	rm -rf $(VENV) build dist src/*.egg-info src/cutwater/kernels/*.so
+	rm -rf $(VENV) build dist src/*.egg-info src/cutwater/kernels/*.so src/cutwater/kernels/*/*.so
 
 $(VENV)/created: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -18,11 +18,11 @@ else:
 
 kernels = [
     Extension(
-        f"cutwater.kernels.{types.stem}",
+        ".".join(types.with_suffix("").parts[1:]),
         [types.with_suffix(".py").as_posix()],
         extra_compile_args=FLAGS,
     )
-    for types in sorted(Path("src/cutwater/kernels").glob("*.pxd"))
+    for types in sorted(Path("src/cutwater/kernels").rglob("*.pxd"))
 ]
 support = Extension(SUPPORT, [f"{BUILD}/_support.c"], extra_compile_args=FLAGS)
 Path(BUILD).mkdir(parents=True, exist_ok=True)

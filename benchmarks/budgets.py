@@ -18,8 +18,8 @@ import numpy as np
 import pandas as pd
 
 import cutwater
-from benchmarks import networks, races
-from benchmarks.peers import PEERS
+from benchmarks import networks, races, shapes
+from benchmarks.peers import PEERS, fastest_peer
 from benchmarks.timing import best_time, in_child
 from cutwater import generate
 from cutwater.formats.problems import write_obstacles, write_room, write_rows
@@ -247,6 +247,23 @@ def memory(seed):
         )
 
 
+def growth(seed):
+    """Ten times the size. Where that takes too long, does any peer do better?"""
+    for name in shapes.SHAPES:
+        for turn in shapes.turns(name):
+            pair = [races.shape_race(name, turn, size, seed) for size in (20_000, 200_000)]
+            ours = [in_child(partial(best_time, race.solve, 3)) for race in pair]
+            factor, ceiling, unit = ours[1][0] / ours[0][0], 20, "x the time"
+            if factor > ceiling:
+                small, large = (
+                    fastest_peer(race.arcs(), value, 30 * seconds + 0.2)[0]
+                    for race, (seconds, value) in zip(pair, ours, strict=True)
+                )
+                unit += f" (the fastest peer: {large / small:.0f}x)"
+                ceiling = ceiling if large / small <= ceiling else None
+            yield Figure(pair[1].name, factor, unit, ceiling)
+
+
 def files(seed):
     with tempfile.TemporaryDirectory() as folder:
         problem, solution, picture = (
@@ -285,5 +302,6 @@ def huge(seed):
 
 
 SUITES = {
-    suite.__name__: suite for suite in (command, calls, tables, floats, parts, memory, files, huge)
+    suite.__name__: suite
+    for suite in (command, calls, tables, floats, parts, memory, growth, files, huge)
 }

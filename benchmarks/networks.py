@@ -1,11 +1,41 @@
 """The usual families of networks for timing flow solvers, built from their descriptions."""
 
+from typing import NamedTuple
+
 import numpy as np
+from scipy.sparse import csr_array
 
-from benchmarks.peers import Arcs
+
+class Arcs(NamedTuple):
+    """The source and the sink are the last two nodes."""
+
+    nodes: int
+    tails: np.ndarray
+    heads: np.ndarray
+    capacities: np.ndarray
+    is_matching: bool = False
+    matrix: csr_array | None = None  # Where cutwater starts from a matrix, so may a peer.
+
+    @property
+    def source(self):
+        return self.nodes - 2
+
+    @property
+    def sink(self):
+        return self.nodes - 1
+
+    def inner(self):
+        return (self.tails < self.source) & (self.heads < self.source)
+
+    def fits_32_bits(self):
+        totals = (
+            self.capacities[arcs].sum()
+            for arcs in (self.tails == self.source, self.heads == self.sink)
+        )
+        return max(self.capacities.max(), *totals) < 2**31
 
 
-def _arcs(inner_nodes, *groups, is_matching=False):
+def arcs_of(inner_nodes, *groups, is_matching=False):
     """Each group is tails, heads and capacities, which broadcast together."""
     columns = zip(*(np.broadcast_arrays(*group) for group in groups), strict=True)
     tails, heads, capacities = (
@@ -14,13 +44,13 @@ def _arcs(inner_nodes, *groups, is_matching=False):
     return Arcs(inner_nodes + 2, tails, heads, capacities, is_matching)
 
 
-def _terminals(gains):
+def terminals(gains):
     """Arcs from the source to nodes that gain, and to the sink from nodes that lose."""
     winners, losers, count = np.flatnonzero(gains > 0), np.flatnonzero(gains < 0), len(gains)
     return (count, winners, gains[winners]), (losers, count + 1, -gains[losers])
 
 
-def _neighbours(nodes, axes):
+def neighbours(nodes, axes):
     for axis in axes:
         along = np.moveaxis(nodes, axis, 0)
         yield np.moveaxis(along[:-1], 0, axis), np.moveaxis(along[1:], 0, axis)
@@ -38,10 +68,10 @@ def image(rng, *shape):
     """Two-label segmentation of noisy blobs, with smoothness that yields at edges."""
     pixels = np.sign(_blobs(rng, shape, 40)) + rng.normal(0, 1.5, shape)
     nodes, flat, groups = np.arange(pixels.size).reshape(shape), pixels.ravel(), []
-    for one, other in _neighbours(nodes, range(len(shape))):
+    for one, other in neighbours(nodes, range(len(shape))):
         smoothness = (10 + 50 * np.exp(-((flat[one] - flat[other]) ** 2) / 8)).astype(int)
         groups += [(one, other, smoothness), (other, one, smoothness)]
-    return _arcs(pixels.size, *groups, *_terminals((30 * flat).astype(int)))
+    return arcs_of(pixels.size, *groups, *terminals((30 * flat).astype(int)))
 
 
 def genrmf(rng, side, frames):
@@ -51,14 +81,14 @@ def genrmf(rng, side, frames):
         1000 * side**2,
         [],
     )
-    for one, other in _neighbours(nodes, (1, 2)):
+    for one, other in neighbours(nodes, (1, 2)):
         groups += [(one, other, roomy), (other, one, roomy)]
     flat = nodes.reshape(frames, -1)
     groups.append(
         (flat[:-1], rng.permuted(flat[1:], axis=1), rng.integers(1, 1001, flat[1:].shape))
     )
     count = nodes.size
-    return _by_tail(_arcs(count, *groups, (count, 0, roomy), (count - 1, count + 1, roomy)))
+    return _by_tail(arcs_of(count, *groups, (count, 0, roomy), (count - 1, count + 1, roomy)))
 
 
 def random_levels(rng, width, levels):
@@ -66,14 +96,14 @@ def random_levels(rng, width, levels):
     nodes, count = np.arange(width * levels).reshape(levels, width), width * levels
     heads = nodes[1:, :1, None] + rng.integers(0, width, (levels - 1, width, 3))
     between = nodes[:-1, :, None], heads, rng.integers(1, 10_001, heads.shape)
-    return _arcs(count, (count, nodes[0], 30_000), between, (nodes[-1], count + 1, 30_000))
+    return arcs_of(count, (count, nodes[0], 30_000), between, (nodes[-1], count + 1, 30_000))
 
 
 def ak(_, k):
     """After Cherkassky and Goldberg: two modules, hard for push-relabel and for Dinic."""
     steps, count = np.arange(k), 4 * k + 4
     upper, lower, ladder = steps, k + 1 + steps, 2 * k + 2 + np.arange(2 * k + 2)
-    return _arcs(
+    return arcs_of(
         count,
         (upper, upper + 1, k - steps),
         (upper, k + 1, 1),
@@ -98,7 +128,7 @@ def bipartite(rng, side, degree, skew=1, heaviest=1):
         rights + side,
         rng.integers(1, heaviest // 2 + 2, len(lefts)) if heaviest > 1 else 1,
     )
-    return _arcs(2 * side, edges, *_terminals(weights), is_matching=heaviest == 1)
+    return arcs_of(2 * side, edges, *terminals(weights), is_matching=heaviest == 1)
 
 
 def banded(rng, side, degree, width):
@@ -106,8 +136,8 @@ def banded(rng, side, degree, width):
     rows = np.repeat(np.arange(side), degree)
     cols = np.clip(rows + rng.integers(-width, width + 1, len(rows)), 0, side - 1)
     lefts, rights = divmod(np.unique(rows * side + cols), side)
-    return _arcs(
-        2 * side, (lefts, rights + side, 1), *_terminals(np.repeat([1, -1], side)), is_matching=True
+    return arcs_of(
+        2 * side, (lefts, rights + side, 1), *terminals(np.repeat([1, -1], side)), is_matching=True
     )
 
 
@@ -120,15 +150,15 @@ def open_pit(rng, side, depth):
     )
     blocks, unlimited = np.arange(ore.size).reshape(shape), 2 * gains[gains > 0].sum()
     groups = [(blocks[1:], blocks[:-1], unlimited)]
-    for one, other in _neighbours(blocks, (1, 2)):
+    for one, other in neighbours(blocks, (1, 2)):
         groups += [(one[1:], other[:-1], unlimited), (other[1:], one[:-1], unlimited)]
-    return _by_tail(_arcs(ore.size, *groups, *_terminals(gains)))
+    return _by_tail(arcs_of(ore.size, *groups, *terminals(gains)))
 
 
 def fed_chain(_, length):
     """Every node of a long path has a unit to send to its far end."""
     nodes = np.arange(length)
-    return _arcs(
+    return arcs_of(
         length,
         (nodes[:-1], nodes[1:], length // 2),
         (length, nodes, 1),
@@ -142,7 +172,7 @@ def random_arcs(rng, count, degree, forward_only=False):
     ends = np.unique(np.sort(ends, axis=0) if forward_only else ends, axis=1)
     tails, heads = ends[:, ends[0] != ends[1]]
     terminals = (count, np.array([0]), 10**8), (np.array([count - 1]), count + 1, 10**8)
-    return _arcs(count, (tails, heads, rng.integers(1, 1000, len(tails))), *terminals)
+    return arcs_of(count, (tails, heads, rng.integers(1, 1000, len(tails))), *terminals)
 
 
 def shuffled(rng, arcs):
@@ -154,6 +184,22 @@ def shuffled(rng, arcs):
         heads=number[arcs.heads[order]],
         capacities=arcs.capacities[order],
     )
+
+
+def mirrored(arcs):
+    """The same network, with its nodes and its arcs in reverse order."""
+    number = np.r_[np.arange(arcs.source)[::-1], arcs.source, arcs.sink]
+    return arcs._replace(
+        tails=number[arcs.tails[::-1]],
+        heads=number[arcs.heads[::-1]],
+        capacities=arcs.capacities[::-1].copy(),
+    )
+
+
+def transposed(arcs):
+    """Every arc turned round, and the source swapped with the sink."""
+    number = np.r_[np.arange(arcs.source), arcs.sink, arcs.source]
+    return arcs._replace(tails=number[arcs.heads], heads=number[arcs.tails])
 
 
 def _by_tail(arcs):

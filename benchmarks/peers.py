@@ -5,7 +5,6 @@ That call returns the value of the flow. With ``cut``, it also reads the source 
 
 import itertools
 from functools import partial
-from typing import NamedTuple
 
 import igraph
 import maxflow
@@ -16,35 +15,6 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_bipartite_matching, maximum_flow
 
 from benchmarks.timing import best_time, in_child
-
-
-class Arcs(NamedTuple):
-    """The source and the sink are the last two nodes."""
-
-    nodes: int
-    tails: np.ndarray
-    heads: np.ndarray
-    capacities: np.ndarray
-    is_matching: bool = False
-    matrix: csr_array | None = None  # Where cutwater starts from a matrix, so may a peer.
-
-    @property
-    def source(self):
-        return self.nodes - 2
-
-    @property
-    def sink(self):
-        return self.nodes - 1
-
-    def inner(self):
-        return (self.tails < self.source) & (self.heads < self.source)
-
-    def fits_32_bits(self):
-        totals = (
-            self.capacities[arcs].sum()
-            for arcs in (self.tails == self.source, self.heads == self.sink)
-        )
-        return max(self.capacities.max(), *totals) < 2**31
 
 
 def _thinhpf(label_order, root_order, arcs, cut):

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 import cutwater
-from benchmarks import networks
-from benchmarks.peers import Arcs, biadjacency
+from benchmarks import networks, photographs, shapes
+from benchmarks.networks import Arcs
+from benchmarks.peers import biadjacency
 from cutwater import generate
 from cutwater.boards.board import Board
-from cutwater.boards.room_arguments import read_room
-from cutwater.boards.textbook import escape_network, placement_network
+from cutwater.boards.textbook import placement_network
+from cutwater.rooms.arguments import read_room
+from cutwater.rooms.textbook import escape_network
 
 
 class Race(NamedTuple):
@@ -24,7 +26,7 @@ class Race(NamedTuple):
 
 
 def _explicit(network, unlimited, is_matching=False):
-    tails, heads, role = network.graph
+    tails, heads, role = network.arcs
     capacities = np.where(network.capacities.is_infinite(), unlimited, network.capacities.values)
     return Arcs(len(role), tails, heads, capacities.astype(np.int64), is_matching)
 
@@ -38,12 +40,21 @@ def board_race(name, board, piece="knight"):
     )
 
 
-def room_race(name, heights, occupied, jump):
-    room = heights.astype(np.int64), occupied, jump
+def room_race(name, heights, occupied, jump, exits=None):
+    room = heights.astype(np.int64), occupied, jump, "euclidean", exits
     return Race(
         name,
         lambda: cutwater.escape(*room).escaped,
-        lambda: _explicit(escape_network(read_room(*room, "euclidean", None)), heights.max()),
+        lambda: _explicit(escape_network(read_room(*room)), heights.max()),
+    )
+
+
+def closure_race(name, weights, tails, heads):
+    gains = int(weights[weights > 0].sum())
+    return Race(
+        name,
+        lambda: gains - cutwater.max_closure(weights, tails, heads).value,
+        lambda: networks.arcs_of(len(weights), (tails, heads, gains), *networks.terminals(weights)),
     )
 
 
@@ -127,17 +138,23 @@ def lizards(seed):
         )
 
 
+PHOTOGRAPHS = [
+    (photographs.colour_model, "coffee", 4),
+    (photographs.colour_model, "rocket", 8),
+    (photographs.colour_model, "retina", 4),
+    (photographs.colour_model, "immunohistochemistry", 8),
+    (photographs.seeds, "astronaut", 4),
+    (photographs.seeds, "coins", 8),
+    (photographs.denoising, "moon", 4),
+    (photographs.denoising, "text", 8),
+]
 GENERAL = [
-    ("2-D image", networks.image, (150, 150), (700, 700), (1000, 1000)),
-    ("3-D image", networks.image, (25, 25, 25), (80, 80, 80)),
+    ("noisy blobs", networks.image, (150, 150), (1000, 1000)),
+    ("volume", networks.image, (25, 25, 25), (80, 80, 80)),
     ("GENRMF long", networks.genrmf, (14, 110), (28, 250)),
     ("GENRMF wide", networks.genrmf, (60, 6), (120, 10)),
     ("random levels", networks.random_levels, (64, 520), (2000, 150)),
-    ("AK", networks.ak, (17_000,)),
     ("weighted bipartite", networks.bipartite, (150_000, 5, 1, 100)),
-    ("chain fed at every node", networks.fed_chain, (100_000,)),
-    ("dense acyclic", networks.random_arcs, (700, 700, True)),
-    ("sparse random", networks.random_arcs, (100_000, 8)),
 ]
 MATCHINGS_AND_CLOSURES = [
     ("random bipartite", networks.bipartite, (20_000, 4), (250_000, 4)),
@@ -154,9 +171,13 @@ def _families(rng, families, cut=False):
 
 def general(seed, cut=False):
     rng = np.random.default_rng(seed)
+    for make, photograph, neighbours in PHOTOGRAPHS:
+        name = f"{photograph}, {make.__name__.replace('_', ' ')}, {neighbours} neighbours"
+        yield network_race(name, make(rng, photograph, neighbours), cut)
     yield from _families(rng, GENERAL, cut)
     for name, arcs in (
-        ("2-D image", networks.image(rng, 450, 450)),
+        ("noisy blobs", networks.image(rng, 450, 450)),
+        ("photograph", photographs.colour_model(rng, "coffee", 4)),
         ("GENRMF", networks.genrmf(rng, 28, 100)),
     ):
         yield network_race(f"shuffled {name}", networks.shuffled(rng, arcs), cut)
@@ -165,6 +186,20 @@ def general(seed, cut=False):
 def special(seed):
     """Networks, given as arcs, that go to the kernels for matchings and closures."""
     return _families(np.random.default_rng(seed), MATCHINGS_AND_CLOSURES)
+
+
+def shape_race(name, turn, size, seed):
+    problem, title = shapes.make(name, turn, size, seed), f"{name.replace('_', ' ')}, {turn}"
+    kind = shapes.SHAPES[name]
+    if kind in ("network", "board"):
+        return (network_race if kind == "network" else board_race)(title, problem)
+    return (closure_race if kind == "closure" else room_race)(title, *problem)
+
+
+def hard_shapes(seed):
+    for name in shapes.SHAPES:
+        for turn in shapes.turns(name):
+            yield shape_race(name, turn, 100_000, seed)
 
 
 def matching(seed):
@@ -194,8 +229,9 @@ SUITES = {
     "leapers": (leapers, 20, 5),
     "weighted": (weighted, 5, 3),
     "lizards": (lizards, 10, 4),
-    "networks": (general, 2, 1),
-    "cuts": (partial(general, cut=True), 2, 1),
+    "networks": (general, 2.5, 1.2),
+    "cuts": (partial(general, cut=True), 2.5, 1.2),
+    "shapes": (hard_shapes, 1.5, 0.5),
     "special": (special, 2, 1),
     "matching": (matching, 3, 1),
 }

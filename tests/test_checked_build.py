@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 
-from cutwater.kernels.layouts import group
+from cutwater.kernels.topologies.neighbours import group
 
 
 @pytest.mark.skipif(os.environ.get("CUTWATER_CHECKED") != "1", reason="for `make test-checked`")

@@ -130,7 +130,7 @@ def test_threads_may_share_a_result():
 @pytest.mark.parametrize("solver", ["matching", "pseudoflow", "escape", "dinic", "edmonds-karp"])
 def test_signals_reach_a_running_kernel(solver):
     """The handler sees the kernel's count of steps rise, so it ran in the middle of the work."""
-    from cutwater.kernels.pulse import steps_so_far
+    from cutwater.kernels.support.steps import steps_so_far
 
     side = 300 if solver in ("dinic", "edmonds-karp") else 1200
     free = generate.board("random", (side, side), 1, 0.3)

@@ -5,12 +5,12 @@ from cutwater.version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cutwater.boards.escape import Escape, escape
     from cutwater.boards.placement import Placement, place
     from cutwater.networks.closure import Closure, IndependentSet, max_closure, max_independent_set
     from cutwater.networks.flow import Cut, Flow, max_flow, min_cut
     from cutwater.networks.matching import Matching, max_matching
     from cutwater.networks.network import Network
+    from cutwater.rooms.escape import Escape, escape
 
 __all__ = [
     "Closure",
@@ -36,7 +36,7 @@ __all__ = [
 
 # These load on first use: they need NumPy, which the command can often do without.
 _HOMES = {
-    "boards.escape": ("Escape", "escape"),
+    "rooms.escape": ("Escape", "escape"),
     "boards.placement": ("Placement", "place"),
     "networks.closure": ("Closure", "IndependentSet", "max_closure", "max_independent_set"),
     "networks.flow": ("Cut", "Flow", "max_flow", "min_cut"),
@@ -45,7 +45,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> object:
+def _load(name: str) -> object:
     from importlib import import_module
 
     for home, names in _HOMES.items():
@@ -53,6 +53,10 @@ def __getattr__(name: str) -> object:
             globals()[name] = found = getattr(import_module(f"cutwater.{home}"), name)
             return found
     raise AttributeError(f"module 'cutwater' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # A type checker would take any name for one of the lazy ones.
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

@@ -2,6 +2,16 @@
 
 from cutwater.errors import InputError, shown
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal, TypeAlias
+
+    Method: TypeAlias = Literal["auto", "dinic", "edmonds-karp"]
+    Metric: TypeAlias = Literal["euclidean", "manhattan", "chebyshev"]
+    Side: TypeAlias = Literal["smallest", "largest"]
+else:  # Importing `typing` would slow the command's start by a tenth.
+    Method = Metric = Side = str
+
 METHODS = ("auto", "dinic", "edmonds-karp")
 METRICS = ("euclidean", "manhattan", "chebyshev")
 SIDES = ("smallest", "largest")

@@ -6,13 +6,24 @@ import gc
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Part = TypeVar("Part")
+
+# The types of a result's parts, which depend on whether its nodes have names.
+if TYPE_CHECKING:
+    import typing_extensions
+
+    PerArc = typing_extensions.TypeVar("PerArc", covariant=True, default=Any)
+    Marks = typing_extensions.TypeVar("Marks", covariant=True, default=Any)
+    SomeArcs = typing_extensions.TypeVar("SomeArcs", covariant=True, default=Any)
+    SomeNodes = typing_extensions.TypeVar("SomeNodes", covariant=True, default=Any)
+else:
+    PerArc, Marks, SomeArcs, SomeNodes = map(TypeVar, ("PerArc", "Marks", "SomeArcs", "SomeNodes"))
 
 
 class lazy(Generic[Part]):

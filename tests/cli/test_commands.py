@@ -32,7 +32,7 @@ def test_the_sample_in_the_help_is_right(run, command):
 @pytest.mark.parametrize(("command", "text"), [("knights", KNIGHTS), ("lizards", ROOM)])
 def test_a_plain_answer_loads_no_numpy(spawn, command, text):
     imported = spawn(command, text, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).err
-    assert "cutwater.kernels.grid" in imported
+    assert "cutwater.kernels.topologies.grid" in imported
     assert "numpy" not in imported
 
 

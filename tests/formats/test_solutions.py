@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from samples import SAMPLES
 
-from cutwater.boards import attacks, room
+from cutwater.boards import attacks
 from cutwater.networks import instance
+from cutwater.rooms import room
 
 STORED = sorted((Path(__file__).parent / "stored").glob("*/*.jsonl"))
 ROOM = "5 5 1\n00100\n00300\n01210\n00100\n00000\n.....\n..L..\n..L..\n..L..\nL....\n"
@@ -32,7 +33,7 @@ def test_saved_solutions_are_proved_without_a_solver(run, monkeypatch, sample, m
     solutions = solved(run, f"{command} --method {method}", text)
     assert len(solutions) == answer.count("\n")
     assert len(solutions) > 1 or str(solutions[0]["value"]) == answer.strip()
-    for solver in ((attacks.Attacks, "__init__"), (room.Room, "solve"), (instance, "solve")):
+    for solver in ((attacks.Attacks, "__init__"), (room.Room, "solve"), (instance, "min_cut")):
         monkeypatch.delattr(*solver)
     code, out, _ = check(run, *solutions, command=command)
     assert (code, out.count("Proved: ")) == (0, len(solutions))

@@ -11,9 +11,11 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import cutwater
+from cutwater.boards import placement
 from cutwater.pictures.plots import plot_board, render
 from cutwater.pictures.raster import highlight, pooled, proportions
 from cutwater.pictures.symbols import INK
+from cutwater.rooms import escape
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def labels(ax):
 
 def test_pieces_stand_on_their_cells(ax):
     best = cutwater.place([[False, True, True], [True, True, True]])
-    assert plot_board(best._scene()._replace(base=1), ax) is ax
+    assert plot_board(placement.scene_of(best)._replace(base=1), ax) is ax
     assert ax.collections[-1].get_offsets()[:, ::-1].tolist() == (
         (np.argwhere(best.cells) + 1).tolist()
     )
@@ -109,7 +111,7 @@ def test_a_thin_board_is_stretched(ax):
     ("file_format", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
 )
 def test_files_depend_on_the_scene_alone(file_format, start, monkeypatch):
-    scene = crowded_room(3, 3)._scene(1)
+    scene = escape.scene_of(crowded_room(3, 3), 1)
     first = render(scene, file_format)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     with matplotlib.rc_context({"font.size": 30, "savefig.dpi": 10}):
@@ -119,20 +121,23 @@ def test_files_depend_on_the_scene_alone(file_format, start, monkeypatch):
 
 @pytest.mark.parametrize("shape", [(0, 0), (0, 3), (1, 1), (300, 2)])
 def test_nothing_is_clipped(shape):
-    for scene in cutwater.place(np.ones(shape, bool))._scene(), crowded_room(*shape)._scene(1):
+    for scene in (
+        placement.scene_of(cutwater.place(np.ones(shape, bool))),
+        escape.scene_of(crowded_room(*shape), 1),
+    ):
         pixels = pyplot.imread(io.BytesIO(render(scene, "png")))
         assert pixels.min() < 1
         assert pixels[[0, -1]].min() == pixels[:, [0, -1]].min() == 1
 
 
 def test_text_is_not_parsed_as_mathematics():
-    scene = cutwater.place([[True]])._scene()._replace(piece=r"$\nonsense$")
+    scene = placement.scene_of(cutwater.place([[True]]))._replace(piece=r"$\nonsense$")
     assert rb"<!-- $\nonsense$ -->" in render(scene, "svg")
 
 
 def test_unknown_format():
     with pytest.raises(cutwater.InputError, match="png, svg, pdf"):
-        render(cutwater.place([[True]])._scene(), "gif")
+        render(placement.scene_of(cutwater.place([[True]])), "gif")
 
 
 def test_new_axes_belong_to_pyplot_and_leave_settings_alone():

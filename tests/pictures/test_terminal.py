@@ -8,23 +8,25 @@ import numpy as np
 import pytest
 
 import cutwater
+from cutwater.boards import placement
 from cutwater.pictures.captions import label
 from cutwater.pictures.terminal import MOST_ROUTES, draw_board, draw_room
+from cutwater.rooms import escape
 
 
 def board(table, piece="knight"):
-    return cutwater.place(table, piece)._scene()._replace(base=1)
+    return placement.scene_of(cutwater.place(table, piece))._replace(base=1)
 
 
 def narrow_room(base=1):
     heights = [[0, 1, 0, 0], [0, 2, 0, 0], [0, 0, 0, 0]]
     occupied = [[0, 0, 0, 0], [0, 1, 1, 0], [0, 0, 0, 0]]
-    return cutwater.escape(heights, occupied, 1)._scene(base)
+    return escape.scene_of(cutwater.escape(heights, occupied, 1), base)
 
 
 def crowded_room(rows, cols, jump=2):
     heights = np.full((rows, cols), 2)
-    return cutwater.escape(heights, heights > 0, jump)._scene(1)
+    return escape.scene_of(cutwater.escape(heights, heights > 0, jump), 1)
 
 
 def test_board():
@@ -71,7 +73,7 @@ def test_routes_count_from_the_base():
 
 
 def test_given_exits_are_marked():
-    scene = cutwater.escape([[1, 0]], [[0, 0]], 1, exits=[[0, 1]])._scene(1)
+    scene = escape.scene_of(cutwater.escape([[1, 0]], [[0, 0]], 1, exits=[[0, 1]]), 1)
     text = draw_room(scene, False, 80)
     assert "1  1    .>" in text
     assert text.endswith("> exit")

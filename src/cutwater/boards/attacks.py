@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from array import array
 
-from cutwater.boards.layout import padded_grid
 from cutwater.boards.moves import Move, striped_colouring
+from cutwater.cells.padding import padded_grid
+from cutwater.engine.choice import solve_matching
+from cutwater.engine.problem import Bipartite, Problem
 from cutwater.errors import InputError
-from cutwater.kernels.layouts import Stencil
-from cutwater.kernels.leaves import match_leaves
-from cutwater.kernels.matching import Matching
+from cutwater.kernels.topologies.neighbours import Stencil
 from cutwater.limits import MAX_JUMPS, require_at_most
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cutwater.kernels.buffers import Buffer
+    from cutwater.engine.mated_state import MatedState
+    from cutwater.kernels.support.buffers import Buffer
 
 
 class Attacks:
@@ -29,26 +30,23 @@ class Attacks:
         col_reach = max((right for _, right in moves), default=0)
         grid = self.grid = padded_grid(rows, cols, row_reach, col_reach)
         # In ascending order, a greedy sweep first takes the cells that it is about to pass.
-        self.offsets = sorted(down * grid.row_step + right * grid.col_step for down, right in moves)
-        self.stencil = Stencil(array("i", self.offsets))
-        self.side = grid.spread_flags(free)
+        offsets = sorted(down * grid.row_step + right * grid.col_step for down, right in moves)
+        self.cells = Bipartite(array("i", offsets), grid.spread_flags(free))
         colours = striped_colouring(moves, rows, cols)
         if colours is None:
             self._colour_by_search(base)
         else:
-            grid.paint(self.side, *colours)
+            grid.paint(self.cells.side, *colours)
 
-    def match(self) -> Matching:
+    def match(self) -> MatedState:
         """Pair up as many attacking cells as can be. Each pair holds one piece at most."""
-        matching = Matching(self.side)
-        matching.size = match_leaves(self.stencil, self.side, matching.mate)
-        matching.solve(self.stencil)
-        return matching
+        return solve_matching(Problem(self.cells), self.cells)
 
     def _colour_by_search(self, base: int) -> None:
-        from cutwater.kernels.colouring import two_colour
+        from cutwater.kernels.searches.colouring import two_colour
 
-        cycle = [self.grid.row_and_col(cell) for cell in two_colour(self.stencil, self.side)]
+        odd_cycle = two_colour(Stencil(self.cells.offsets), self.cells.side)
+        cycle = [self.grid.row_and_col(cell) for cell in odd_cycle]
         if cycle:
             cells = [f"({row + base}, {col + base})" for row, col in [*cycle, cycle[0]]]
             shown = [*cells[:20], "...", *cells[-20:]] if len(cells) > 42 else cells

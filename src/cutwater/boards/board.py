@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.boards.arguments import read_board_table
 from cutwater.boards.attacks import Attacks
-from cutwater.boards.cells import read_board_table
 from cutwater.boards.moves import moves_of
-from cutwater.networks.amounts import Amounts, on_one_scale
-from cutwater.networks.arguments import read_amounts
-from cutwater.networks.closure import forbid_infinite_gain
+from cutwater.exact.amounts import Amounts, on_one_scale
+from cutwater.exact.arguments import forbid_infinite_gain, read_amounts
 from cutwater.proofs.placement import PlacementProblem, check_placement
 from cutwater.results import Array
 

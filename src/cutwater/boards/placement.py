@@ -7,15 +7,15 @@ from fractions import Fraction
 from typing import Any
 
 from cutwater.boards.board import Board, Pairs
+from cutwater.boards.methods import ByClosure, ByMatching, solve
 from cutwater.boards.moves import piece_name
-from cutwater.boards.placers import Placer, placer_for
-from cutwater.choices import METHODS, require_choice
-from cutwater.networks.amounts import Number, number_text
+from cutwater.choices import METHODS, Method, require_choice
+from cutwater.exact.amounts import Number, number_text
 from cutwater.pictures.scenes import BoardScene
 from cutwater.results import Array, Result, frozen, lazy
 
 
-def place(board: object, piece: object = "knight", method: str = "auto") -> Placement:
+def place(board: object, piece: object = "knight", method: Method = "auto") -> Placement:
     """Fit pieces on ``board`` so that none attacks another, and their worth is greatest.
 
     A boolean board has True for each free cell, each worth 1. A numeric board holds weights,
@@ -33,10 +33,10 @@ def place(board: object, piece: object = "knight", method: str = "auto") -> Plac
     return solve_board(Board(board, piece), method)
 
 
-def solve_board(board: Board, method: str) -> Placement:
-    placer = placer_for(board, method)
-    value = int(placer.value) if board.weights is None else board.weights.number(placer.value)
-    return Placement(value, placer.value, board, placer)
+def solve_board(board: Board, method: Method) -> Placement:
+    solved = solve(board, method)
+    value = int(solved.value) if board.weights is None else board.weights.number(solved.value)
+    return Placement(value, solved.value, board, solved)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +46,7 @@ class Placement(Result):
     value: Number
     _exact: Fraction
     _board: Board
-    _solver: Placer
+    _solver: ByMatching | ByClosure
     _pickled = ("_cells", "_pairs")
 
     @lazy
@@ -63,19 +63,11 @@ class Placement(Result):
         """Draw the board on matplotlib axes, new ones by default, and return them."""
         from cutwater.pictures.plots import plot_board
 
-        return plot_board(self._scene(), ax)
+        return plot_board(scene_of(self), ax)
 
     def __repr__(self) -> str:
         rows, cols = self._board.shape
         return f"<Placement of value {number_text(self.value)} on a {rows}x{cols} board>"
-
-    def _scene(self) -> BoardScene:
-        board = self._board
-        weights = None if board.weights is None else board.weights.numbers().reshape(board.shape)
-        name = piece_name(board.moves)
-        return BoardScene(
-            board.free, weights, self.cells, name, number_text(self.value), board.base
-        )
 
     @lazy
     def _cells(self) -> Array:
@@ -84,3 +76,14 @@ class Placement(Result):
     @lazy
     def _pairs(self) -> Pairs:
         return self._solver.pairs()
+
+
+def proof_of(best: Placement) -> Pairs:
+    return best._pairs
+
+
+def scene_of(best: Placement) -> BoardScene:
+    board = best._board
+    weights = None if board.weights is None else board.weights.numbers().reshape(board.shape)
+    name = piece_name(board.moves)
+    return BoardScene(board.free, weights, best.cells, name, number_text(best.value), board.base)

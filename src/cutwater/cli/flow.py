@@ -8,10 +8,10 @@ import numpy as np
 
 from cutwater.cli.files import Output, opened
 from cutwater.errors import InputError
+from cutwater.exact.amounts import Amounts, number_text
 from cutwater.formats.layouts import network_layout, read_network
 from cutwater.formats.network_file import NetworkFile
 from cutwater.formats.problems import write_rows
-from cutwater.networks.amounts import Amounts, number_text
 from cutwater.networks.arcs import Arcs
 from cutwater.networks.flow import cut_parts, exact_flows, solve_instance
 from cutwater.results import Array

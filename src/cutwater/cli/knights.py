@@ -17,17 +17,17 @@ def run(options: Namespace, output: Output) -> str:
     with opened(options.input) as data:
         attacks = Attacks(*read_free_cells(data, layout), moves)
     del data
-    matching = attacks.match()
-    return f"{matching.present - matching.size}\n"
+    state = attacks.match()
+    return f"{state.rights + state.stranded()}\n"
 
 
 def _run_in_full(options: Namespace, layout: str, output: Output) -> str:
-    from cutwater.boards.placement import solve_board
+    from cutwater.boards.placement import scene_of, solve_board
     from cutwater.boards.textbook import placement_network
     from cutwater.cli import drawing
+    from cutwater.exact.amounts import number_text
     from cutwater.formats.dimacs import write_dimacs
     from cutwater.formats.solutions import save_placement
-    from cutwater.networks.amounts import number_text
 
     with opened(options.input) as data:
         board = read_board(data, options.input, options.format, options.labels, options.piece)
@@ -35,7 +35,7 @@ def _run_in_full(options: Namespace, layout: str, output: Output) -> str:
         output.add(options.dimacs, write_dimacs(placement_network(board), board.worth.total()))
     best = solve_board(board, options.method)
     if options.plot:
-        drawing.plot(best._scene(), options.plot, output)
+        drawing.plot(scene_of(best), options.plot, output)
     if options.json:
         return save_placement(best, options.piece, layout, options.method)
-    return f"{number_text(best.value)}\n{drawing.show(best._scene()) if options.show else ''}"
+    return f"{number_text(best.value)}\n{drawing.show(scene_of(best)) if options.show else ''}"

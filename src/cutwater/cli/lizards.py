@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from cutwater.boards.room import Room
 from cutwater.cli.files import Output, numbered, opened
 from cutwater.cli.parser import wants_only_the_value
 from cutwater.formats.rooms import read_rooms
 from cutwater.formats.text import Text
+from cutwater.rooms.room import Room
 
 
 def run(options: Namespace, output: Output) -> str:
@@ -16,8 +16,7 @@ def run(options: Namespace, output: Output) -> str:
     printed = []
     for case, room in enumerate(rooms, 1):
         if wants_only_the_value(options):
-            flow = room.solve()[1]
-            trapped, details = flow.lizards - flow.delivered, ""
+            trapped, details = room.solve().stranded(), ""
         else:
             trapped, details = _solve_in_full(room, case, len(rooms), options, output)
         if not options.json:
@@ -35,18 +34,18 @@ def _sentence(trapped: int) -> str:
 def _solve_in_full(
     room: Room, case: int, cases: int, options: Namespace, output: Output
 ) -> tuple[int, str]:
-    from cutwater.boards.escape import solve_room
-    from cutwater.boards.textbook import escape_network
     from cutwater.cli import drawing
     from cutwater.formats.dimacs import write_dimacs
     from cutwater.formats.solutions import save_escape
+    from cutwater.rooms.escape import scene_of, solve_room
+    from cutwater.rooms.textbook import escape_network
 
     out = solve_room(room, options.method)
     if options.dimacs:
         network = write_dimacs(escape_network(room), out.escaped + out.trapped)
         output.add(numbered(options.dimacs, case, cases), network)
     if options.plot:
-        drawing.plot(out._scene(base=1), numbered(options.plot, case, cases), output)
+        drawing.plot(scene_of(out, base=1), numbered(options.plot, case, cases), output)
     if options.json:
-        return out.trapped, save_escape(out, case, options.method)
-    return out.trapped, drawing.show(out._scene(base=1)) if options.show else ""
+        return out.trapped, save_escape(out, room, case, options.method)
+    return out.trapped, drawing.show(scene_of(out, base=1)) if options.show else ""

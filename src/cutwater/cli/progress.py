@@ -33,7 +33,7 @@ class Progress:
             return
         from tqdm import tqdm
 
-        from cutwater.kernels.pulse import steps_so_far
+        from cutwater.kernels.support.steps import steps_so_far
 
         # How many steps a solve will take is not known, so there is a count and no percentage.
         with tqdm(

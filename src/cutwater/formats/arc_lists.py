@@ -10,7 +10,7 @@ from cutwater.errors import InputError
 from cutwater.formats.network_file import NetworkFile
 from cutwater.formats.numerals import amounts_of
 from cutwater.formats.text import FIELD, Text, fields_of, quoted
-from cutwater.kernels.scanner import Scanner
+from cutwater.kernels.support.scanner import Scanner
 from cutwater.limits import MAX_ARCS, MAX_NODES
 from cutwater.networks.arcs import Arcs
 from cutwater.networks.names import Names

@@ -7,7 +7,7 @@ import re
 from cutwater.boards.maps import MARKS, OBSTACLES, free_cells, stray_mark
 from cutwater.errors import InputError
 from cutwater.formats.text import BLANKS, Text, fields_of, quoted
-from cutwater.kernels.scanner import Scanner
+from cutwater.kernels.support.scanner import Scanner
 from cutwater.limits import MAX_CELLS
 
 FreeCells = tuple[int, int, bytes | bytearray]  # Rows, columns, and a byte for each cell.

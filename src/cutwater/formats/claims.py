@@ -7,14 +7,14 @@ import numpy as np
 
 from cutwater.boards.board import Board, Pairs
 from cutwater.boards.moves import Move, moves_of
-from cutwater.boards.room import Room
-from cutwater.boards.room_arguments import statement
 from cutwater.errors import InputError, VerificationError, shown
+from cutwater.exact.amounts import number_text
 from cutwater.formats.network_file import NetworkFile
 from cutwater.formats.records import Record
-from cutwater.networks.amounts import number_text
 from cutwater.proofs.escape import check_escape
 from cutwater.results import Array
+from cutwater.rooms.arguments import statement
+from cutwater.rooms.room import Room
 
 
 def moves_claimed(record: Record) -> list[Move]:

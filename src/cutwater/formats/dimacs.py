@@ -5,15 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from cutwater.boards.textbook import Textbook
-from cutwater.networks.amounts import exact_sum, number_text
+from cutwater.cells.textbook import CellNetwork
+from cutwater.exact.amounts import exact_sum, number_text
 
 _ARCS_AT_ONCE = 100_000
 
 
-def write_dimacs(network: Textbook, total: int | Fraction) -> Iterator[bytes]:
+def write_dimacs(network: CellNetwork, total: int | Fraction) -> Iterator[bytes]:
     """The answer is ``total`` less the flow. Capacities are scaled to integers."""
-    tails, heads, role = network.graph
+    tails, heads, role = network.arcs
     capacities = network.capacities.as_integers()
     scale = capacities.denominator
     # The least that serves as infinite, as other solvers may have only 32 bits.

@@ -8,11 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.errors import InputError
+from cutwater.exact.amounts import Amounts, concatenate, narrowest
+from cutwater.exact.arguments import read_amounts
 from cutwater.formats.text import Text, quoted
-from cutwater.kernels.scanner import UNUSUAL
+from cutwater.kernels.support.scanner import UNUSUAL
 from cutwater.limits import MAX_DIGITS
-from cutwater.networks.amounts import Amounts, concatenate, narrowest
-from cutwater.networks.arguments import read_amounts
 from cutwater.results import Array
 
 _DECIMAL = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?(\d+))?|inf|infinity)", re.I | re.A)

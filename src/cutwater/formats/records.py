@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError, VerificationError, shown
+from cutwater.exact.amounts import Amounts, narrowest
 from cutwater.formats.numerals import exact_amounts, parse_number
 from cutwater.formats.solutions import FORMAT
 from cutwater.formats.text import decode
-from cutwater.networks.amounts import Amounts, narrowest
 from cutwater.results import Array
 
 _PROBLEMS = ("knights", "lizards", "flow")

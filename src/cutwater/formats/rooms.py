@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from array import array
 
-from cutwater.boards.room import Room, plan
 from cutwater.formats.text import BLANKS, Text, fields_of, quoted
+from cutwater.rooms.room import Room, plan
 
 _DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
 _LIZARDS = bytes.maketrans(b"Ll.", b"\1\1\0")

@@ -6,20 +6,22 @@ from fractions import Fraction
 
 import numpy as np
 
-from cutwater.boards.escape import Escape
-from cutwater.boards.placement import Placement
-from cutwater.boards.routes import list_routes
+from cutwater.boards.placement import Placement, proof_of
+from cutwater.choices import Method
+from cutwater.exact.amounts import Amounts, Number, number_text
 from cutwater.formats.network_file import NetworkFile
-from cutwater.networks.amounts import Amounts, Number, number_text
 from cutwater.networks.flow import Flow, cut_parts, exact_flows
 from cutwater.results import Array
+from cutwater.rooms.escape import Escape, scene_of
+from cutwater.rooms.room import Room
+from cutwater.rooms.routes import list_routes
 
 FORMAT = 1
 
 
-def save_placement(best: Placement, piece: object, layout: str, method: str) -> str:
+def save_placement(best: Placement, piece: object, layout: str, method: Method) -> str:
     rows, cols = best.cells.shape
-    ones, others, amounts = best._pairs
+    ones, others, amounts = proof_of(best)
     columns = (_coordinates(ones, cols), _coordinates(others, cols), _exact_items(amounts))
     return _line(
         problem="knights",
@@ -34,9 +36,8 @@ def save_placement(best: Placement, piece: object, layout: str, method: str) -> 
     )
 
 
-def save_escape(out: Escape, case: int, method: str) -> str:
-    room, (steps, lengths), (bottleneck, enclosed) = out._room, out._steps, out._cut
-    rows, cols = room.shape
+def save_escape(out: Escape, room: Room, case: int, method: Method) -> str:
+    scene, (rows, cols) = scene_of(out, base=1), room.shape
     return _line(
         problem="lizards",
         case=case,
@@ -47,14 +48,14 @@ def save_escape(out: Escape, case: int, method: str) -> str:
         jump=_exact(Fraction(*room.jump)),
         value=out.trapped,
         escaped=out.escaped,
-        routes=list_routes(steps, lengths, room.shape, base=1),
+        routes=list_routes(scene.steps, scene.lengths, room.shape, base=1),
         staying=_listed(out.staying),
-        bottleneck=_listed(bottleneck),
-        enclosed=_runs(enclosed),
+        bottleneck=_listed(scene.bottleneck),
+        enclosed=_runs(scene.enclosed),
     )
 
 
-def save_flow(flow: Flow, file: NetworkFile, layout: str, method: str) -> str:
+def save_flow(flow: Flow, file: NetworkFile, layout: str, method: Method) -> str:
     instance, cut = file.instance, cut_parts(flow.cut)
     names = instance.arcs.names
     assert names is not None

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.errors import InputError, shown
+from cutwater.exact.amounts import Amounts
 from cutwater.formats.numerals import amounts_of
 from cutwater.formats.text import Text, line_error, normalised
-from cutwater.kernels.numbering import columns_of
-from cutwater.kernels.scanner import Scanner
-from cutwater.networks.amounts import Amounts
+from cutwater.kernels.support.numbering import columns_of
+from cutwater.kernels.support.scanner import Scanner
 
 # A number, perhaps with a currency or a unit: 5, -1.5, $5, 5%, 5 kg.
 _NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*(?:e[+-]?\d+|\w{1,3})?|[+-]?inf(?:inity)?", re.I)

@@ -7,10 +7,10 @@ from itertools import chain
 import numpy as np
 
 from cutwater.errors import InputError, shown
+from cutwater.exact.amounts import Amounts
 from cutwater.formats.spreadsheet import Sheet, counts_from, is_word, read_numbers, read_sheet
 from cutwater.formats.text import decode, line_error, normalised
 from cutwater.limits import MAX_CELLS, require_at_most
-from cutwater.networks.amounts import Amounts
 
 _COORDINATES = re.compile(r"(?:r|row|i|x|y) (?:c|col|column|j|x|y)", re.I)
 _TOTAL = re.compile(r"(?:grand )?totals?|sum|all", re.I)

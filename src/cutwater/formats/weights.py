@@ -9,11 +9,11 @@ from tokenize import TokenError
 import numpy as np
 
 from cutwater.errors import InputError
+from cutwater.exact.amounts import Amounts
 from cutwater.formats.numerals import amounts_of
 from cutwater.formats.text import Text, fields_of
-from cutwater.kernels.scanner import Scanner
+from cutwater.kernels.support.scanner import Scanner
 from cutwater.limits import MAX_CELLS, require_at_most
-from cutwater.networks.amounts import Amounts
 from cutwater.results import Array
 
 

@@ -16,7 +16,7 @@ import networkx as nx
 import numpy as np
 
 from cutwater.errors import InputError, UnboundedError, shown
-from cutwater.networks.amounts import Number
+from cutwater.exact.amounts import Number
 from cutwater.networks.flow import Flow, exact_flows, max_flow, min_cut
 from cutwater.networks.graphs import read_graph
 from cutwater.networks.network import Network, arcs_of, network_of

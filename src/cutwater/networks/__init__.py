@@ -1,1 +1,1 @@
-"""Networks, exact numbers, and the problems solved on them."""
+"""The public calls on networks, and the reading of their arguments."""

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError
+from cutwater.exact.amounts import Amounts
+from cutwater.exact.arguments import forbid_negative, read_capacities, read_nodes, read_vector
+from cutwater.exact.labels import is_series, require_distinct
 from cutwater.limits import MAX_ARCS, require_at_most
-from cutwater.networks.amounts import Amounts
-from cutwater.networks.arguments import forbid_negative, read_capacities, read_nodes, read_vector
-from cutwater.networks.labels import is_series, require_distinct
 from cutwater.networks.names import Names
 from cutwater.results import Array
 

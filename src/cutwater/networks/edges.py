@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError, shown
-from cutwater.kernels.numbering import columns_of
+from cutwater.exact.arguments import as_array
+from cutwater.exact.labels import is_frame, is_series
+from cutwater.kernels.support.numbering import columns_of
 from cutwater.limits import MAX_ARCS, require_at_most
-from cutwater.networks.arguments import as_array
-from cutwater.networks.labels import is_frame, is_series
 
 EDGE = ("tail", "head", "capacity")
 PAIR = ("left", "right")

@@ -3,21 +3,51 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast, overload
 
 import numpy as np
 
-from cutwater.choices import METHODS, SIDES, require_choice
-from cutwater.networks.amounts import Amounts, Number, number_text
-from cutwater.networks.decomposition import cut_up, split
+from cutwater.choices import METHODS, SIDES, Method, Side, require_choice
+from cutwater.engine.decomposition import cut_up, split
+from cutwater.engine.solution import Solution
+from cutwater.exact.amounts import Amounts, Number, number_text
 from cutwater.networks.instance import Instance
 from cutwater.networks.names import marked
 from cutwater.networks.network import Network, as_network
-from cutwater.networks.solution import Solution
-from cutwater.results import Array, Result, collector_paused, frozen, lazy
+from cutwater.results import (
+    Array,
+    Marks,
+    PerArc,
+    Result,
+    SomeArcs,
+    SomeNodes,
+    collector_paused,
+    frozen,
+    lazy,
+)
+
+if TYPE_CHECKING:
+    from cutwater.networks.arcs import Edge
+    from cutwater.networks.network import Frame, Graph, GraphNetwork, NamedNetwork
 
 
-def max_flow(net: object, source: object, sink: object, method: str = "auto") -> Flow:
+@overload
+def max_flow(  # type: ignore[overload-overlap]
+    net: NamedNetwork, source: object, sink: object, method: Method = "auto"
+) -> Flow[Array, frozenset[Any], Array, list[Any]]: ...
+@overload
+def max_flow(  # type: ignore[overload-overlap]
+    net: GraphNetwork | Graph, source: object, sink: object, method: Method = "auto"
+) -> Flow[dict[Edge, Number], frozenset[Any], list[Edge], list[Any]]: ...
+@overload
+def max_flow(  # type: ignore[overload-overlap]
+    net: Frame, source: object, sink: object, method: Method = "auto"
+) -> Flow[Array, Array | frozenset[Any], Array, Array | list[Any]]: ...
+@overload
+def max_flow(
+    net: object, source: object, sink: object, method: Method = "auto"
+) -> Flow[Array, Array, Array, Array]: ...
+def max_flow(net: object, source: object, sink: object, method: Method = "auto") -> Flow:
     """The most that can flow from ``source`` to ``sink``, each one node or several.
 
     ``net`` is a ``Network``, a dense or SciPy sparse matrix of capacities, or a NetworkX graph.
@@ -33,13 +63,37 @@ def max_flow(net: object, source: object, sink: object, method: str = "auto") ->
     return solve_instance(Instance.of(as_network(net), source, sink), method)
 
 
-def solve_instance(instance: Instance, method: str) -> Flow:
+def solve_instance(instance: Instance, method: Method) -> Flow:
     solution = instance.solve(method)
-    return Flow(solution.capacities.number(solution.value), instance, solution)
+    return Flow(solution.numbers.number(solution.value), instance, solution)
 
 
+@overload
+def min_cut(  # type: ignore[overload-overlap]
+    net: NamedNetwork,
+    source: object,
+    sink: object,
+    side: Side = "smallest",
+    method: Method = "auto",
+) -> Cut[frozenset[Any], Array, list[Any]]: ...
+@overload
+def min_cut(  # type: ignore[overload-overlap]
+    net: GraphNetwork | Graph,
+    source: object,
+    sink: object,
+    side: Side = "smallest",
+    method: Method = "auto",
+) -> Cut[frozenset[Any], list[Edge], list[Any]]: ...
+@overload
+def min_cut(  # type: ignore[overload-overlap]
+    net: Frame, source: object, sink: object, side: Side = "smallest", method: Method = "auto"
+) -> Cut[Array | frozenset[Any], Array, Array | list[Any]]: ...
+@overload
 def min_cut(
-    net: object, source: object, sink: object, side: str = "smallest", method: str = "auto"
+    net: object, source: object, sink: object, side: Side = "smallest", method: Method = "auto"
+) -> Cut[Array, Array, Array]: ...
+def min_cut(
+    net: object, source: object, sink: object, side: Side = "smallest", method: Method = "auto"
 ) -> Cut:
     """The cheapest way to separate ``source`` from ``sink``. Arguments are as for ``max_flow``.
 
@@ -50,7 +104,7 @@ def min_cut(
     (2, [True, True, True, False], [2])
     """
     require_choice(side, SIDES, "side")
-    flow = max_flow(net, source, sink, method)
+    flow: Flow = max_flow(net, source, sink, method)
     return Cut(flow.value, side, flow._instance, flow._solution)
 
 
@@ -63,35 +117,37 @@ class CutParts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cut(Result):
+class Cut(Result, Generic[Marks, SomeArcs, SomeNodes]):
     """A minimum cut. Where nodes have names, its parts hold them."""
 
     value: Number
-    side: str
+    side: Side
     _instance: Instance
     _solution: Solution
 
     @lazy
-    def source_side(self) -> Any:
+    def source_side(self) -> Marks:
         """True for each node on the source's side; or the set of their names."""
-        return marked(self._parts.source_side, self._instance.arcs.names)
+        return cast(Marks, marked(self._parts.source_side, self._instance.arcs.names))
 
     @lazy
-    def arcs(self) -> Any:
+    def arcs(self) -> SomeArcs:
         """The indices of the arcs or rows that are cut; for a NetworkX graph, a list of edges."""
         rows, edges = self._parts.rows, self._instance.arcs.edges
-        return frozen(rows) if edges is None else [edges[row] for row in rows.tolist()]
+        return cast(
+            SomeArcs, frozen(rows) if edges is None else [edges[row] for row in rows.tolist()]
+        )
 
     @lazy
-    def nodes(self) -> Any:
+    def nodes(self) -> SomeNodes:
         """The capacity-limited nodes that are cut."""
         nodes, names = self._parts.nodes, self._instance.arcs.names
-        return frozen(nodes) if names is None else names.of(nodes)
+        return cast(SomeNodes, frozen(nodes) if names is None else names.of(nodes))
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless a flow of the same value proves the cut minimal."""
         instance, solution = self._instance, self._solution
-        value = solution.capacities.unrounded(self.value, solution.value)
+        value = solution.numbers.unrounded(self.value, solution.value)
         instance.check(value, _row_flows(instance, solution), *self._parts)
 
     def __repr__(self) -> str:
@@ -101,14 +157,14 @@ class Cut(Result):
     def _parts(self) -> CutParts:
         arcs, solution = self._instance.arcs, self._solution
         side = solution.smallest_side if self.side == "smallest" else solution.largest_side
-        cut, own = solution.graph.leaving(side), len(arcs.tails)
+        cut, own = solution.arcs.leaving(side), len(arcs.tails)
         side = side[: arcs.nodes].copy()
         side[self._instance.sinks] = False
         return CutParts(side, cut[cut < own] // arcs.per_row, arcs.limited[cut[cut >= own] - own])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Flow(Result):
+class Flow(Result, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
     """A maximum flow. Where nodes have names, its parts hold them."""
 
     value: Number
@@ -121,22 +177,24 @@ class Flow(Result):
         return self._instance.network
 
     @lazy
-    def flows(self) -> Any:
+    def flows(self) -> PerArc:
         """The flow on each arc or row, free of cycles; for a NetworkX graph, a dict by edge.
 
         It is negative where an undirected row is used from its head to its tail.
         """
         flows, edges = exact_flows(self).numbers(), self._instance.arcs.edges
-        return frozen(flows) if edges is None else dict(zip(edges, flows.tolist(), strict=True))
+        if edges is None:
+            return cast(PerArc, frozen(flows))
+        return cast(PerArc, dict(zip(edges, flows.tolist(), strict=True)))
 
     @lazy
-    def cut(self) -> Cut:
+    def cut(self) -> Cut[Marks, SomeArcs, SomeNodes]:
         """The minimum cut with the smallest source side, which proves this flow maximal."""
         return Cut(self.value, "smallest", self._instance, self._solution)
 
     def paths(self) -> list[tuple[list[Any], Number]]:
         """Paths from a source to a sink, as (nodes, amount), that add up to the flows."""
-        graph, flows, network = self._solution.graph, self._solution.flows, self._instance.arcs
+        graph, flows, network = self._solution.arcs, self._solution.flows, self._instance.arcs
         arcs, ends, units = split(graph, flows.values)
         starts = np.array([0, *ends])[:-1]
         nodes = np.insert(graph.heads[arcs], starts, graph.tails[arcs[starts]])

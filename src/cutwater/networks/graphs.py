@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError, shown
+from cutwater.exact.arguments import read_capacities
 from cutwater.networks.arcs import Arcs, Edge
-from cutwater.networks.arguments import read_capacities
 from cutwater.networks.names import Names
 
 

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.choices import Method
+from cutwater.engine.arc_list import ArcList
+from cutwater.engine.solution import Solution, min_cut
 from cutwater.errors import InputError, shown
-from cutwater.kernels.layouts import SINK, SOURCE
-from cutwater.networks.amounts import Amounts, concatenate, on_one_scale
+from cutwater.exact.amounts import Amounts, concatenate, on_one_scale
+from cutwater.exact.arguments import read_nodes
+from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.networks.arcs import Arcs
-from cutwater.networks.arguments import read_nodes
-from cutwater.networks.graph import Graph
 from cutwater.networks.network import Network, arcs_of
-from cutwater.networks.solution import Solution, solve
 from cutwater.proofs.flow import FlowProblem, check_max_flow
 from cutwater.results import Array
 
@@ -47,7 +48,7 @@ class Instance:
     def arcs(self) -> Arcs:
         return arcs_of(self.network)
 
-    def solve(self, method: str) -> Solution:
+    def solve(self, method: Method) -> Solution:
         arcs = self.arcs
         tails, heads, capacities = arcs.tails, arcs.heads, arcs.capacities
         sinks, limited = self.sinks, arcs.limited
@@ -59,7 +60,7 @@ class Instance:
             capacities, sinks = concatenate(capacities, arcs.limits), second_half[sinks]
         role = np.zeros(arcs.nodes + len(limited), np.uint8)
         role[self.sources], role[sinks] = SOURCE, SINK
-        return solve(Graph(tails, heads, role), capacities, method, self._name_path)
+        return min_cut(ArcList(tails, heads, role), capacities, method, self._name_path)
 
     def _name_path(self, path: list[int]) -> list[object]:
         # Second halves never lie on an unbounded path: a finite arc leads to each.

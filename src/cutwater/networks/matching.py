@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast, overload
+from typing import Any, Generic, cast, overload
 
 import numpy as np
 
+from cutwater.engine.arc_list import ArcList
+from cutwater.engine.choice import solve_network
+from cutwater.engine.mated_state import MatedState
+from cutwater.engine.problem import Problem
 from cutwater.errors import InputError
-from cutwater.kernels import matching
-from cutwater.kernels.layouts import LEFT, NONE, RIGHT, Adjacency, group
+from cutwater.kernels.topologies.neighbours import NONE
 from cutwater.networks.edges import PAIR, read_columns
 from cutwater.networks.matrices import read_biadjacency
 from cutwater.networks.names import Names, marked, number_names
 from cutwater.proofs.selection import check_matching
-from cutwater.results import Array, Result, collector_paused, frozen, lazy
-
-Pairs = TypeVar("Pairs", covariant=True)
-Cover = TypeVar("Cover", covariant=True)
+from cutwater.results import Array, Marks, Result, SomeArcs, collector_paused, frozen, lazy
 
 
 @overload
@@ -47,15 +47,15 @@ def max_matching(biadjacency: object = None, *, pairs: object = None) -> Matchin
             number_names([column]) for column in read_columns(pairs, PAIR, "pairs")
         )
         lefts, rights, names = len(left_names), len(right_names), (left_names, right_names)
-    side = np.repeat(np.array([LEFT, RIGHT], np.uint8), [lefts, rights])
-    ends = np.concatenate((rows, cols + np.int32(lefts), rows))
-    graph = group(lefts + rights, ends[: 2 * len(rows)], ends[len(rows) :])
-    solver = matching.Matching(side)
-    return Matching(solver.solve(graph), lefts, rows, cols, names, (solver, graph))
+    edges = ArcList(rows, cols + np.int32(lefts), np.zeros(lefts + rights, np.uint8))
+    units = np.repeat(np.array([1, -1], np.int8), [lefts, rights])
+    state = solve_network(Problem(edges, None, units), "auto")
+    assert isinstance(state, MatedState)
+    return Matching(state.pairs, lefts, rows, cols, names, state)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Matching(Result, Generic[Pairs, Cover]):
+class Matching(Result, Generic[SomeArcs, Marks]):
     """A maximum matching, and the minimum vertex cover that proves it."""
 
     size: int
@@ -63,27 +63,27 @@ class Matching(Result, Generic[Pairs, Cover]):
     _rows: Array
     _cols: Array
     _names: tuple[Names, Names] | None
-    _solver: tuple[matching.Matching, Adjacency]
+    _solver: MatedState
     _pickled = ("_pairs", "_cover")
 
     @lazy
-    def pairs(self) -> Pairs:
+    def pairs(self) -> SomeArcs:
         """One (row, column) for each pair, in order of rows; or a list of pairs of names."""
         if self._names is None:
-            return cast(Pairs, frozen(self._pairs))
+            return cast(SomeArcs, frozen(self._pairs))
         lefts, rights = (
             names.of(ends) for names, ends in zip(self._names, self._pairs.T, strict=True)
         )
         with collector_paused():
-            return cast(Pairs, list(zip(lefts, rights, strict=True)))
+            return cast(SomeArcs, list(zip(lefts, rights, strict=True)))
 
     @lazy
-    def left_cover(self) -> Cover:
+    def left_cover(self) -> Marks:
         """True for each row in the cover; or the set of their names."""
         return self._covered(0, self._cover[: self._lefts])
 
     @lazy
-    def right_cover(self) -> Cover:
+    def right_cover(self) -> Marks:
         """True for each column in the cover; or the set of their names."""
         return self._covered(1, self._cover[self._lefts :])
 
@@ -94,19 +94,18 @@ class Matching(Result, Generic[Pairs, Cover]):
             covers = [np.asarray(self.left_cover), np.asarray(self.right_cover)]
         check_matching(self._rows, self._cols, self.size, self._pairs, *covers)
 
-    def _covered(self, side: int, marks: Array) -> Cover:
-        return cast(Cover, marked(marks, None if self._names is None else self._names[side]))
+    def _covered(self, side: int, marks: Array) -> Marks:
+        return cast(Marks, marked(marks, None if self._names is None else self._names[side]))
 
     def __repr__(self) -> str:
         return f"<Matching of {self.size} pairs>"
 
     @lazy
     def _pairs(self) -> Array:
-        mate = np.asarray(self._solver[0].mate)[: self._lefts]
+        mate = np.asarray(self._solver.mate)[: self._lefts]
         rows = np.flatnonzero(mate != NONE)
         return np.column_stack((rows, mate[rows] - self._lefts))
 
     @lazy
     def _cover(self) -> Array:
-        solver, graph = self._solver
-        return np.frombuffer(solver.cover(graph), bool)
+        return np.frombuffer(self._solver.cover(), bool)

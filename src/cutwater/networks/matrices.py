@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cutwater.errors import InputError, shown
+from cutwater.exact.amounts import Amounts
+from cutwater.exact.arguments import as_array, forbid_negative, read_amounts, read_nodes
+from cutwater.exact.labels import is_frame, require_distinct
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
-from cutwater.networks.amounts import Amounts
 from cutwater.networks.arcs import Arcs
-from cutwater.networks.arguments import as_array, forbid_negative, read_amounts, read_nodes
-from cutwater.networks.labels import is_frame, require_distinct
 from cutwater.networks.names import number_names
 from cutwater.results import Array
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError, shown
-from cutwater.kernels.numbering import copy_integers, number_integers, number_objects
-from cutwater.networks.labels import is_series
+from cutwater.exact.labels import is_series
+from cutwater.kernels.support.numbering import copy_integers, number_integers, number_objects
 from cutwater.results import Array, frozen
 
 _MOST_SCANS = 20  # A scan of integer names takes about a hundredth of the time to index them.

@@ -6,23 +6,23 @@ import math
 import operator
 from collections.abc import Hashable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
 
 from cutwater.errors import InputError, shown
-from cutwater.limits import MAX_NODES, require_at_most
-from cutwater.networks.arcs import Arcs
-from cutwater.networks.arguments import (
+from cutwater.exact.arguments import (
     NAMES_HINT,
     forbid_negative,
     read_arcs,
     read_capacities,
     read_vector,
 )
+from cutwater.exact.labels import is_series, require_same_labels
+from cutwater.limits import MAX_NODES, require_at_most
+from cutwater.networks.arcs import Arcs
 from cutwater.networks.edges import EDGE, read_columns
 from cutwater.networks.graphs import is_graph, read_graph, require_attribute
-from cutwater.networks.labels import is_series, require_same_labels
 from cutwater.networks.matrices import forbid_triples, read_capacity_matrix
 from cutwater.networks.names import number_names
 from cutwater.results import Array, frozen
@@ -70,7 +70,7 @@ class Network:
     @classmethod
     def from_edges(
         cls, edges: object, directed: bool = True, node_capacities: object = None
-    ) -> Network:
+    ) -> NamedNetwork:
         """An arc for each ``(tail, head, capacity)`` of a list, an array or a DataFrame.
 
         Nodes are any hashable names, which results then use. Repeated rows are parallel arcs.
@@ -91,7 +91,8 @@ class Network:
             )
 
         arcs = Arcs(tails, heads, read_capacities(capacities, row_name), len(names), names)
-        return network_of((arcs if directed else arcs.undirected()).with_limits(node_capacities))
+        arcs = (arcs if directed else arcs.undirected()).with_limits(node_capacities)
+        return cast("NamedNetwork", network_of(arcs))
 
     @classmethod
     def from_matrix(cls, matrix: object, node_capacities: object = None) -> Network:
@@ -104,7 +105,7 @@ class Network:
     @classmethod
     def from_networkx(
         cls, graph: Any, capacity: Hashable = "capacity", node_capacity: Hashable = None
-    ) -> Network:
+    ) -> GraphNetwork:
         """An arc for each edge, or one each way if undirected, under the graph's own names.
 
         ``capacity`` and ``node_capacity`` name attributes. Where one is missing, it is infinite.
@@ -120,7 +121,7 @@ class Network:
         if node_capacity is None or capacity != "capacity":
             attributes = (edge[2] for edge in graph.edges(data=True))
             require_attribute(attributes, capacity, "edge", "capacity")
-        return network_of(arcs)
+        return cast("GraphNetwork", network_of(arcs))
 
     @property
     def nodes(self) -> int:
@@ -149,6 +150,20 @@ class Network:
         arcs = self._arcs
         kind = "arcs" if arcs.per_row == 1 else "undirected edges"
         return f"<Network of {arcs.nodes} nodes and {len(arcs.tails) // arcs.per_row} {kind}>"
+
+
+if TYPE_CHECKING:  # These tell a type checker what the parts of a result will be.
+
+    class NamedNetwork(Network): ...
+
+    class GraphNetwork(Network): ...
+
+    class Graph(Protocol):
+        def is_multigraph(self) -> bool: ...
+
+    class Frame(Protocol):
+        @property
+        def iloc(self) -> object: ...
 
 
 def network_of(arcs: Arcs) -> Network:

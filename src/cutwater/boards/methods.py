@@ -1,0 +1,79 @@
+"""The two ways to solve a board. Each finds the value at once, and cells and proof on demand."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutwater.boards.board import Board, Pairs
+from cutwater.cells.tables import flat_cells, unpadded
+from cutwater.choices import Method
+from cutwater.engine.solution import GridClosure
+from cutwater.exact.amounts import Amounts
+from cutwater.kernels.topologies.neighbours import LEFT, RIGHT
+from cutwater.limits import MAX_ARCS, require_at_most
+from cutwater.results import Array
+
+
+def solve(board: Board, method: Method) -> ByMatching | ByClosure:
+    if method != "auto":
+        arcs = int(np.count_nonzero(board.free)) * len(board.moves) // 2
+        require_at_most(arcs, MAX_ARCS, "arcs in the network")
+        return ByClosure(board, method)
+    if board.weights is None:
+        return ByMatching(board, Amounts(np.ones(1, np.int32)))
+    values = board.weights.values
+    if len(values) and not ((values != values.max()) & (values != 0)).any():
+        return ByMatching(board, board.weights[[values.argmax()]])
+    return ByClosure(board, method)
+
+
+class ByMatching:
+    """All free cells are worth the same, so the best is what a minimum vertex cover leaves."""
+
+    def __init__(self, board: Board, worth: Amounts) -> None:
+        attacks = board.attacks()
+        self.board, self.worth, self.grid, self.state = board, worth, attacks.grid, attacks.match()
+        self.value = (self.state.rights + self.state.stranded()) * worth.total()
+
+    def cells(self) -> Array:
+        cells: Array = self.board.free & ~unpadded(
+            self.grid, np.frombuffer(self.state.cover(), bool)
+        )
+        return cells
+
+    def pairs(self) -> Pairs:
+        mate = np.asarray(self.state.mate)
+        ones = np.flatnonzero(mate > np.arange(len(mate), dtype=np.int32)).astype(np.int32)
+        amounts = self.worth.repeat(len(ones))
+        return Pairs(flat_cells(self.grid, ones), flat_cells(self.grid, mate[ones]), amounts)
+
+
+class ByClosure:
+    """Start from all the right cells. Taking a left one means giving up those that it attacks."""
+
+    def __init__(self, board: Board, method: Method) -> None:
+        attacks, worth = board.attacks(), board.worth
+        self.grid, side = attacks.grid, np.asarray(attacks.cells.side)
+        self.side, table = unpadded(self.grid, side), worth.values.reshape(board.shape)
+        signed = np.zeros(self.grid.size, np.promote_types(table.dtype, np.int32))
+        sign = np.int8(LEFT + RIGHT) - 2 * self.side.view(np.int8)  # Left is 1, and right is -1.
+        np.multiply(table, sign, out=unpadded(self.grid, signed))
+        del sign
+        with np.errstate(over="ignore", invalid="ignore"):
+            if signed.sum() > 0:  # Stranded excess is costly, so the lighter colour goes left.
+                side[...] = side >> 1 | (side & 1) << 1
+                np.negative(signed, out=signed)
+        rights = -replace(worth, values=np.minimum(signed, 0)).total()
+        self.closure = GridClosure(attacks.cells, replace(worth, values=signed), method)
+        self.value = rights - self.closure.value
+
+    def cells(self) -> Array:
+        taken = unpadded(self.grid, self.closure.smallest_side())
+        cells: Array = self.side == np.where(taken, np.uint8(LEFT), np.uint8(RIGHT))
+        return cells
+
+    def pairs(self) -> Pairs:
+        lefts, rights, flows = self.closure.used_arcs()
+        return Pairs(flat_cells(self.grid, lefts), flat_cells(self.grid, rights), flows)

@@ -1,0 +1,1 @@
+"""What boards and rooms share: tables of cells, and their padded layout."""

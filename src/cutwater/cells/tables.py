@@ -1,0 +1,34 @@
+"""Moves between callers' two-dimensional arrays and the kernels' padded, flat ones."""
+
+import numpy as np
+
+from cutwater.errors import InputError
+from cutwater.exact.arguments import as_array
+from cutwater.kernels.topologies.grid import Grid
+from cutwater.limits import MAX_CELLS, require_at_most
+from cutwater.results import Array
+
+
+def read_table(given: object, what: str) -> Array:
+    table = as_array(given, what)
+    if table.shape == (0,):
+        table = table.reshape(0, 0)
+    if table.ndim != 2:
+        raise InputError(f"{what} must have rows and columns, but its shape is {table.shape}")
+    require_at_most(max(table.size, *table.shape), MAX_CELLS, "cells")
+    return table
+
+
+def unpadded(grid: Grid, padded: Array) -> Array:
+    """A view of the board's own cells, by row and column."""
+    step = padded.strides[0]
+    return np.lib.stride_tricks.as_strided(
+        padded[grid.origin :], (grid.rows, grid.cols), (grid.row_step * step, grid.col_step * step)
+    )
+
+
+def flat_cells(grid: Grid, cells: Array) -> Array:
+    """For indices into the padded array, indices into the board taken row after row."""
+    rows, cols = grid.row_and_col(cells)
+    flat: Array = rows * grid.cols + cols
+    return flat

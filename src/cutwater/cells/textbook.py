@@ -1,0 +1,34 @@
+"""What the explicit networks of the two puzzles share. Source and sink come last."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.arc_list import ArcList
+from cutwater.exact.amounts import Amounts
+from cutwater.results import Array
+
+
+class CellNetwork(NamedTuple):
+    arcs: ArcList
+    capacities: Amounts
+    cells: Array  # The flat index of the cell that each node stands for.
+    moves: int  # This many arcs, which come first, are attacks or jumps.
+
+
+def join(starts: Array, targets: Array, moves: Sequence[tuple[int, int]]) -> tuple[Array, Array]:
+    """Each move from ``starts`` to ``targets``, with cells numbered among the targets."""
+    rows, cols = targets.shape
+    number = np.cumsum(targets, dtype=np.int32).reshape(targets.shape) - 1
+    tails, heads = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    for down, right in moves:
+        if abs(down) < rows and abs(right) < cols:
+            here = np.s_[max(-down, 0) : rows - max(down, 0), max(-right, 0) : cols - max(right, 0)]
+            there = np.s_[max(down, 0) : rows + min(down, 0), max(right, 0) : cols + min(right, 0)]
+            joined = starts[here] & targets[there]
+            tails.append(number[here][joined])
+            heads.append(number[there][joined])
+    all_tails = np.concatenate(tails)
+    by_tail = np.argsort(all_tails, kind="stable")
+    return all_tails[by_tail], np.concatenate(heads)[by_tail]

@@ -1,0 +1,58 @@
+"""The topology of any network: a list of arcs, and which nodes are terminals."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.problem import Bipartite
+from cutwater.kernels.searches.arcs import list_arcs, select_arcs
+from cutwater.kernels.topologies.neighbours import LEFT, OneWayStencil
+from cutwater.limits import MAX_ARCS, require_at_most
+from cutwater.results import Array
+
+NOTHING = np.empty(0, np.int32)  # For an array that a kernel may do without.
+
+
+class ArcList(NamedTuple):
+    """32-bit arcs, and a byte for each node that says INNER, SOURCE or SINK.
+
+    The arcs of sources and sinks are folded into the excess, which is otherwise zero by default.
+    """
+
+    tails: Array
+    heads: Array
+    role: Array
+
+    def leaving(self, nodes: Array) -> Array:
+        """The indices of the arcs from the marked nodes to the others."""
+        return self._select(nodes, [[0, 0], [1, 0]])
+
+    def touching(self, nodes: Array) -> Array:
+        """The indices of the arcs with an end at a marked node."""
+        return self._select(nodes, [[0, 1], [1, 1]])
+
+    def _select(self, nodes: Array, wanted: list[list[int]]) -> Array:
+        table = np.array(wanted, np.uint8)
+        arcs: Array = select_arcs(self.tails, self.heads, nodes.view(np.uint8), table)
+        return arcs
+
+
+def listed(cells: Bipartite, touching: Array | None = None) -> ArcList:
+    """The arcs of a grid, or just those ``touching`` the marked cells."""
+    side = np.asarray(cells.side)
+    if touching is None:
+        touching = side == LEFT
+        arcs = int(np.count_nonzero(touching)) * len(cells.offsets)
+        require_at_most(arcs, MAX_ARCS, "arcs in the network")
+    tails, heads = list_arcs(OneWayStencil(cells.offsets, side, LEFT), touching.view(np.uint8))
+    return ArcList(tails, heads, np.zeros(len(side), np.uint8))
+
+
+def net_inflow(nodes: int, tails: Array, heads: Array, flows: Array) -> Array:
+    """What each node receives along these arcs, less what it sends."""
+    balance = np.zeros(nodes, flows.dtype)
+    np.add.at(balance, heads, flows)
+    np.subtract.at(balance, tails, flows)
+    return balance

@@ -1,0 +1,98 @@
+"""The state of a network whose arcs have no limit, and the solver that runs on it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cutwater.engine.arc_list import NOTHING, ArcList, listed
+from cutwater.engine.folding import Folded
+from cutwater.engine.network_state import NetworkState
+from cutwater.engine.problem import Bipartite, Problem
+from cutwater.engine.residual_state import ResidualState
+from cutwater.kernels.searches.arcs import assign_flows
+from cutwater.kernels.searches.reach import reach
+from cutwater.kernels.solvers import pseudoflow as kernel
+from cutwater.kernels.support.steps import StepCounter
+from cutwater.kernels.topologies.forest import Forest
+from cutwater.kernels.topologies.neighbours import LEFT, RIGHT, Adjacency, OneWayStencil
+from cutwater.results import Array
+
+
+class ForestState(NetworkState):
+    """Only the arcs of a forest carry flow. ``folded`` is None if the topology is a grid."""
+
+    def __init__(self, problem: Problem, folded: Folded | None) -> None:
+        self.problem, self.folded = problem, folded
+        excess = problem.excess if folded is None else folded.excess
+        assert excess is not None
+        if folded is None:
+            self.size = len(excess) * (2 + len(self._cells().offsets)) // 2
+        else:
+            self.size = folded.nodes + folded.totals.inner_arcs
+        self.forest = Forest(len(excess))
+        self.forest.plant(excess)
+        self._forward: OneWayStencil | Adjacency | None = None
+
+    def graph(self, forward: bool = True) -> OneWayStencil | Adjacency:
+        """The arcs, listed at their tails or at their heads."""
+        if self.folded is None:
+            cells = self._cells()
+            return OneWayStencil(cells.offsets, cells.side, LEFT if forward else RIGHT)
+        if not forward:
+            return self.folded.adjacency(at_tails=False, at_heads=True)
+        self._forward = self._forward or self.folded.adjacency(at_tails=True, at_heads=False)
+        return self._forward
+
+    def with_residuals(self) -> ResidualState:
+        """The same flow in the general form."""
+        folded = self.folded
+        if folded is None:
+            arcs = listed(self._cells())
+            folded = Folded(Problem(arcs, None, self.problem.excess), arcs)
+        general = ResidualState(folded)
+        general.take_over(self, self._flows_on(folded.arcs, folded.capacities))
+        return general
+
+    def stranded(self) -> int:
+        return self.forest.surplus()
+
+    def excess(self) -> Array:
+        excess = np.empty(len(self.forest.records), np.int64)
+        self.forest.read_excess(excess)
+        return excess
+
+    def reach(self, marks: Array, forward: bool, above: int) -> Array:
+        reach(self.graph(forward), self.forest, marks.view(np.uint8), forward, above, NOTHING)
+        return marks
+
+    def inner_flows(self) -> Array:
+        assert self.folded is not None
+        return self._flows_on(self.folded.arcs, self.folded.capacities)
+
+    def flows_near(self, nodes: Array) -> tuple[ArcList, Array | None, Array]:
+        if self.folded is not None:
+            return super().flows_near(nodes)
+        arcs = listed(self._cells(), touching=nodes)
+        return arcs, None, self._flows_on(arcs, NOTHING)
+
+    def used_arcs(self) -> tuple[Array, Array, Array]:
+        if self.folded is not None:
+            return super().used_arcs()
+        sent = self.forest.sent()
+        children = np.flatnonzero(sent).astype(np.int32)
+        parents, sent = self.forest.records["parent"][children], sent[children]
+        upward = sent > 0
+        return np.where(upward, children, parents), np.where(upward, parents, children), abs(sent)
+
+    def _flows_on(self, arcs: ArcList, capacities: Array) -> Array:
+        parents, sent = self.forest.records["parent"], self.forest.sent()
+        flows: Array = assign_flows(arcs.tails, arcs.heads, capacities, parents, sent)
+        return flows
+
+    def _cells(self) -> Bipartite:
+        assert isinstance(self.problem.topology, Bipartite)
+        return self.problem.topology
+
+
+def pseudoflow(state: ForestState, steps: StepCounter, in_waves: bool) -> bool:
+    return kernel.solve(state.graph(), state.forest, in_waves, steps)

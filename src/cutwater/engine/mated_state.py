@@ -1,0 +1,44 @@
+"""The state of a problem that is a matching, and the solver that runs on it."""
+
+from __future__ import annotations
+
+from cutwater.engine.state import State
+from cutwater.kernels.solvers.leaves import match_leaves
+from cutwater.kernels.solvers.unit_push_relabel import UnitPushRelabel
+from cutwater.kernels.support.buffers import zero_int32s
+from cutwater.kernels.support.scans import count, fill
+from cutwater.kernels.support.steps import StepCounter
+from cutwater.kernels.topologies.neighbours import LEFT, NONE, RIGHT, Stencil
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cutwater.engine.problem import Problem
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.topologies.neighbours import Neighbours
+
+
+class MatedState(State):
+    """Each LEFT node has a unit of excess, or has sent it to its ``mate`` on the RIGHT."""
+
+    def __init__(self, problem: Problem, graph: Neighbours, side: Buffer) -> None:
+        self.problem, self.graph, self.side = problem, graph, side
+        self.size = len(side)
+        self.lefts, self.rights, self.pairs = count(side, LEFT), count(side, RIGHT), 0
+        self.mate = zero_int32s(len(side))
+        fill(self.mate, NONE, StepCounter())
+
+    def stranded(self) -> int:
+        return self.lefts - self.pairs
+
+    def cover(self) -> Buffer:
+        """One byte a node, set in a minimum vertex cover."""
+        return UnitPushRelabel(self.side, self.mate, StepCounter()).cover(self.graph)
+
+
+def unit_push_relabel(state: MatedState, steps: StepCounter) -> bool:
+    if isinstance(state.graph, Stencil):
+        state.pairs += match_leaves(state.graph, state.side, state.mate)
+    solver = UnitPushRelabel(state.side, state.mate, steps)
+    solved = solver.solve(state.graph)
+    state.pairs += solver.size
+    return solved

@@ -1,0 +1,52 @@
+"""The one problem that the engine solves: move as much excess as possible to deficits."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cutwater.engine.arc_list import ArcList
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.topologies.grid import Grid
+
+
+class Problem:
+    """A topology, its integer ``capacities``, and each node's ``excess``; negative is a deficit.
+
+    With no ``capacities``, nothing limits an arc. The topology says what no ``excess`` means.
+    """
+
+    __slots__ = ("capacities", "excess", "topology")
+
+    def __init__(
+        self,
+        topology: ArcList | Bipartite | Jumps,
+        capacities: Buffer | None = None,
+        excess: Buffer | None = None,
+    ) -> None:
+        self.topology, self.capacities, self.excess = topology, capacities, excess
+
+
+class Bipartite:
+    """Cells of a padded grid, with an arc from each LEFT one to the RIGHT ones at ``offsets``.
+
+    The offsets ascend, and hold the opposite of each. With no excess given, each LEFT cell has
+    one unit and each RIGHT cell lacks one.
+    """
+
+    __slots__ = ("offsets", "side")
+
+    def __init__(self, offsets: Buffer, side: Buffer) -> None:
+        self.offsets, self.side = offsets, side
+
+
+class Jumps:
+    """Cells of a padded grid, joined as for ``Pillars``. Capacities are on the cells.
+
+    Excess is a byte for each cell, and ``exits`` take any amount. If they are just the cells
+    within ``rim`` of the outside, and that is the longest jump, distances need no search.
+    """
+
+    __slots__ = ("exits", "grid", "offsets", "rim", "runs")
+
+    def __init__(self, grid: Grid, offsets: Buffer, runs: Buffer, exits: Buffer, rim: int) -> None:
+        self.grid, self.offsets, self.runs, self.exits, self.rim = grid, offsets, runs, exits, rim

@@ -1,0 +1,121 @@
+"""The general state, with a residual for each arc, and the solvers that run on it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cutwater.engine.arc_list import NOTHING
+from cutwater.engine.folding import Folded
+from cutwater.engine.network_state import NetworkState
+from cutwater.kernels.searches.reach import reach
+from cutwater.kernels.solvers import dinic as dinic_kernel
+from cutwater.kernels.solvers import edmonds_karp as edmonds_karp_kernel
+from cutwater.kernels.solvers import incremental_bfs as incremental_bfs_kernel
+from cutwater.kernels.solvers import pseudoflow as pseudoflow_kernel
+from cutwater.kernels.solvers import push_relabel as push_relabel_kernel
+from cutwater.kernels.solvers.sweep import sweep
+from cutwater.kernels.support.steps import StepCounter
+from cutwater.kernels.topologies.forest import Forest
+from cutwater.kernels.topologies.lattice import Lattice
+from cutwater.kernels.topologies.neighbours import NONE
+from cutwater.kernels.topologies.renumbering import renumber
+from cutwater.kernels.topologies.residual import Residual
+from cutwater.results import Array
+
+
+class ResidualState(NetworkState):
+    """``graph`` may number the nodes in its own way, and ``own`` picks the problem's from those.
+
+    It uses up the excess of ``folded``. If ``plain``, it is the problem's own network.
+    """
+
+    folded: Folded
+    graph: Residual | Lattice
+
+    def __init__(self, folded: Folded, plain: bool = False) -> None:
+        self.problem, self.folded = folded.problem, folded
+        self.size = folded.nodes + folded.totals.inner_arcs
+        self.balance, self.shifts = folded.excess, None
+        self.own: slice | Array = slice(None)
+        if not plain and folded.offsets is not None:
+            lattice = Lattice(folded.nodes, folded.offsets, folded.ceiling)
+            if lattice.insert(*folded.columns):
+                self.graph, self.balance = lattice, folded.padded_excess
+                self.own = slice(lattice.margin, -lattice.margin)
+                return
+            del lattice
+        self.graph = self._build(NOTHING)
+        if not plain and folded.scattered and (renumbered := renumber(self.graph)):
+            self.graph, self.own, self.shifts = renumbered
+            self.balance = np.empty_like(folded.excess)
+            self.balance[self.own] = folded.excess
+
+    def take_over(self, other: NetworkState, flows: Array) -> None:
+        """Start from the inner ``flows`` of another state, and the excess that they leave."""
+        if isinstance(self.graph, Lattice):
+            self.graph.push_flows(*self.folded.arcs, flows)
+        else:
+            self.graph.push_flows(self._places(), flows)
+        self.balance[self.own] = other.excess()
+
+    def stranded(self) -> int:
+        return int(self.balance.sum(where=self.balance > 0))
+
+    def excess(self) -> Array:
+        return self.balance[self.own]
+
+    def reach(self, marks: Array, forward: bool, above: int) -> Array:
+        reached = np.zeros(len(self.balance), bool)
+        reached[self.own] = marks
+        reach(self.graph, None, reached.view(np.uint8), forward, above, NOTHING)
+        return reached[self.own]
+
+    def inner_flows(self) -> Array:
+        flows = np.zeros(len(self.folded.arcs.tails), np.int64)
+        if isinstance(self.graph, Lattice):
+            self.graph.read_flows(*self.folded.columns, flows)
+        else:
+            self.graph.read_flows(self._places(), self.folded.capacities, flows)
+        return flows
+
+    def _build(self, places: Array) -> Residual:
+        folded = self.folded
+        graph = Residual(folded.nodes, 2 * folded.totals.inner_arcs, folded.ceiling)
+        graph.insert(*folded.columns, folded.degrees, folded.jumpy, places)
+        return graph
+
+    def _places(self) -> Array:
+        """Each arc's slot. Building again finds them, so the value alone need not store them."""
+        places = np.empty(len(self.folded.arcs.tails), np.int32)
+        self._build(places)
+        if self.shifts is not None:
+            np.add(places, self.shifts[self.folded.arcs.tails], places, where=places != NONE)
+        return places
+
+
+def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
+    if isinstance(state.graph, Lattice):
+        sweep(state.graph, state.balance, steps)
+    return incremental_bfs_kernel.solve(state.graph, state.balance, steps)
+
+
+def pseudoflow(state: ResidualState, steps: StepCounter) -> bool:
+    forest = Forest(len(state.balance))
+    forest.plant(state.balance)
+    solved = pseudoflow_kernel.solve(state.graph, forest, True, steps)
+    forest.read_excess(state.balance)
+    return solved
+
+
+def push_relabel(state: ResidualState, steps: StepCounter) -> bool:
+    return push_relabel_kernel.solve(state.graph, state.balance, steps)
+
+
+def dinic(state: ResidualState, steps: StepCounter) -> bool:
+    assert isinstance(state.graph, Residual)
+    return dinic_kernel.solve(state.graph, state.balance, steps)
+
+
+def edmonds_karp(state: ResidualState, steps: StepCounter) -> bool:
+    assert isinstance(state.graph, Residual)
+    return edmonds_karp_kernel.solve(state.graph, state.balance, steps)

@@ -1,0 +1,237 @@
+"""Exact amounts: their sums, their common scale, and their way back to users' numbers."""
+
+from __future__ import annotations
+
+import decimal
+import math
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cutwater.kernels.support.narrowing import copy_as_int32
+from cutwater.results import Array
+
+Number: TypeAlias = int | float | Fraction | Decimal
+
+_MANTISSA_BITS = 53
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    """The numbers ``values / denominator``, which users gave as ``kind``.
+
+    ``values`` are 32-bit, 64-bit or Python integers, or floats, which are exact as they are.
+    ``infinite`` holds +1 or -1 for each infinity, where ``values`` holds 0.
+    """
+
+    values: Array
+    denominator: int = 1
+    kind: type = int
+    infinite: Array | None = None
+
+    def __getitem__(self, index: Any) -> Amounts:
+        infinite = None if self.infinite is None else self.infinite[index]
+        return Amounts(self.values[index], self.denominator, self.kind, infinite)
+
+    def ravel(self) -> Amounts:
+        infinite = None if self.infinite is None else self.infinite.ravel()
+        return Amounts(self.values.ravel(), self.denominator, self.kind, infinite)
+
+    def repeat(self, times: int) -> Amounts:
+        infinite = None if self.infinite is None else self.infinite.repeat(times)
+        return Amounts(self.values.repeat(times), self.denominator, self.kind, infinite)
+
+    def is_infinite(self, sign: int = 1) -> Array:
+        if self.infinite is None:
+            return np.zeros(self.values.shape, bool)
+        matches: Array = self.infinite == sign
+        return matches
+
+    def first_negative(self) -> int | None:
+        if self.values.min(initial=0) >= 0 and not self.is_infinite(-1).any():
+            return None
+        return int(np.argmax((self.values < 0) | self.is_infinite(-1)))
+
+    def positive_part(self) -> Amounts:
+        """The finite amounts above zero, with zero for all the others."""
+        return Amounts(np.maximum(self.values, 0), self.denominator, self.kind)
+
+    def total(self) -> Fraction:
+        """The exact sum of the finite amounts."""
+        return exact_sum(self.values) / self.denominator
+
+    def as_integers(self) -> Amounts:
+        if self.values.dtype.kind != "f":
+            return self
+        mantissas, exponents = _float_parts(self.values)
+        lowest_bits = np.frexp(mantissas & -mantissas)[1] - 1 + exponents
+        unit = int(lowest_bits.min(initial=0, where=mantissas != 0))
+        if exponents.max(initial=-2000, where=mantissas != 0) + _MANTISSA_BITS - unit < 63:
+            values = np.ldexp(self.values, -unit).astype(np.int64)
+        else:
+            shifts = exponents - unit
+            values = (mantissas >> np.maximum(-shifts, 0)).astype(object) << np.maximum(shifts, 0)
+        return replace(self, values=values, denominator=self.denominator << -unit)
+
+    def number(self, exact: Fraction) -> Number:
+        """``exact`` as this kind of number: for floats the nearest, if there is one."""
+        if self.kind is Decimal:
+            return _as_decimal(exact)
+        if self.kind is float:
+            try:
+                return float(exact)
+            except OverflowError:
+                pass
+        return exact.numerator if exact.denominator == 1 and self.kind is not Fraction else exact
+
+    def unrounded(self, number: Number, exact: Fraction) -> Fraction:
+        """The exact value that ``number`` claims: ``exact``, if that is what it rounds."""
+        return exact if number == self.number(exact) else Fraction(number)
+
+    def numbers(self) -> Array:
+        """A new array of all the amounts as this kind of number."""
+        if self.kind is int:
+            result = narrowest(self.values) if self.values.dtype == object else self.values
+            result = result.astype(np.promote_types(result.dtype, np.int64))
+        elif self.values.dtype.kind == "f":
+            result = self.values.copy()
+        else:
+            result = self._scaled_numbers()
+        if self.infinite is None:
+            return result
+        result = result.astype(result.dtype if self.kind is float else object)
+        result[self.infinite > 0], result[self.infinite < 0] = math.inf, -math.inf
+        return result
+
+    def text(self, index: int) -> str:
+        return number_text(self[index : index + 1].numbers().tolist()[0])
+
+    def _scaled_numbers(self) -> Array:
+        used = self.values != 0
+        result = np.full(self.values.shape, self.number(Fraction(0)), object)
+        if self.kind is float:
+            try:
+                # Python divides integers of any size with correct rounding.
+                result = np.zeros(self.values.shape)
+                result[used] = self.values[used].astype(object) / self.denominator
+                return result
+            except OverflowError:
+                result = result.astype(object)
+        units = self.values[used].tolist()
+        known = {unit: self.number(Fraction(unit, self.denominator)) for unit in set(units)}
+        result[used] = np.array([known[unit] for unit in units], object)
+        return result
+
+
+def exact_sum(values: Array) -> Fraction:
+    if values.dtype.kind != "f":
+        return Fraction(_integer_sum(values))
+    mantissas, exponents = _float_parts(values.ravel())
+    lowest = int(exponents.min(initial=0))
+    exponents -= lowest
+    # Floats add pieces of 18 bits exactly, up to 2**35 of them.
+    units = 0
+    for shift in (0, 18, 36):
+        pieces = mantissas >> shift if shift == 36 else mantissas >> shift & (1 << 18) - 1
+        sums = np.bincount(exponents, pieces).tolist()
+        units += sum(int(part) << place + shift for place, part in enumerate(sums) if part)
+    return Fraction(units, 1 << -lowest)
+
+
+def from_units(units: Array, shift: int, like: Amounts) -> Amounts:
+    """Amounts of ``units * 2**shift``, over the denominator and of the kind of ``like``."""
+    if shift > 0:
+        units, shift = units.astype(object) << shift, 0
+    elif shift < 0 and units.dtype != object:
+        # Floats that are whole or nearly so come in a needlessly fine unit.
+        bits = int(np.bitwise_or.reduce(units)) | 1 << 63
+        spare = min((bits & -bits).bit_length() - 1, -shift)
+        units, shift = units >> spare, shift + spare
+    return Amounts(units, like.denominator << -shift, like.kind)
+
+
+def _integer_sum(values: Array) -> int:
+    if values.dtype == np.int64:
+        return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())
+    return int(values.sum())
+
+
+def _float_parts(values: Array) -> tuple[Array, Array]:
+    """Integer mantissas and exponents such that ``values == mantissas * 2**exponents``."""
+    fractions, exponents = np.frexp(values)
+    return (fractions * 2.0**_MANTISSA_BITS).astype(np.int64), exponents - _MANTISSA_BITS
+
+
+def _as_decimal(exact: Fraction) -> Decimal:
+    """The denominator has no prime factor but 2 and 5, so the division ends."""
+    digits = (exact.numerator.bit_length() // 3 + exact.denominator.bit_length()) + 2
+    context = decimal.Context(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+    return context.divide(exact.numerator, exact.denominator)
+
+
+def number_text(number: Number) -> str:
+    """Every digit of the number, however many it has."""
+    if isinstance(number, float):
+        return repr(number)
+    if isinstance(number, Fraction) and number.denominator != 1:
+        return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
+    return format(number if isinstance(number, Decimal) else Decimal(int(number)), "f")
+
+
+def narrowest(integers: Array) -> Array:
+    """A contiguous copy in the first of 32-bit, 64-bit and Python integers that holds them."""
+    if integers.dtype == np.int64 and (integers.ndim == 1 or integers.flags.c_contiguous):
+        copy = np.empty(integers.shape, np.int32)
+        least, most = copy_as_int32(integers.reshape(-1), copy.reshape(-1))
+        if max(most, -least) < 2**31:
+            return copy
+    least, most = int(integers.min(initial=0)), int(integers.max(initial=0))
+    bits = max(most, -least).bit_length()
+    if bits >= 64 and integers.dtype == object:
+        return np.array([int(item) for item in integers.flat], object).reshape(integers.shape)
+    return integers.astype(np.int32 if bits < 32 else np.int64 if bits < 64 else object, order="C")
+
+
+def on_one_scale(*parts: Amounts) -> tuple[list[Array], int]:
+    """The parts as integers, and the denominator that they share."""
+    integral = [part.as_integers() for part in parts]
+    denominator = math.lcm(*(part.denominator for part in integral))
+    return [_times(part.values, denominator // part.denominator) for part in integral], denominator
+
+
+def _times(integers: Array, factor: int) -> Array:
+    if factor == 1:
+        return integers
+    largest = max(int(integers.max(initial=1)), -int(integers.min(initial=0)))
+    product: Array = integers.astype(np.int64 if largest * factor < 2**63 else object) * factor
+    return product
+
+
+def concatenate(*parts: Amounts) -> Amounts:
+    kind = common_kind({part.kind for part in parts})
+    infinite = None
+    if any(part.infinite is not None for part in parts):
+        signs = [part.is_infinite().astype(np.int8) - part.is_infinite(-1) for part in parts]
+        infinite = np.concatenate(signs)
+    if kind is float and all(map(_floats_hold, parts)):
+        return Amounts(
+            np.concatenate([part.values for part in parts], dtype=float), 1, kind, infinite
+        )
+    values, denominator = on_one_scale(*parts)
+    return Amounts(np.concatenate(values), denominator, kind, infinite)
+
+
+def _floats_hold(part: Amounts) -> bool:
+    return part.denominator == 1 and part.values.dtype in (np.int32, np.float64)
+
+
+def infinities(count: int) -> Amounts:
+    return Amounts(np.zeros(count, np.int32), infinite=np.ones(count, np.int8))
+
+
+def common_kind(kinds: set[type]) -> type:
+    kinds = kinds - {int}
+    return int if not kinds else kinds.pop() if len(kinds) == 1 else Fraction

@@ -1,0 +1,244 @@
+"""Turns callers' numbers and node lists into exact, private, validated copies."""
+
+import math
+import numbers
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from cutwater.errors import InputError, UnboundedError, shortened, shown
+from cutwater.exact.amounts import Amounts, common_kind, narrowest
+from cutwater.exact.labels import is_frame, require_same_labels
+from cutwater.kernels.support.narrowing import copy_as_int32
+from cutwater.kernels.support.numbering import copy_integers
+from cutwater.limits import MAX_ARCS, MAX_DIGITS, MAX_NODES, require_at_most
+from cutwater.results import Array
+
+_MOST_DIMENSIONS = 64  # As in NumPy. A list that holds itself has no end.
+NAMES_HINT = "For nodes with names or ids, use Network.from_edges"
+
+
+def as_array(given: Any, what: str) -> Array:
+    """An array of exactly the numbers given: NumPy alone would round some lists to floats."""
+    if type(given) is np.ndarray:
+        return given
+    if isinstance(given, Sequence):
+        require_at_most(_nested_size(given), MAX_ARCS, f"items in {what}")
+    elif isinstance(given, Iterable) and not hasattr(given, "__array__"):
+        raise InputError(f"{what} must be a list or a dense array, not {type(given).__name__}")
+    rows = (
+        given
+        if isinstance(given, list | tuple) and given and hasattr(given[0], "__len__")
+        else [given]
+    )
+    if any(hasattr(row, "mask") and np.ma.is_masked(row) for row in rows):
+        raise InputError(f"{what} has masked entries: fill them first")
+    try:
+        array = np.asarray(given)
+        of_one_type = len(set(given.dtypes)) == 1 if is_frame(given) else hasattr(given, "dtype")
+        if array.dtype.kind != "f" or of_one_type:
+            return array
+        # A table of pandas would pass through floats even on its way to objects.
+        return np.array(given.to_numpy(object) if hasattr(given, "to_numpy") else given, object)
+    except (ValueError, TypeError):
+        raise InputError(f"{what} must be an array of numbers, with rows of equal length") from None
+
+
+def _nested_size(given: Any) -> int:
+    """How many items nested lists hold, if all are as long as the first."""
+    size = 1
+    for _ in range(_MOST_DIMENSIONS):
+        if not isinstance(given, Sequence) or not given:
+            break
+        size, given = size * len(given), None if isinstance(given, str) else given[0]
+    return size * (given.size if isinstance(given, np.ndarray) else 1)
+
+
+def read_amounts(array: Array, what: str, name: Callable[[int], str]) -> Amounts:
+    """An exact copy of ``array``. ``name`` says what stands at a flat index."""
+    if array.dtype.kind in "biu":
+        return Amounts(narrowest(array))
+    if array.dtype.kind == "f" and array.itemsize <= 8:
+        return _read_floats(array.astype(float, order="C"), name)
+    if array.dtype.kind not in "fO":
+        raise InputError(f"{what} must hold real numbers, not {array.dtype.name}")
+    items = list(array.flat)
+    types = set(map(type, items))
+    if types == {float} and not all(map(math.isinf, items)):
+        return _read_floats(array.astype(float, order="C"), name)
+    amounts = _read_objects(items, name)
+    infinite = None if amounts.infinite is None else amounts.infinite.reshape(array.shape)
+    return replace(amounts, values=amounts.values.reshape(array.shape), infinite=infinite)
+
+
+def _read_floats(values: Array, name: Callable[[int], str]) -> Amounts:
+    if np.isfinite(values).all():
+        return Amounts(values, 1, float)
+    if np.isnan(values).any():
+        raise InputError(f"{name(int(np.argmax(np.isnan(values))))} is NaN")
+    infinite = np.isposinf(values).astype(np.int8) - np.isneginf(values)
+    values[infinite != 0] = 0
+    return Amounts(values, 1, float, infinite)
+
+
+def _read_objects(items: Sequence[Any], name: Callable[[int], str]) -> Amounts:
+    kinds: set[type] = set()
+    numerators, denominators = list(items), [1] * len(items)
+    infinite = np.zeros(len(items), np.int8)
+    for index, item in enumerate(items):
+        if type(item) is int:
+            continue
+        kind = _kind_of(item)
+        if kind is None:
+            raise InputError(f"{name(index)} is {shown(item)}, which is not a real number")
+        if (
+            kind is Decimal
+            and item.is_finite()
+            and max(item.adjusted(), -item.as_tuple().exponent) > MAX_DIGITS
+        ):
+            raise InputError(f"{name(index)} has an exponent beyond the limit of {MAX_DIGITS:,}")
+        try:
+            ratio = (int(item), 1) if kind is int else item.as_integer_ratio()
+            numerators[index], denominators[index] = map(int, ratio)  # NumPy's would wrap.
+            kinds.add(kind)
+        except OverflowError:
+            numerators[index], infinite[index] = 0, 1 if item > 0 else -1
+        except ValueError:
+            raise InputError(f"{name(index)} is NaN") from None
+    denominator = math.lcm(*set(denominators))
+    values = np.array(numerators, object)
+    if denominator > 1:
+        values *= denominator // np.array(denominators, object)
+    signs = infinite if infinite.any() else None
+    return Amounts(narrowest(values), denominator, common_kind(kinds), signs)
+
+
+def _kind_of(item: object) -> type | None:
+    if isinstance(item, float | np.floating):
+        return float
+    if isinstance(item, numbers.Integral | np.bool_):
+        return None if isinstance(item, np.timedelta64) else int
+    return next((kind for kind in (Fraction, Decimal) if isinstance(item, kind)), None)
+
+
+def read_vector(given: object, length: int | None, what: str, name: str) -> Amounts:
+    """One number for each of ``length`` things. ``name`` has a ``{}`` for the index."""
+    if isinstance(given, Amounts):
+        return given
+    array = as_array(given, what)
+    if array.ndim == 0 and length is not None:
+        array = np.broadcast_to(array, length)
+    if array.ndim != 1 or length not in (None, len(array)):
+        expected = "be flat" if length is None else f"hold {length} numbers"
+        raise InputError(f"{what} must {expected}, but its shape is {array.shape}")
+    require_at_most(len(array), MAX_ARCS, what)
+    return read_amounts(array, what, name.format)
+
+
+def read_capacities(given: Any, name: Callable[[int], str]) -> Amounts:
+    """Capacities from a column. ``name`` says what each index is the capacity of."""
+    if not isinstance(given, list):
+        array = as_array(given, "capacities")
+        if array.ndim != 1 or array.dtype.kind in "OUS":
+            given = array.tolist()
+    if isinstance(given, list):
+        array = _listed_numbers(given)
+    amounts = read_amounts(array, "capacities", lambda index: f"the capacity of {name(index)}")
+    if isinstance(given, list) and array.dtype == float:
+        # Integers stay integers beside an infinity, which can only be written as a float.
+        finite = given if amounts.infinite is None else compress(given, amounts.infinite == 0)
+        if not any(isinstance(number, float | np.floating) for number in finite):
+            amounts = Amounts(narrowest(amounts.values.astype(np.int64)), infinite=amounts.infinite)
+    forbid_negative(amounts, name)
+    return amounts
+
+
+def _listed_numbers(given: list[object]) -> Array:
+    """Machine numbers, which are far quicker to read, wherever they hold the list exactly."""
+    array: Array = np.empty(len(given), np.int64)
+    if copy_integers(given, array):
+        return array
+    if set(map(type, given)) <= {int, float, np.int32, np.int64, np.float32, np.float64}:
+        with suppress(OverflowError):
+            array = np.fromiter(given, float, len(given))
+            if np.abs(array[np.isfinite(array)]).max(initial=0) < 2**53:
+                return array
+    return np.fromiter(given, object, len(given))
+
+
+def forbid_negative(capacities: Amounts, name: Callable[[int], str]) -> None:
+    index = capacities.first_negative()
+    if index is not None:
+        raise InputError(
+            f"the capacity of {name(index)} is negative: {shortened(capacities.text(index))}"
+        )
+
+
+def forbid_infinite_gain(weights: Amounts, name: Callable[[int], object]) -> None:
+    if weights.infinite is not None and weights.is_infinite().any():
+        culprit = name(int(np.argmax(weights.is_infinite())))
+        raise UnboundedError(
+            f"the weight of {culprit} is infinite, so there is no finite answer", [culprit]
+        )
+
+
+def read_arcs(tails: object, heads: object, nodes: int | None) -> tuple[Array, Array, int]:
+    """32-bit copies of the ends of the arcs, and the number of nodes."""
+    require_same_labels(tails=tails, heads=heads)
+    limit = MAX_NODES if nodes is None else nodes
+    (tail_nodes, top_tail), (head_nodes, top_head) = (
+        read_nodes(given, limit, f"{end}s", f"the {end} of arc {{}}")
+        for given, end in ((tails, "tail"), (heads, "head"))
+    )
+    if len(tail_nodes) != len(head_nodes):
+        raise InputError(f"there are {len(tail_nodes)} tails but {len(head_nodes)} heads")
+    return tail_nodes, head_nodes, max(top_tail, top_head) + 1 if nodes is None else nodes
+
+
+def read_nodes(given: Any, limit: int, what: str, name: str) -> tuple[Array, int]:
+    """A 32-bit copy of node numbers below ``limit``, and the highest of them."""
+    array = as_array(given, what)
+    if array.ndim != 1:
+        raise InputError(f"{what} must be a flat list, not of shape {array.shape}. {NAMES_HINT}")
+    require_at_most(len(array), MAX_ARCS, what)
+    listed = isinstance(given, Sequence) or array.dtype == object
+    types = set(map(type, given if listed else array[:1]))
+    if types & {bool, np.bool_}:
+        raise InputError(f"{what} must hold node numbers, not booleans")
+    if array.dtype.kind in "US" or types & {str, tuple}:
+        raise InputError(f"{what} must hold node numbers. {NAMES_HINT}")
+    if array.dtype in (np.int32, np.int64):
+        copy = np.empty(len(array), np.int32)
+        least, most = copy_as_int32(array, copy)
+        if least >= 0 and most < limit:
+            return copy, most if len(copy) else -1
+    valid = f"nodes are numbered from 0 to {limit - 1}" if limit else "there are no nodes"
+    if limit == MAX_NODES:
+        valid += f". {NAMES_HINT}"
+    copy = read_whole_numbers(array, limit, what, name.format, valid).astype(np.int32)
+    return copy, int(copy.max(initial=-1))
+
+
+def read_whole_numbers(
+    array: Array, limit: int, what: str, name: Callable[[int], str], rule: str
+) -> Array:
+    """A copy of whole numbers from 0 up to but not including ``limit``, of any numeric type."""
+    amounts = read_amounts(array, what, name)
+    values, scale = amounts.values, amounts.denominator
+    if scale > 1:
+        values = values.astype(object)
+    bad = (values < 0) | (values >= limit * scale)
+    if scale > 1 or values.dtype.kind == "f":
+        bad |= values % scale != 0
+    if amounts.infinite is not None:
+        bad |= amounts.infinite != 0
+    if bad.any():
+        index = int(np.argmax(bad))
+        raise InputError(f"{name(index)} is {shortened(amounts.ravel().text(index))}, but {rule}")
+    return values

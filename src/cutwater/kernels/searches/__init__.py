@@ -1,0 +1,1 @@
+"""Searches and passes that read a flow, or prepare for one."""

@@ -1,0 +1,27 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from cutwater.kernels.support.steps cimport StepCounter
+from cutwater.kernels.topologies.neighbours cimport OneWayStencil
+from cutwater.kernels.topologies.terminals cimport Capacity, capacity_of
+
+
+@cython.locals(selected=Py_ssize_t[::1], count=Py_ssize_t)
+cpdef select_arcs(
+    const int32_t[::1] tails,
+    const int32_t[::1] heads,
+    const uint8_t[::1] kind,
+    const uint8_t[:, ::1] wanted,
+)
+
+@cython.locals(tails=int32_t[::1], heads=int32_t[::1], count=Py_ssize_t, listing=Py_ssize_t)
+cpdef tuple list_arcs(OneWayStencil graph, const uint8_t[::1] marks)
+
+@cython.locals(flows=int64_t[::1])
+cpdef assign_flows(
+    const int32_t[::1] tails,
+    const int32_t[::1] heads,
+    const Capacity[::1] capacities,
+    const int32_t[:] partner,
+    int64_t[::1] sent,
+)

@@ -1,0 +1,65 @@
+"""Single passes over a list of arcs, for which NumPy would gather whole arrays first."""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.steps import StepCounter
+    from cutwater.kernels.topologies.neighbours import OneWayStencil
+    from cutwater.kernels.topologies.terminals import capacity_of
+
+
+def select_arcs(tails: Buffer, heads: Buffer, kind: Buffer, wanted: Buffer) -> Buffer:
+    """The indices of the arcs for which ``wanted[kind[tail], kind[head]]`` is set."""
+    result = np.empty(len(tails) + 1, np.intp)
+    selected = result
+    count = 0
+    steps = StepCounter()
+    with cython.nogil:
+        for arc in range(len(tails)):
+            selected[count] = arc
+            count += wanted[kind[tails[arc]], kind[heads[arc]]]
+            steps.add(1)
+    return result[:count]
+
+
+def list_arcs(graph: OneWayStencil, marks: Buffer) -> tuple[Buffer, Buffer]:
+    """The tails and heads of the arcs with an end at a marked node."""
+    count = 0
+    steps = StepCounter()
+    for listing in range(2):  # Count them, and then list them.
+        ends = np.empty((2, count + 1), np.int32)
+        tails, heads = ends[0], ends[1]
+        count = 0
+        with cython.nogil:
+            for node in range(len(marks)):
+                for arc in range(graph.first(node), graph.end(node)):
+                    head = graph.head(node, arc)
+                    tails[count * listing], heads[count * listing] = node, head
+                    count += graph.is_open(node, arc) & (marks[node] | marks[head])
+                steps.add(1 + graph.end(node) - graph.first(node))
+    return ends[0, :count], ends[1, :count]
+
+
+def assign_flows(
+    tails: Buffer, heads: Buffer, capacities: Buffer, partner: Buffer, sent: Buffer
+) -> Buffer:
+    """Flows that put what each node has ``sent`` to its partner on one arc between the two.
+
+    A negative amount was received. ``sent`` is used up.
+    """
+    result = np.zeros(len(tails), np.int64)
+    flows = result
+    steps = StepCounter()
+    with cython.nogil:
+        for arc in range(len(tails)):
+            tail, head = tails[arc], heads[arc]
+            if partner[tail] == head and sent[tail] > 0 and capacity_of(capacities, arc):
+                flows[arc], sent[tail] = sent[tail], 0
+            elif partner[head] == tail and sent[head] < 0 and capacity_of(capacities, arc):
+                flows[arc], sent[head] = -sent[head], 0
+            steps.add(1)
+    return result

@@ -1,0 +1,83 @@
+"""Breadth-first search of a residual network, in any of its forms. Linear."""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.support.buffers import zero_int32s
+
+if not cython.compiled:
+    from cutwater.kernels.support.buffers import AHEAD, Buffer
+    from cutwater.kernels.support.steps import StepCounter
+    from cutwater.kernels.topologies.forest import Forest, Graph
+    from cutwater.kernels.topologies.neighbours import NONE, unlimited
+
+
+def reach(
+    graph: Graph,
+    forest: Forest | None,
+    marks: Buffer,
+    forward: bool,
+    above: int,
+    found_from: Buffer,
+) -> Buffer:
+    """Mark all that marked nodes can reach or, if not ``forward``, be reached from.
+
+    Only residuals ``above`` the given amount count. Arcs with no limit are followed as they are
+    listed, so list them backward to search backward; their flow is in ``forest``. Unless
+    ``found_from`` is empty, it receives each new node's finder. Returns the nodes in order.
+    """
+    reached, steps = Reached(marks, found_from), StepCounter()
+    front = 0
+    with cython.nogil:
+        for node in range(len(marks)):
+            reached.queue[reached.back] = node
+            reached.back += marks[node]
+        while front < reached.back:
+            if front + 2 * AHEAD < reached.back:
+                graph.expect(reached.queue[front + 2 * AHEAD], reached.queue[front + AHEAD])
+            node = reached.queue[front]
+            front += 1
+            for arc in range(graph.first(node), graph.end(node)):
+                head = graph.head(node, arc)
+                if marks[head] or not (
+                    graph.is_open(node, arc) if forward else graph.is_open_back(node, arc)
+                ):
+                    continue
+                if not above or above < (
+                    graph.residual(node, arc)
+                    if forward
+                    else graph.residual(head, graph.reverse(arc))
+                ):
+                    reached.mark(head, node)
+            if forest is not None:
+                reached.follow_tree(forest, node, forward, above)
+            steps.add(1 + graph.end(node) - graph.first(node))
+    return memoryview(reached.queue)[: reached.back]
+
+
+class Reached:
+    if not cython.compiled:
+        back: int
+
+    def __init__(self, marks: Buffer, found_from: Buffer) -> None:
+        self.marks, self.found_from = marks, found_from
+        self.queue = zero_int32s(len(marks) + 1)
+
+    def mark(self, node: int, found_from: int) -> None:
+        if not self.marks[node]:
+            self.marks[node], self.queue[self.back] = True, node
+            self.back += 1
+            if len(self.found_from):
+                self.found_from[node] = found_from
+
+    def follow_tree(self, forest: Forest, node: int, forward: bool, above: int) -> None:
+        upward = forest.nodes[node].amount
+        if not forest.is_root(node) and (upward if forward else unlimited() - upward) > above:
+            self.mark(forest.nodes[node].parent, node)
+        child = forest.nodes[node].child
+        while child != NONE:
+            upward = forest.nodes[child].amount
+            if (unlimited() - upward if forward else upward) > above:
+                self.mark(child, node)
+            child = forest.nodes[child].after

@@ -1,0 +1,1 @@
+"""Maximum-flow algorithms, one a file."""

@@ -1,0 +1,19 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t
+
+from cutwater.kernels.topologies.neighbours cimport NONE
+from cutwater.kernels.support.steps cimport StepCounter
+from cutwater.kernels.topologies.residual cimport Residual
+
+
+@cython.final
+cdef class EdmondsKarp:
+    cdef Residual graph
+    cdef int64_t[::1] excess, seen_in
+    cdef int32_t[::1] arc_back, queue
+    cdef int64_t search
+    cdef StepCounter steps
+
+    cpdef bint solve(self) except -1
+    cdef int32_t find_path(self) except -2 nogil
+    cdef void augment(self, int32_t last) noexcept nogil

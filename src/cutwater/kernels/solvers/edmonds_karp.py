@@ -1,0 +1,82 @@
+"""The method of Edmonds and Karp: augment along a shortest path until none is left.
+
+Shortest paths never get shorter, and each augmentation fills an arc. O(nodes * arcs^2).
+A path runs from a node with excess to a node with a deficit: these stand for its first arc,
+out of the source, and its last, into the sink.
+"""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.support.buffers import zero_int32s, zero_int64s
+
+if not cython.compiled:
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.steps import StepCounter
+    from cutwater.kernels.topologies.neighbours import NONE
+    from cutwater.kernels.topologies.residual import Residual
+
+
+def solve(graph: Residual, excess: Buffer, steps: StepCounter) -> bool:
+    return EdmondsKarp(graph, excess, steps).solve()
+
+
+class EdmondsKarp:
+    def __init__(self, graph: Residual, excess: Buffer, steps: StepCounter) -> None:
+        self.graph = graph
+        self.excess = excess
+        self.search = 0
+        self.seen_in = zero_int64s(len(excess))  # The latest search that reached the node.
+        self.arc_back = zero_int32s(len(excess))  # The reverse of the arc that reached it.
+        self.queue = zero_int32s(len(excess))
+        self.steps = steps
+
+    def solve(self) -> bool:
+        with cython.nogil:
+            last = self.find_path()
+            while last != NONE:
+                self.augment(last)
+                if self.steps.over_budget():
+                    return False
+                last = self.find_path()
+        return True
+
+    def find_path(self) -> int:
+        """Search breadth first from all excess, and return the first deficit found."""
+        self.search += 1
+        front = back = 0
+        for node in range(len(self.excess)):
+            if self.excess[node] > 0:
+                self.seen_in[node], self.arc_back[node] = self.search, NONE
+                self.queue[back] = node
+                back += 1
+            self.steps.add(1)
+        while front < back:
+            node = self.queue[front]
+            front += 1
+            self.steps.add(1 + self.graph.end(node) - self.graph.first(node))
+            for arc in range(self.graph.first(node), self.graph.end(node)):
+                head = self.graph.head(node, arc)
+                if self.graph.is_open(node, arc) and self.seen_in[head] != self.search:
+                    self.seen_in[head], self.arc_back[head] = self.search, self.graph.reverse(arc)
+                    if self.excess[head] < 0:
+                        return head
+                    self.queue[back] = head
+                    back += 1
+        return NONE
+
+    def augment(self, last: int) -> None:
+        amount = -self.excess[last]
+        node = last
+        while self.arc_back[node] != NONE:
+            back = self.arc_back[node]
+            node = self.graph.head(node, back)
+            amount = min(amount, self.graph.residual(node, self.graph.reverse(back)))
+        amount = min(amount, self.excess[node])
+        self.excess[node] -= amount
+        self.excess[last] += amount
+        node = last
+        while self.arc_back[node] != NONE:
+            self.graph.push(node, self.arc_back[node], -amount)
+            node = self.graph.head(node, self.arc_back[node])

@@ -1,0 +1,216 @@
+"""Excesses incremental breadth-first search (Goldberg, Hed, Kaplan, Kohli, Tarjan and Werneck).
+
+Two forests of shortest paths grow a level at a time, one from the excesses and one towards the
+deficits. Where they touch, excess crosses over and drains towards a deficit. A node whose tree
+arc fills is an orphan, and finds a new parent as near the root as it can. The flow is maximal
+once either forest can grow no more. It wins where flow goes only a short way.
+
+In the paper, a crossing may also borrow excess and leave a deficit behind. Here it takes only
+what its tree can deliver, so the total excess never grows and sums stay within 64 bits.
+
+Invariants, where a node's depth is the size of its label, and the sign tells the forest:
+
+- Within a forest, a residual arc away from the roots leads at most one level deeper.
+- Only active nodes, of the deepest levels, have such arcs out of their forest.
+- Between crossings, the roots are just the nodes with an excess or a deficit.
+"""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+from cutwater.kernels.support.buffers import zero_bytes
+
+if not cython.compiled:
+    from cutwater.kernels.support.buffers import AHEAD, Buffer
+    from cutwater.kernels.support.queue import Queue
+    from cutwater.kernels.support.steps import StepCounter
+    from cutwater.kernels.topologies.lattice import Network
+    from cutwater.kernels.topologies.neighbours import NONE
+
+    FROM_EXCESS: int
+    TO_DEFICIT: int
+    FREE: int
+
+NODE = np.dtype([("label", np.int32), ("parent", np.int32)])
+
+
+def solve(graph: Network, excess: Buffer, steps: StepCounter) -> bool:
+    """Returns whether the flow is maximal within the budget."""
+    search = Search(excess, steps)
+    with cython.nogil:
+        search.plant()
+        while search.from_excess.length and search.to_deficit.length:
+            grow_level(search, graph, search.from_excess, FROM_EXCESS)
+            grow_level(search, graph, search.to_deficit, TO_DEFICIT)
+            if steps.over_budget():
+                return False
+    return True
+
+
+class Search:
+    def __init__(self, excess: Buffer, steps: StepCounter) -> None:
+        count = len(excess)
+        self.excess, self.steps = excess, steps
+        self.nodes: Buffer = np.frombuffer(zero_bytes(count * NODE.itemsize), NODE)
+        self.from_excess, self.to_deficit = Queue(count), Queue(count)  # The active nodes.
+        self.orphans = Queue(count)
+        self.undrained = Queue(count)  # Nodes with a parent that still hold excess.
+        self.excess_depth = self.deficit_depth = 1
+
+    def plant(self) -> int:
+        for node in range(len(self.excess)):
+            if self.excess[node]:
+                sign = FROM_EXCESS if self.excess[node] > 0 else TO_DEFICIT
+                self.nodes[node].label, self.nodes[node].parent = sign, NONE
+                self.activate(node, sign)
+        return self.steps.add(len(self.excess))
+
+    def depth(self, sign: int) -> int:
+        """Of the forest's newest level."""
+        return self.excess_depth if sign == FROM_EXCESS else self.deficit_depth
+
+    def activate(self, node: int, sign: int) -> None:
+        if sign == FROM_EXCESS:
+            self.from_excess.put(node)
+        else:
+            self.to_deficit.put(node)
+
+    def orphan(self, node: int) -> None:
+        self.nodes[node].parent = NONE
+        self.orphans.put(node)
+
+
+def grow_level(search: Search, graph: Network, active: Queue, sign: int) -> int:
+    label = sign * search.depth(sign)
+    if sign == FROM_EXCESS:
+        search.excess_depth += 1
+    else:
+        search.deficit_depth += 1
+    for _ in range(active.length):
+        if search.steps.over_budget():
+            break
+        graph.expect(active.peek(2 * AHEAD), active.peek(AHEAD))
+        node = active.take()
+        if search.nodes[node].label == label:
+            scan(search, graph, node, sign)
+        elif search.nodes[node].label == label + sign:
+            active.put(node)
+    return 0
+
+
+def scan(search: Search, graph: Network, node: int, sign: int) -> int:
+    """Take in the node's free neighbours, and fill its arcs to the other forest."""
+    label = search.nodes[node].label
+    arc, end = graph.first(node), graph.end(node)
+    search.steps.add(1 + end - arc)
+    while arc < end:
+        head = graph.head(node, arc)
+        if sign * search.nodes[head].label > 0 or not leads_on(graph, node, arc, sign):
+            arc += 1
+        elif search.nodes[head].label == FREE:
+            search.nodes[head].label, search.nodes[head].parent = label + sign, graph.reverse(arc)
+            search.activate(head, sign)
+            arc += 1
+        else:
+            if sign == FROM_EXCESS:
+                augment(search, graph, node, arc)
+            else:
+                augment(search, graph, head, graph.reverse(arc))
+            if search.nodes[node].label != label or search.steps.over_budget():
+                break
+    return 0
+
+
+def augment(search: Search, graph: Network, tail: int, arc: int) -> int:
+    """Send excess over an arc between the forests, and mend them."""
+    head = graph.head(tail, arc)
+    amount = min(graph.residual(tail, arc), bottleneck(search, graph, tail))
+    graph.push(tail, arc, amount)
+    search.excess[tail] -= amount
+    search.excess[head] += amount
+    drain(search, graph, tail, FROM_EXCESS)
+    drain(search, graph, head, TO_DEFICIT)
+    while True:
+        while search.orphans.length:
+            adopt(search, graph, search.orphans.take())
+        if not search.undrained.length:
+            return 0
+        node = search.undrained.take()
+        if search.nodes[node].parent != NONE and search.excess[node]:
+            drain(search, graph, node, TO_DEFICIT)
+
+
+def bottleneck(search: Search, graph: Network, node: int) -> int:
+    """How much excess the node's root can bring to it."""
+    least = 1 << 62
+    while search.nodes[node].parent != NONE:
+        least = min(least, tree_residual(graph, node, search.nodes[node].parent, FROM_EXCESS))
+        node = graph.head(node, search.nodes[node].parent)
+    return min(least, search.excess[node])
+
+
+def drain(search: Search, graph: Network, node: int, sign: int) -> int:
+    """Pass the node's imbalance to its root. What does not fit an arc stays with an orphan."""
+    length = 0
+    while search.nodes[node].parent != NONE:
+        arc = search.nodes[node].parent
+        parent, residual = graph.head(node, arc), tree_residual(graph, node, arc, sign)
+        amount = min(residual, -sign * search.excess[node])
+        graph.push(node, arc, -sign * amount)
+        search.excess[node] += sign * amount
+        search.excess[parent] -= sign * amount
+        if amount == residual:
+            search.orphan(node)
+        node = parent
+        length += 1
+    if sign * search.excess[node] <= 0:
+        search.orphan(node)
+    return search.steps.add(2 * length + 1)
+
+
+def adopt(search: Search, graph: Network, node: int) -> int:
+    """Give an orphan the shallowest parent. With none, it leaves its forest."""
+    label = search.nodes[node].label
+    sign = FROM_EXCESS if label > 0 else TO_DEFICIT
+    lowest, best = search.depth(sign), NONE
+    for arc in range(graph.first(node), graph.end(node)):
+        depth = sign * search.nodes[graph.head(node, arc)].label
+        if 0 < depth < lowest and leads_on(graph, node, arc, -sign):
+            lowest, best = depth, arc
+            if depth < sign * label:
+                break
+    search.steps.add(2 + graph.end(node) - graph.first(node))
+    search.nodes[node].parent = best
+    if lowest >= sign * label:
+        orphan_children(search, graph, node, label + sign)
+        search.nodes[node].label = FREE if best == NONE else sign * (lowest + 1)
+        if lowest + 1 == search.depth(sign):
+            search.activate(node, sign)
+    if search.excess[node] and best != NONE:
+        search.undrained.put(node)
+    elif search.excess[node]:
+        search.nodes[node].label = search.excess_depth
+        search.activate(node, FROM_EXCESS)
+    return 0
+
+
+def orphan_children(search: Search, graph: Network, node: int, label: int) -> int:
+    for arc in range(graph.first(node), graph.end(node)):
+        head = graph.head(node, arc)
+        if search.nodes[head].label == label and search.nodes[head].parent == graph.reverse(arc):
+            search.orphan(head)
+    return search.steps.add(graph.end(node) - graph.first(node))
+
+
+def leads_on(graph: Network, node: int, arc: int, sign: int) -> bool:
+    """Whether the forest could grow along this arc."""
+    return graph.is_open(node, arc) if sign == FROM_EXCESS else graph.is_open_back(node, arc)
+
+
+def tree_residual(graph: Network, node: int, arc: int, sign: int) -> int:
+    """The room for flow between a node and its parent, in the forest's direction."""
+    if sign == FROM_EXCESS:
+        return graph.residual(graph.head(node, arc), graph.reverse(arc))
+    return graph.residual(node, arc)

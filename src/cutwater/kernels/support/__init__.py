@@ -1,0 +1,1 @@
+"""Memory, counting, searching and reading: what solvers and their callers need."""

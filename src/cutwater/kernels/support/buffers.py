@@ -1,0 +1,46 @@
+"""Zeroed working memory that needs no NumPy, whose import costs more than most solves."""
+
+from __future__ import annotations
+
+import mmap
+from contextlib import suppress
+
+import cython
+
+if not cython.compiled:
+    from collections.abc import Callable
+    from typing import Any, TypeAlias
+
+    # Anything with the buffer protocol; each .pxd gives the element type.
+    Buffer: TypeAlias = Any
+    AHEAD: int
+    prefetch: Callable[[object], None]
+
+HUGE_PAGE = 2 << 20
+
+
+def zero_bytes(size: int) -> Buffer:
+    if size < HUGE_PAGE // 2:
+        return memoryview(bytearray(size))
+    # Mapped pages cost nothing until touched, and huge ones save 511 of 512 page faults.
+    try:
+        pages = mmap.mmap(
+            -1, (size + HUGE_PAGE - 1) // HUGE_PAGE * HUGE_PAGE, access=mmap.ACCESS_COPY
+        )
+    except OSError as error:
+        raise MemoryError(f"cannot allocate {size:,} bytes") from error
+    with suppress(AttributeError, OSError):  # Only Linux has huge pages to offer.
+        pages.madvise(mmap.MADV_HUGEPAGE, 0, (size + HUGE_PAGE // 2) // HUGE_PAGE * HUGE_PAGE)
+    return memoryview(pages)[:size]
+
+
+def zero_int32s(count: int) -> Buffer:
+    return zero_bytes(4 * count).cast("i")
+
+
+def zero_uint32s(count: int) -> Buffer:
+    return zero_bytes(4 * count).cast("I")
+
+
+def zero_int64s(count: int) -> Buffer:
+    return zero_bytes(8 * count).cast("q")

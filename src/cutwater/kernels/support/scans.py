@@ -1,0 +1,58 @@
+"""Passes over whole arrays, each simple enough for the compiler to vectorise."""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.support.buffers import zero_int32s
+
+if not cython.compiled:
+    from collections.abc import Callable
+
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.steps import BLOCK, StepCounter
+
+    memchr: Callable[[object, int, int], int]
+
+
+def count(state: Buffer, wanted: int) -> int:
+    total = 0
+    for node in range(len(state)):
+        total += state[node] == wanted
+    return total
+
+
+def find_all(state: Buffer, wanted: int) -> Buffer:
+    with cython.nogil:
+        total = count(state, wanted)
+    found = zero_int32s(total)
+    node, index = -1, 0
+    with cython.nogil:
+        if 16 * total > len(state):  # Too many to search for one by one.
+            while index < total:
+                node += 1
+                found[index] = node
+                index += state[node] == wanted
+        while index < total:
+            after = cython.address(state[node + 1])
+            hit = memchr(after, wanted, len(state) - node - 1)
+            with cython.overflowcheck(False):  # It cannot check a difference of pointers.
+                node += 1 + (hit - after)
+            found[index] = node
+            index += 1
+    return found
+
+
+def keep_bits(state: Buffer, bits: int) -> None:
+    for node in range(len(state)):
+        state[node] &= bits
+
+
+def fill(array: Buffer, value: int, steps: StepCounter) -> int:
+    """In blocks, as the first touch of a large array takes long enough to need Ctrl-C."""
+    for block in range(len(array) // BLOCK + 1):
+        start, end = block * BLOCK, min((block + 1) * BLOCK, len(array))
+        for node in range(start, end):
+            array[node] = value
+        steps.add((end - start) // 8)
+    return 0

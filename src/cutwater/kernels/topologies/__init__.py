@@ -1,0 +1,1 @@
+"""The forms in which a network and its flow are held."""

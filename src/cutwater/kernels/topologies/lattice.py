@@ -1,0 +1,97 @@
+"""The residual network of nodes whose arcs all lead by the same few offsets, as a grid's do.
+
+It stores one residual for each node and offset, and nothing else. Its methods are those of
+``Residual``. ``margin`` unused nodes come before the problem's own and after them, so that no
+offset leads outside.
+"""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.support.buffers import zero_bytes, zero_int64s, zero_uint32s
+
+if not cython.compiled:
+    from collections.abc import Callable
+    from typing import TypeAlias
+
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.steps import BLOCK, StepCounter
+    from cutwater.kernels.topologies.residual import Residual
+    from cutwater.kernels.topologies.terminals import capacity_of, is_inner
+
+    Network: TypeAlias = "Residual | Lattice"
+
+
+class Lattice:
+    """``offsets`` ascend, and hold the opposite of each. Capacities are cut down to ``ceiling``."""
+
+    if not cython.compiled:
+        first: Callable[[int], int]
+        end: Callable[[int], int]
+        head: Callable[[int, int], int]
+        expect: Callable[[int, int], None]
+        reverse: Callable[[int], int]
+        residual: Callable[[int, int], int]
+        both_ways: Callable[[int, int], int]
+        expect_push: Callable[[int], None]
+        is_open: Callable[[int, int], bool]
+        is_open_back: Callable[[int, int], bool]
+        add: Callable[[int, int, int], None]
+        push: Callable[[int, int, int], None]
+
+    def __init__(self, nodes: int, offsets: Buffer, ceiling: int) -> None:
+        self.offsets, self.degree = offsets, len(offsets)
+        self.margin: int = offsets[len(offsets) - 1]
+        self.ceiling, self.wide = ceiling, ceiling >= 1 << 31
+        count = (nodes + 2 * self.margin) * self.degree
+        self.narrow = zero_uint32s(0 if self.wide else count)
+        self.broad = zero_int64s(count if self.wide else 0)
+        self.direction = zero_bytes(2 * self.margin + 1)  # For each offset, its arc plus one.
+        for arc in range(self.degree):
+            self.direction[self.margin + self.offsets[arc]] = arc + 1
+
+    def insert(self, tails: Buffer, heads: Buffer, capacities: Buffer, role: Buffer) -> bool:
+        """Add the inner arcs. Returns False at one that is repeated, or has another offset."""
+        steps = StepCounter()
+        with cython.nogil:
+            for block in range(len(tails) // BLOCK + 1):
+                for index in range(block * BLOCK, steps.end_of_block(block, len(tails))):
+                    tail, head = tails[index], heads[index]
+                    capacity = capacity_of(capacities, index)
+                    if is_inner(role, tail, head, capacity):
+                        arc = self.arc_between(tail, head)
+                        if arc < 0 or self.is_open(self.margin + tail, arc):
+                            return False
+                        self.add(self.margin + tail, arc, min(capacity, self.ceiling))
+        return True
+
+    def push_flows(self, tails: Buffer, heads: Buffer, role: Buffer, flows: Buffer) -> int:
+        steps = StepCounter()
+        with cython.nogil:
+            for index in range(len(tails)):
+                tail, head = tails[index], heads[index]
+                if is_inner(role, tail, head, flows[index]):
+                    self.push(self.margin + tail, self.arc_between(tail, head), flows[index])
+                steps.add(1)
+        return 0
+
+    def read_flows(
+        self, tails: Buffer, heads: Buffer, capacities: Buffer, role: Buffer, flows: Buffer
+    ) -> int:
+        steps = StepCounter()
+        with cython.nogil:
+            for index in range(len(tails)):
+                tail, head, capacity = tails[index], heads[index], capacity_of(capacities, index)
+                if is_inner(role, tail, head, capacity):
+                    left = self.residual(self.margin + tail, self.arc_between(tail, head))
+                    flows[index] = max(min(capacity, self.ceiling) - left, 0)
+                steps.add(1)
+        return 0
+
+    def arc_between(self, tail: int, head: int) -> int:
+        """Negative if there is none."""
+        if not -self.margin <= head - tail <= self.margin:
+            return -1
+        arc: int = self.direction[self.margin + head - tail]
+        return arc - 1

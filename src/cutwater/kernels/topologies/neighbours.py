@@ -1,0 +1,106 @@
+"""Ways to list a node's arcs, with no capacities, behind one interface that costs nothing.
+
+The arcs of ``node`` are ``range(first(node), end(node))``, and ``head(node, arc)`` is where
+one leads. ``expect(later, soon)`` starts to fetch the arcs of two nodes that are next in line.
+A kernel written once against a fused type is compiled for each of its members.
+"""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.support.buffers import zero_int32s
+
+if not cython.compiled:
+    from collections.abc import Callable
+    from typing import TypeAlias
+
+    from cutwater.kernels.support.buffers import AHEAD, Buffer
+    from cutwater.kernels.support.steps import StepCounter
+
+    NONE: int
+    ABSENT: int
+    LEFT: int
+    RIGHT: int
+    SETTLED: int
+    INNER: int
+    SOURCE: int
+    SINK: int
+    DEAD: int
+    Neighbours: TypeAlias = "Stencil | Adjacency"
+    unlimited: Callable[[], int]
+
+    expect_append: Callable[[Buffer, Buffer, int, int], None]
+    append: Callable[[Buffer, Buffer, int, int], None]
+
+
+class Stencil:
+    """Every cell of a padded grid has the same arcs: one for each flat offset."""
+
+    if not cython.compiled:
+        first: Callable[[int], int]
+        end: Callable[[int], int]
+        head: Callable[[int, int], int]
+        expect: Callable[[int, int], None]
+        is_grid: Callable[[], bool]
+
+    def __init__(self, offsets: Buffer) -> None:
+        self.offsets = offsets
+        self.degree = len(offsets)
+
+
+class Unlimited:
+    """Arcs with no limit, under the methods of a residual network. A ``Forest`` holds their flow,
+    so pushing changes nothing here.
+    """
+
+    if not cython.compiled:
+        first: Callable[[int], int]
+        end: Callable[[int], int]
+        head: Callable[[int, int], int]
+        expect: Callable[[int, int], None]
+        expect_push: Callable[[int], None]
+        reverse: Callable[[int], int]
+        residual: Callable[[int, int], int]
+        both_ways: Callable[[int, int], int]
+        is_open: Callable[[int, int], bool]
+        is_open_back: Callable[[int, int], bool]
+        push: Callable[[int, int, int], None]
+
+
+class Adjacency(Unlimited):
+    """The arcs of a node lead to ``heads[starts[node]:starts[node + 1]]``. One head is spare."""
+
+    if not cython.compiled:
+        is_grid: Callable[[], bool]
+
+    def __init__(self, starts: Buffer, heads: Buffer) -> None:
+        self.starts = starts
+        self.heads = heads
+
+
+class OneWayStencil(Unlimited):
+    """A stencil whose arcs run only from cells of ``tail_side``, to cells that are not ABSENT."""
+
+    def __init__(self, offsets: Buffer, side: Buffer, tail_side: int) -> None:
+        self.offsets, self.degree = offsets, len(offsets)
+        self.side, self.tail_side = side, tail_side
+
+
+def group(nodes: int, tails: Buffer, heads: Buffer) -> Adjacency:
+    """Group ``heads`` by their tails, keeping their order: a counting sort."""
+    starts = zero_int32s(nodes + 2)
+    grouped = zero_int32s(len(tails) + 1)
+    steps = StepCounter()
+    with cython.nogil:
+        for arc in range(len(tails)):
+            starts[tails[arc] + 2] += 1
+            steps.add(1)
+        for node in range(nodes):
+            starts[node + 2] += starts[node + 1]
+        for arc in range(len(tails)):
+            if arc + 2 * AHEAD < len(tails):
+                expect_append(starts, grouped, tails[arc + 2 * AHEAD], tails[arc + AHEAD])
+            append(starts, grouped, tails[arc], heads[arc])
+            steps.add(1)
+    return Adjacency(starts, grouped)

@@ -1,0 +1,120 @@
+"""The residual network of a grid whose only limits are on its cells.
+
+Each cell is two nodes: ``cell`` before its pillar (in) and ``size + cell`` after it (out).
+The pillar is the only finite arc. Jumps, from an out node to the in nodes in range, are
+unlimited and implicit; the few that carry flow are kept in a list at their head.
+
+Supply enters at in nodes and demand leaves at out nodes. Jumps are symmetric, so the flow
+can run forward, from lizards to exits, or backward.
+"""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.support.buffers import zero_int32s
+
+if not cython.compiled:
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.scans import count, find_all
+
+    TAIL: int
+    HEAD: int
+    AMOUNT: int
+    NEXT_IN: int
+    NEXT_OUT: int
+    FIELDS: int
+    INT32_MAX: int
+
+
+class Pillars:
+    """``offsets`` lists the jumps. ``runs`` lists them again for a bit-parallel search, as a
+    first offset and a mask whose bit k stands for that offset plus k.
+
+    One of ``lizards`` and ``exits`` becomes ``demand``, and loses each lizard that is served.
+    """
+
+    def __init__(
+        self, heights: Buffer, offsets: Buffer, runs: Buffer, lizards: Buffer, exits: Buffer
+    ) -> None:
+        size = self.size = len(heights)
+        self.height, self.offsets, self.runs = heights, offsets, runs
+        block = zero_int32s(4 * size)  # One block, so that it can have huge pages.
+        self.excess, self.through = block[: 2 * size], block[2 * size : 3 * size]
+        self.inflow = block[3 * size :]  # The first jump into each cell: an index, or 0 for none.
+        self.jumps = zero_int32s(FIELDS * (size // 16 + 2))
+        self.jumps_end = FIELDS
+        self.spare_jump = self.delivered = 0
+        self.load(lizards, exits)
+
+    def load(self, lizards: Buffer, exits: Buffer) -> int:
+        """Stranded excess is costly, so the flow starts from whichever end has less.
+
+        Gaps between pillars waste some of the exits' room, so it counts for two thirds.
+        """
+        height = self.height
+        room = served = total = 0
+        with cython.nogil:
+            self.lizards = count(lizards, True)
+            for cell in range(len(height)):
+                standing = height[cell] != 0
+                lizards[cell] &= standing
+                exits[cell] &= standing
+            for cell in range(len(height)):
+                served += lizards[cell]
+                room += height[cell] * exits[cell]
+                total += height[cell]
+        self.backward = 2 * room < 3 * served
+        self.supply, self.total_height = room if self.backward else served, total
+        self.demand = lizards if self.backward else exits
+        self.starts = find_all(exits if self.backward else lizards, True)
+        with cython.nogil:
+            for index in range(len(self.starts)):
+                self.excess[self.starts[index]] = height[self.starts[index]] if self.backward else 1
+        return 0
+
+    def add_jump(self, tail: int, head: int, amount: int) -> int:
+        jump = self.inflow[head]
+        while jump and self.jumps[jump + TAIL] != tail:
+            jump = self.jumps[jump + NEXT_IN]
+        if not jump:
+            if self.spare_jump:
+                jump = self.spare_jump
+                self.spare_jump = self.jumps[jump + NEXT_IN]
+            else:
+                if self.jumps_end == len(self.jumps):
+                    with cython.gil:
+                        self.grow_jumps()
+                jump = self.jumps_end
+                self.jumps_end += FIELDS
+            self.jumps[jump + TAIL], self.jumps[jump + HEAD] = tail, head
+            self.jumps[jump + NEXT_IN] = self.inflow[head]
+            self.inflow[head] = jump
+        self.jumps[jump + AMOUNT] += amount
+        return 0
+
+    def take_back(self, jump: int, before: int, amount: int) -> None:
+        self.jumps[jump + AMOUNT] -= amount
+        if self.jumps[jump + AMOUNT]:
+            return
+        if before:
+            self.jumps[before + NEXT_IN] = self.jumps[jump + NEXT_IN]
+        else:
+            self.inflow[self.jumps[jump + HEAD]] = self.jumps[jump + NEXT_IN]
+        self.jumps[jump + NEXT_IN] = self.spare_jump
+        self.spare_jump = jump
+
+    def grow_jumps(self) -> int:
+        """Memory counts only once it is touched, so one large step spares later copies."""
+        entries = min(max(2 * len(self.jumps) // FIELDS, 2 * self.size), INT32_MAX // FIELDS)
+        if entries * FIELDS == len(self.jumps):
+            raise MemoryError("too many jumps carry flow")
+        longer = zero_int32s(entries * FIELDS)
+        longer[: len(self.jumps)] = self.jumps
+        self.jumps = longer
+        return 0
+
+    def jump_table(self) -> tuple[Buffer, Buffer, Buffer]:
+        """The tails, heads and amounts of the jumps. Unused entries have amount 0."""
+        table = memoryview(self.jumps)[: self.jumps_end]
+        return table[TAIL::FIELDS], table[HEAD::FIELDS], table[AMOUNT::FIELDS]

@@ -1,0 +1,22 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from cutwater.kernels.support.buffers cimport AHEAD
+from cutwater.kernels.support.steps cimport StepCounter
+from cutwater.kernels.topologies.neighbours cimport NONE
+from cutwater.kernels.topologies.residual cimport Residual
+
+cdef enum:
+    # The search gives up once one node in this many waits in its queue. Shuffled images and
+    # volumes stay far below that, and random graphs pass it within a few levels.
+    NODES_PER_WAITING = 8
+
+
+@cython.locals(order=int32_t[::1], number=int32_t[::1], shift=int32_t[::1], copy=Residual,
+               slots=int32_t)
+cpdef tuple renumber(Residual graph)
+
+@cython.locals(front=Py_ssize_t, back=Py_ssize_t)
+cdef bint search_all(
+    Residual graph, int32_t[::1] order, int32_t[::1] number, StepCounter steps
+) except -1 nogil

@@ -1,0 +1,128 @@
+"""The residual network of any inner arcs, as adjacency arrays built by counting sort.
+
+Each arc has a slot at its tail and a reverse slot at its head. Opposite arcs share one such
+pair. A residual keeps its low 32 bits in the slot, and its high bits apart if any arc needs them.
+
+Beside the methods that list arcs, ``reverse(arc)`` is the arc back from the head, ``is_open`` and
+``is_open_back`` say whether an arc or its reverse has any ``residual``, and ``push`` sends flow.
+"""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+from cutwater.kernels.support.buffers import zero_bytes, zero_int32s
+
+if not cython.compiled:
+    from collections.abc import Callable
+
+    from cutwater.kernels.support.buffers import AHEAD, Buffer
+    from cutwater.kernels.support.steps import BLOCK, StepCounter
+    from cutwater.kernels.topologies.neighbours import NONE
+    from cutwater.kernels.topologies.terminals import capacity_of, is_inner
+
+    RECENT_SLOTS: int
+
+SLOT = np.dtype([("head", np.int32), ("twin", np.int32), ("low", np.uint32)])
+SPAN = np.dtype([("first", np.int32), ("end", np.int32)])
+
+
+class Residual:
+    """Room for so many ``slots``, two an arc, whose capacities are cut down to ``ceiling``."""
+
+    if not cython.compiled:
+        first: Callable[[int], int]
+        end: Callable[[int], int]
+        head: Callable[[int, int], int]
+        expect: Callable[[int, int], None]
+        reverse: Callable[[int], int]
+        residual: Callable[[int, int], int]
+        both_ways: Callable[[int, int], int]
+        expect_push: Callable[[int], None]
+        is_open: Callable[[int, int], bool]
+        is_open_back: Callable[[int, int], bool]
+        set_residual: Callable[[int, int], None]
+        push: Callable[[int, int, int], None]
+
+    def __init__(self, nodes: int, slots: int, ceiling: int) -> None:
+        self.spans: Buffer = np.frombuffer(zero_bytes(nodes * SPAN.itemsize), SPAN)
+        self.slots: Buffer = np.frombuffer(zero_bytes((slots + 1) * SLOT.itemsize), SLOT)
+        self.ceiling, self.wide = ceiling, ceiling >= 1 << 31
+        self.high = zero_int32s(slots + 1 if self.wide else 0)
+
+    def insert(
+        self,
+        tails: Buffer,
+        heads: Buffer,
+        capacities: Buffer,
+        role: Buffer,
+        degrees: Buffer,
+        scattered: bool,
+        places: Buffer,
+    ) -> int:
+        """Add the inner arcs. Unless ``places`` is empty, it receives each one's slot or NONE.
+
+        If arcs are ``scattered`` in memory, it pays to fetch ahead.
+        """
+        steps = StepCounter()
+        with cython.nogil:
+            # Looking for opposite arcs pays only where most arcs have one.
+            paired = 2 * self.make_room(degrees) > len(self.spans)
+            for block in range(len(tails) // BLOCK + 1):
+                for arc in range(block * BLOCK, steps.end_of_block(block, len(tails))):
+                    tail, head, capacity = tails[arc], heads[arc], capacity_of(capacities, arc)
+                    if scattered and arc + 2 * AHEAD < len(tails):
+                        self.expect(tails[arc + 2 * AHEAD], tails[arc + AHEAD])
+                        self.expect(heads[arc + 2 * AHEAD], heads[arc + AHEAD])
+                    slot = NONE
+                    if is_inner(role, tail, head, capacity):
+                        slot = self.empty_slot(tail, head) if paired else NONE
+                        slot = self.new_slot(tail, head) if slot == NONE else slot
+                        self.set_residual(slot, min(capacity, self.ceiling))
+                    if len(places):
+                        places[arc] = slot
+        return 0
+
+    def make_room(self, degrees: Buffer) -> int:
+        """Returns how many nodes have as many arcs in as out."""
+        slots = balanced = 0
+        for node in range(len(self.spans)):
+            self.spans[node].first = self.spans[node].end = slots
+            slots += degrees[2 * node] + degrees[2 * node + 1]
+            balanced += degrees[2 * node] == degrees[2 * node + 1]
+        return balanced
+
+    def empty_slot(self, tail: int, head: int) -> int:
+        """The reverse slot of a recent opposite arc, or NONE."""
+        end = self.end(tail)
+        for slot in range(end - 1, max(self.first(tail), end - RECENT_SLOTS) - 1, -1):
+            if self.slots[slot].head == head and not self.is_open(tail, slot):
+                return slot
+        return NONE
+
+    def new_slot(self, tail: int, head: int) -> int:
+        slot, reverse = self.end(tail), self.end(head)
+        self.spans[tail].end, self.spans[head].end = slot + 1, reverse + 1
+        self.slots[slot].head, self.slots[slot].twin = head, 2 * reverse
+        self.slots[reverse].head = tail
+        return slot
+
+    def read_flows(self, places: Buffer, capacities: Buffer, flows: Buffer) -> int:
+        steps = StepCounter()
+        with cython.nogil:
+            for arc in range(len(places)):
+                if places[arc] != NONE:
+                    capacity = min(capacity_of(capacities, arc), self.ceiling)
+                    flows[arc] = max(capacity - self.residual(NONE, places[arc]), 0)
+                steps.add(1)
+        return 0
+
+    def push_flows(self, places: Buffer, flows: Buffer) -> int:
+        steps = StepCounter()
+        with cython.nogil:
+            for arc in range(len(places)):
+                if flows[arc] and places[arc] != NONE:
+                    self.push(NONE, places[arc], flows[arc])
+                steps.add(1)
+        return 0

@@ -1,0 +1,1 @@
+"""Escape: the lizards problem."""

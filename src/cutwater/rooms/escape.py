@@ -1,0 +1,129 @@
+"""How many lizards can leave a room of crumbling pillars, by which routes, and why no more."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cutwater.choices import METHODS, Method, Metric, require_choice
+from cutwater.errors import VerificationError
+from cutwater.pictures.scenes import RoomScene
+from cutwater.proofs.escape import check_escape
+from cutwater.results import Array, Result, frozen, lazy
+from cutwater.rooms.arguments import read_room, statement
+from cutwater.rooms.methods import OnGrid, OnNetwork
+from cutwater.rooms.room import Room
+from cutwater.rooms.routes import list_routes, walkable_routes
+
+
+def escape(
+    heights: object,
+    occupied: object,
+    jump: object,
+    metric: Metric = "euclidean",
+    exits: object = None,
+    method: Method = "auto",
+) -> Escape:
+    """Get as many lizards as possible out of a room.
+
+    A lizard jumps to a pillar at most ``jump`` away, or out of the room if a cell outside is
+    that near. Each departure lowers a pillar by 1, and a height of 0 is no pillar. If given,
+    ``exits`` marks the pillars from which one can leave, in place of the rim.
+
+    >>> heights = [[0, 1, 0], [0, 2, 0], [0, 0, 0]]
+    >>> out = escape(heights, [[0, 0, 0], [0, 1, 0], [0, 0, 0]], jump=1)
+    >>> out.escaped, out.trapped, out.routes
+    (1, 0, [[(1, 1), (0, 1)]])
+    """
+    require_choice(method, METHODS, "method")
+    return solve_room(read_room(heights, occupied, jump, metric, exits), method)
+
+
+def solve_room(room: Room, method: Method) -> Escape:
+    solver = OnGrid(room) if method == "auto" else OnNetwork(room, method)
+    lizards = int(np.count_nonzero(np.asarray(room.lizards)))
+    return Escape(solver.escaped, lizards - solver.escaped, room, solver)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Escape(Result):
+    """The most lizards that can get out, and the bottleneck that lets out no more."""
+
+    escaped: int
+    trapped: int
+    _room: Room
+    _solver: OnGrid | OnNetwork
+    _pickled = ("_steps", "_cut")
+
+    @lazy
+    def routes(self) -> list[list[tuple[int, int]]]:
+        """For each escaper in order of leaving, its (row, col) pillars from first to last."""
+        return self._list_routes()
+
+    @lazy
+    def staying(self) -> Array:
+        """True for each lizard that is left behind. It never moves."""
+        steps, lengths = self._steps
+        staying = np.asarray(self._room.lizards) > 0
+        staying[steps[np.cumsum(lengths) - lengths]] = False
+        return frozen(staying.reshape(self._room.shape))
+
+    @lazy
+    def bottleneck(self) -> Array:
+        """True for the pillars of a minimum cut.
+
+        Their heights, plus the lizards that have a way out without them, add up to ``escaped``.
+        """
+        return frozen(self._cut[0])
+
+    def verify(self) -> None:
+        """Raise ``VerificationError`` unless the routes are legal and proved the most."""
+        steps, lengths = self._steps
+        if self.escaped != len(lengths):
+            raise VerificationError(f"{self.escaped} are said to escape, by {len(lengths)} routes")
+        if "routes" in vars(self) and self.routes != self._list_routes():
+            raise VerificationError("the list of routes has been changed")
+        problem = statement(self._room, base=0)
+        check_escape(
+            problem, self.trapped, self.staying, steps, lengths, self.bottleneck, self._cut[1]
+        )
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the room on matplotlib axes, new ones by default, and return them."""
+        from cutwater.pictures.plots import plot_room
+
+        return plot_room(scene_of(self, base=0), ax)
+
+    def __repr__(self) -> str:
+        return f"<Escape of {self.escaped} lizards, with {self.trapped} trapped>"
+
+    def _list_routes(self) -> list[list[tuple[int, int]]]:
+        return list_routes(*self._steps, self._room.shape, base=0)
+
+    @lazy
+    def _steps(self) -> tuple[Array, Array]:
+        heights = np.asarray(self._room.heights)
+        lizards = np.flatnonzero((np.asarray(self._room.lizards) > 0) & (heights > 0))
+        return walkable_routes(self._solver.traffic(), lizards, len(heights))
+
+    @lazy
+    def _cut(self) -> tuple[Array, Array]:
+        return self._solver.cut()
+
+
+def scene_of(out: Escape, base: int) -> RoomScene:
+    room = statement(out._room, base)
+    return RoomScene(
+        room.heights,
+        room.occupied,
+        out.staying,
+        room.way_out(),
+        room.exits is None,
+        *out._cut,
+        *out._steps,
+        str(room.jump) if room.jump.denominator == 1 else f"{float(room.jump):g}",
+        room.metric,
+        base,
+    )

@@ -1,0 +1,84 @@
+"""Turns a flow of lizards into routes that can be walked one after another.
+
+A flow ignores that lizards may not share a pillar. Two steps mend that. Wherever flow passes
+a lizard that stays, that lizard leaves instead and one upstream stays. Then, with no cycle in
+the flow, lizards leave downstream first, so every pillar on a route is already vacant.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.arc_list import ArcList
+from cutwater.engine.decomposition import cut_up, settle, split
+from cutwater.kernels.topologies.neighbours import SINK, SOURCE
+from cutwater.results import Array, collector_paused
+
+
+class Traffic(NamedTuple):
+    """Flow between cells, by flat index. It enters at ``starts`` and leaves at ``ends``."""
+
+    tails: Array
+    heads: Array
+    amounts: Array
+    starts: Array
+    supplies: Array
+    ends: Array
+    deliveries: Array
+
+
+def turn_round(backward: Traffic, cells: int) -> Traffic:
+    """The forward flow for a preflow that ran from the exits to the lizards."""
+    graph, flows = _network(backward, cells)
+    settle(graph, flows)
+    jumps, supplies = len(backward.tails), len(backward.starts)
+    return Traffic(
+        tails=backward.heads,
+        heads=backward.tails,
+        amounts=flows[:jumps],
+        starts=backward.ends,
+        supplies=backward.deliveries,
+        ends=backward.starts,
+        deliveries=flows[jumps : jumps + supplies],
+    )
+
+
+def walkable_routes(traffic: Traffic, lizards: Array, cells: int) -> tuple[Array, Array]:
+    """The cells of all routes end to end, and each route's length."""
+    # Every lizard is offered to the flow, and settling turns away arrivals before it.
+    graph, flows = _network(traffic._replace(starts=lizards, supplies=np.ones_like(lizards)), cells)
+    rank = np.empty(cells + 2, np.int32)
+    rank[settle(graph, flows)] = np.arange(cells + 2, dtype=np.int32)
+    starts = slice(len(traffic.tails), len(traffic.tails) + len(lizards))
+    downstream_first = np.argsort(-rank[lizards])
+    graph.heads[starts], flows[starts] = lizards[downstream_first], flows[starts][downstream_first]
+    arcs, ends, _ = split(graph, flows)
+    steps = graph.heads[arcs]
+    return steps[steps < cells], np.diff(np.array([0, *ends])) - 1
+
+
+def list_routes(
+    steps: Array, lengths: Array, shape: tuple[int, int], base: int
+) -> list[list[tuple[int, int]]]:
+    """The routes as lists of (row, col), counted from ``base``."""
+    visited = np.zeros(shape[0] * shape[1], bool)
+    visited[steps] = True
+    rows, cols = divmod(np.flatnonzero(visited), shape[1])
+    cells = np.empty(len(visited), object)
+    with collector_paused():
+        places = zip((rows + base).tolist(), (cols + base).tolist(), strict=True)
+        cells[visited] = np.fromiter(places, object, len(rows))
+    return cut_up(cells, steps, np.cumsum(lengths))
+
+
+def _network(traffic: Traffic, cells: int) -> tuple[ArcList, Array]:
+    source, sink = np.full(len(traffic.starts), cells), np.full(len(traffic.ends), cells + 1)
+    role = np.zeros(cells + 2, np.uint8)
+    role[cells:] = SOURCE, SINK
+    graph = ArcList(
+        np.concatenate((traffic.tails, source, traffic.ends), dtype=np.int32),
+        np.concatenate((traffic.heads, traffic.starts, sink), dtype=np.int32),
+        role,
+    )
+    amounts = (traffic.amounts, traffic.supplies, traffic.deliveries)
+    return graph, np.concatenate(amounts, dtype=np.int64)

@@ -1,0 +1,40 @@
+"""The explicit network by which escape is taught."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cutwater.cells.textbook import CellNetwork, join
+from cutwater.engine.arc_list import ArcList
+from cutwater.exact.amounts import Amounts, concatenate, infinities, narrowest
+from cutwater.kernels.topologies.neighbours import SINK, SOURCE
+from cutwater.limits import MAX_ARCS, MAX_CELLS, MAX_NODES, require_at_most
+from cutwater.rooms.jumps import count_jumps, half_widths, list_jumps
+from cutwater.rooms.room import Room
+
+
+def escape_network(room: Room) -> CellNetwork:
+    """A node before each pillar, then a node after each, with jumps from after to before."""
+    heights = np.asarray(room.heights)
+    cells = np.flatnonzero(heights)
+    count, widths = len(cells), half_widths(room.jump, room.metric, *room.shape)
+    require_at_most(2 * count + 2, MAX_NODES, "nodes in the network")
+    require_at_most(count * (count_jumps(widths) + 3), MAX_ARCS, "arcs in the network")
+    pillars = heights.reshape(room.shape) > 0
+    tails, heads = join(pillars, pillars, list_jumps(widths) if count else [])
+    nodes = np.arange(count, dtype=np.int32)
+    lizards = nodes[np.asarray(room.lizards)[cells] > 0]
+    exits = nodes[np.frombuffer(room.exits(), np.uint8)[cells] > 0]
+    role = np.zeros(2 * count + 2, np.uint8)
+    role[-2:] = SOURCE, SINK
+    graph = ArcList(
+        np.concatenate((tails + count, exits + count, nodes, np.full_like(lizards, 2 * count))),
+        np.concatenate((heads, np.full_like(exits, 2 * count + 1), nodes + count, lizards)),
+        role,
+    )
+    capacities = concatenate(
+        infinities(len(tails) + len(exits)),
+        Amounts(narrowest(np.minimum(heights[cells], np.uint64(MAX_CELLS + 1)))),
+        Amounts(np.ones_like(lizards)),
+    )
+    return CellNetwork(graph, capacities, np.tile(cells, 2), len(tails))

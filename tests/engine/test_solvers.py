@@ -1,0 +1,120 @@
+"""Every solver on every form of the general state, alone and after any other."""
+
+import itertools
+
+import numpy as np
+import pytest
+from oracles import scipy_escapes, scipy_flow
+
+from cutwater import Network, escape, max_closure, max_flow, min_cut, place
+from cutwater.engine import choice, folding, residual_state
+from cutwater.engine.arc_list import ArcList
+from cutwater.engine.decomposition import settle
+from cutwater.engine.problem import Problem
+from cutwater.kernels.support.steps import StepCounter
+from cutwater.kernels.topologies.lattice import Lattice
+
+SOLVERS = [residual_state.incremental_bfs, residual_state.pseudoflow, residual_state.push_relabel]
+
+
+def random_network(rng, form):
+    """Nodes 0 and 1 are the source and the sink."""
+    nodes = int(rng.integers(6, 200))
+    inner = np.arange(2, nodes)
+    offsets = rng.permutation([1, -1, 3, -3, 4])[: rng.integers(2, 6)]
+    tails, heads = np.repeat(inner, len(offsets)), (inner[:, None] + offsets).ravel()
+    kept = (heads >= 2) & (heads < nodes)
+    tails, heads = tails[kept], heads[kept]
+    if form == "any":
+        tails, heads = rng.integers(0, nodes, (2, 3 * nodes))
+    elif form == "renumbered":
+        number = np.r_[0, 1, rng.permutation(inner)]
+        tails, heads = number[tails], number[heads]
+    gains = rng.integers(-20, 20, nodes - 2) * (rng.random(nodes - 2) < rng.choice([0.1, 1]))
+    return (
+        nodes,
+        np.r_[tails, np.where(gains > 0, 0, inner)].astype(np.int32),
+        np.r_[heads, np.where(gains > 0, inner, 1)].astype(np.int32),
+        np.r_[rng.integers(0, rng.choice([3, 30]), len(tails)), abs(gains)],
+    )
+
+
+@pytest.mark.parametrize("form", ["any", "lattice", "renumbered"])
+@pytest.mark.parametrize(("first", "second"), list(itertools.product(SOLVERS, repeat=2)))
+def test_any_solver_finishes_what_another_began(monkeypatch, form, first, second):
+    monkeypatch.setattr(folding, "SAMPLE", 100)
+    rng, met = np.random.default_rng(len(form)), 0
+    for _ in range(60):
+        nodes, tails, heads, capacities = random_network(rng, form)
+        scale, role = rng.choice([1, 2**35]), np.array([1, 2] + [0] * (nodes - 2), np.uint8)
+        arcs = ArcList(tails, heads, role)
+        folded = folding.Folded(Problem(arcs, capacities * scale), arcs)
+        folded.scattered = folded.jumpy = form == "renumbered"
+        state = residual_state.ResidualState(folded)
+        met += {
+            "lattice": isinstance(state.graph, Lattice),
+            "renumbered": state.shifts is not None,
+        }.get(form, True)
+        first(state, StepCounter(int(rng.integers(0, 6 * state.size))))
+        assert second(state, StepCounter())
+        value = scipy_flow(nodes, tails, heads, capacities, 0, 1) * int(scale)
+        assert folded.supply - state.stranded() == value
+        for side in (state.source_side() | (role == 1), ~state.sink_side() & (role != 2)):
+            assert capacities[arcs.leaving(side)].sum() * scale == value
+        flows = state.flows()
+        settle(arcs, flows)
+        assert ((flows >= 0) & (flows <= capacities * scale)).all()
+        gains = np.bincount(heads, flows, nodes) - np.bincount(tails, flows, nodes)
+        assert gains.tolist() == [-value, value] + [0] * (nodes - 2)
+    assert met > 15
+
+
+@pytest.fixture(params=[0.01, 0.5, 3])
+def impatient(request, monkeypatch):
+    for name in ("PSEUDOFLOW", "PUSH_RELABEL", "INCREMENTAL_BFS", "QUEUE"):
+        monkeypatch.setattr(choice, f"{name}_BUDGET", request.param)
+    monkeypatch.setattr(choice, "StepCounter", lambda budget=2**62: StepCounter(int(budget)))
+    monkeypatch.setattr(folding, "SAMPLE", 100)
+    return np.random.default_rng(int(100 * request.param))
+
+
+def test_networks_survive_handing_over(impatient):
+    for form in ["any", "lattice"] * 30:
+        nodes, tails, heads, capacities = random_network(impatient, form)
+        capacities[(tails > 1) & (heads > 1)] *= impatient.choice([1, 10_000])
+        net = Network(tails, heads, capacities * impatient.choice([1, 2**35, 0.1]), nodes)
+        for side in ("smallest", "largest"):
+            cut, expected = min_cut(net, 0, 1, side), min_cut(net, 0, 1, side, "dinic")
+            assert (cut.value, cut.arcs.tolist()) == (expected.value, expected.arcs.tolist())
+            cut.verify()
+
+
+def test_boards_and_closures_survive_handing_over(impatient):
+    for scale in [1, 2**35, 0.1] * 10:
+        weights = impatient.integers(0, 50, impatient.integers(1, 25, 2)) * scale
+        best = place(weights)
+        assert best.value == place(weights, method="dinic").value
+        best.verify()
+        nodes, tails, heads, _ = random_network(impatient, "lattice")
+        max_closure(impatient.integers(-9, 9, nodes) * scale, tails, heads).verify()
+
+
+def test_rooms_survive_handing_over(impatient):
+    for tallest in [3, 3, 200] * 20:
+        heights = impatient.integers(0, tallest, impatient.integers(1, 20, 2))
+        occupied = impatient.random(heights.shape) < impatient.random()
+        exits = impatient.choice([None, True]) and impatient.random(heights.shape) < 0.02
+        room = heights, occupied, int(impatient.integers(1, 4)), "euclidean", exits
+        out = escape(*room)
+        assert out.escaped == scipy_escapes(*room)
+        out.verify()
+
+
+@pytest.mark.parametrize("stray", [(5, 6), (5, 900)])
+def test_an_arc_that_fits_no_lattice_is_not_lost(stray):
+    chain = np.arange(3000)
+    tails, heads = np.r_[chain[:-1], stray[0], 0], np.r_[chain[1:], stray[1], 5]
+    capacities = np.r_[np.where(chain[:-1] == 5, 1, 9), 3, 2]
+    flow = max_flow(Network(tails, heads, capacities), 0, 2999)
+    assert flow.value == 4
+    flow.verify()
