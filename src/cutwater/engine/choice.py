@@ -32,18 +32,24 @@ if TYPE_CHECKING:
 
 # Pseudoflow takes 5 to 100 steps on ordinary networks. Its long walks cost extra.
 PSEUDOFLOW_BUDGET = 800
-# Where push-relabel is the cure for long walks, it takes 2 to 30.
-PUSH_RELABEL_BUDGET = 50
+# Where push-relabel is the cure for long walks, it takes 2 to 100.
+PUSH_RELABEL_BUDGET = 100
+# With each round of turns. At 2, more of the time goes to starting afresh.
+BUDGET_GROWTH = 8
 # Incremental BFS wins where it is done in about 10, and is far behind where it takes 50.
 INCREMENTAL_BFS_BUDGET = 25
 # That is where the inner arcs have at most this many times the capacity of the terminal arcs,
-LOCAL_CAPACITY_RATIO = 12
+LOCAL_CAPACITY_RATIO = 25
 # and this share of the nodes have a terminal arc: nearly all do, or only a few.
 MANY_TERMINALS = 0.5
+# Pseudoflow runs backward if this many times as many nodes have an excess as a deficit.
+LOPSIDED = 3
 # Pillars solved by queue take up to 100 steps, unless they are so tall on average that many
 # lizards can share one long way. Waves are level with the queue at about this height.
 QUEUE_BUDGET = 300
 TALL_PILLARS = 16
+
+_PSEUDOFLOW, _BACKWARD_PSEUDOFLOW, _PUSH_RELABEL = range(3)
 
 
 def solve_room(problem: Problem, jumps: Jumps) -> PillarState:
@@ -91,15 +97,7 @@ def solve_network(problem: Problem, method: Method) -> NetworkState:
         return matched
     if folded.is_unlimited():
         return _solve_unlimited(problem, folded)
-    many_terminals = _has_many_terminals(folded.excess)
-    local = many_terminals and (
-        folded.totals.inner_capacity <= LOCAL_CAPACITY_RATIO * int(abs(folded.excess).sum())
-    )
-    state = residual_state.ResidualState(folded)
-    if local and _run(residual_state.incremental_bfs, state, INCREMENTAL_BFS_BUDGET):
-        return state
-    # Push-relabel's searches fetch memory ahead, and it does not mind the order of the arcs.
-    return _take_turns(state, push_relabel_first=folded.scattered and not many_terminals)
+    return _solve_limited(residual_state.ResidualState(folded))
 
 
 def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
@@ -111,20 +109,45 @@ def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
     in_waves = folded is not None and not _has_many_terminals(folded.excess)
     if _run(partial(pseudoflow, in_waves=in_waves), state, PSEUDOFLOW_BUDGET):
         return state
-    return _take_turns(state.with_residuals(), push_relabel_first=True)
+    return _take_turns(state.with_residuals(), first=_PUSH_RELABEL)
 
 
-def _take_turns(state: ResidualState, push_relabel_first: bool) -> ResidualState:
-    """Each is quadratic on shapes where the other is not. Budgets grow, so one of them ends."""
-    from cutwater.engine.residual_state import pseudoflow, push_relabel
+def _solve_limited(state: ResidualState) -> ResidualState:
+    import numpy as np
 
-    patience = 1
-    while not (
-        (push_relabel_first and _run(push_relabel, state, PUSH_RELABEL_BUDGET * patience))
-        or _run(pseudoflow, state, PSEUDOFLOW_BUDGET * patience**2)
-    ):
-        patience *= 2 if push_relabel_first else 1
-        push_relabel_first = True
+    from cutwater.engine.residual_state import incremental_bfs, push_relabel
+
+    folded, excess = state.folded, state.balance
+    senders = np.count_nonzero(excess > 0)
+    takers = np.count_nonzero(excess < 0)
+    if senders + takers > MANY_TERMINALS * folded.nodes:
+        at_terminals = folded.totals.supply + folded.totals.demand
+        is_local = folded.totals.inner_capacity <= LOCAL_CAPACITY_RATIO * at_terminals
+        in_order = not folded.scattered or state.shifts is not None
+        if is_local and in_order and _run(incremental_bfs, state, INCREMENTAL_BFS_BUDGET):
+            return state
+    elif folded.scattered and _run(push_relabel, state, PUSH_RELABEL_BUDGET):
+        # Its searches fetch memory ahead, and it does not mind the order of the arcs.
+        return state
+    # Pseudoflow spreads a few excesses well, but walks far to gather many.
+    return _take_turns(
+        state, first=_BACKWARD_PSEUDOFLOW if senders > LOPSIDED * takers else _PSEUDOFLOW
+    )
+
+
+def _take_turns(state: ResidualState, first: int) -> ResidualState:
+    """Each is quadratic on shapes where another is not. Budgets grow, so one of them ends."""
+    from cutwater.engine.residual_state import backward, pseudoflow, push_relabel
+
+    turns = [
+        (pseudoflow, PSEUDOFLOW_BUDGET),
+        (backward(pseudoflow), PSEUDOFLOW_BUDGET),
+        (push_relabel, PUSH_RELABEL_BUDGET),
+        (backward(push_relabel), PUSH_RELABEL_BUDGET),
+    ]
+    turns, patience = turns[first:] + turns[:first], 1
+    while not any(_run(solver, state, budget * patience) for solver, budget in turns):
+        patience *= BUDGET_GROWTH
     return state
 
 

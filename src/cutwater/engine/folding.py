@@ -22,6 +22,7 @@ _MOST_OFFSETS = 32  # Each way. A volume with 26 neighbours has 13.
 # Nodes this far apart share no cache. The widest level graphs of the benchmark stay below it,
 # and gain nothing from being renumbered.
 _FAR = 8192
+_NEAR = 64  # Heads that follow one another this closely are read in a stream, however far.
 
 
 class TooLarge(Exception):
@@ -31,8 +32,8 @@ class TooLarge(Exception):
 class Folded:
     """``offsets`` are those of a lattice that should hold the arcs, if there seems to be one.
 
-    The list is ``jumpy`` if one arc is far from the next, and ``scattered`` if its ends are also
-    far from each other.
+    The list is ``jumpy`` if one arc is far from the next, and ``scattered`` if the ends of each
+    are far apart, in no order.
     """
 
     def __init__(self, problem: Problem, arcs: ArcList) -> None:
@@ -93,9 +94,9 @@ class Folded:
         some = (np.arange(SAMPLE) * 0.6180339887 % 1 * (len(tails) - 1)).astype(np.intp)
         some = some[role[tails[some]] | role[heads[some]] == INNER]
         lengths = np.abs(heads[some] - tails[some])
-        jumps = np.abs(heads[some + 1] - heads[some]) > _FAR
-        self.jumpy = bool(2 * np.count_nonzero(jumps) > len(some))
-        self.scattered = bool(2 * np.count_nonzero(jumps & (lengths > _FAR)) > len(some))
+        jumps = np.abs(heads[some + 1] - heads[some])
+        self.scattered = 2 * int(((jumps > _NEAR) & (lengths > _FAR)).sum()) > len(some)
+        self.jumpy = self.scattered or 2 * int((jumps > _FAR).sum()) > len(some)
         offsets = np.unique(lengths[lengths > 0])
         if 0 < len(offsets) <= _MOST_OFFSETS:
             slots = 2 * len(offsets) * (self.nodes + 2 * int(offsets[-1]))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from cutwater.engine.arc_list import NOTHING
@@ -20,6 +22,7 @@ from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.kernels.topologies.neighbours import NONE
 from cutwater.kernels.topologies.renumbering import renumber
 from cutwater.kernels.topologies.residual import Residual
+from cutwater.kernels.topologies.turning import turn_round
 from cutwater.results import Array
 
 
@@ -93,6 +96,9 @@ class ResidualState(NetworkState):
         return places
 
 
+Solver = Callable[[ResidualState, StepCounter], bool]
+
+
 def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
     if isinstance(state.graph, Lattice):
         sweep(state.graph, state.balance, steps)
@@ -109,6 +115,20 @@ def pseudoflow(state: ResidualState, steps: StepCounter) -> bool:
 
 def push_relabel(state: ResidualState, steps: StepCounter) -> bool:
     return push_relabel_kernel.solve(state.graph, state.balance, steps)
+
+
+def backward(solver: Solver) -> Solver:
+    """The same solver, moving deficits to the excess."""
+
+    def solve(state: ResidualState, steps: StepCounter) -> bool:
+        if np.minimum(state.balance, 0).sum(dtype=float) < -(2.0**61):
+            return False  # Only excess is sure to add up within 64 bits.
+        turn_round(state.graph, state.balance, StepCounter())
+        solved = solver(state, steps)
+        turn_round(state.graph, state.balance, StepCounter())
+        return solved
+
+    return solve
 
 
 def dinic(state: ResidualState, steps: StepCounter) -> bool:

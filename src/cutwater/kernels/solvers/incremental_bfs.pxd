@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t
 from cutwater.kernels.support.queue cimport Queue
 from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.lattice cimport Network
-from cutwater.kernels.support.buffers cimport AHEAD
+from cutwater.kernels.support.buffers cimport AHEAD, prefetch
 from cutwater.kernels.topologies.neighbours cimport NONE
 
 cdef enum:

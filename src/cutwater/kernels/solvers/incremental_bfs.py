@@ -23,7 +23,7 @@ import numpy as np
 from cutwater.kernels.support.buffers import zero_bytes
 
 if not cython.compiled:
-    from cutwater.kernels.support.buffers import AHEAD, Buffer
+    from cutwater.kernels.support.buffers import AHEAD, Buffer, prefetch
     from cutwater.kernels.support.queue import Queue
     from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.lattice import Network
@@ -91,7 +91,12 @@ def grow_level(search: Search, graph: Network, active: Queue, sign: int) -> int:
     for _ in range(active.length):
         if search.steps.over_budget():
             break
-        graph.expect(active.peek(2 * AHEAD), active.peek(AHEAD))
+        if active.length > 2 * AHEAD:
+            graph.expect(active.peek(2 * AHEAD), active.peek(AHEAD))
+            soon = active.peek(AHEAD // 2)
+            for arc in range(graph.first(soon), graph.end(soon)):
+                prefetch(cython.address(search.nodes[graph.head(soon, arc)]))
+                graph.expect_push(soon, arc)
         node = active.take()
         if search.nodes[node].label == label:
             scan(search, graph, node, sign)
@@ -132,14 +137,14 @@ def augment(search: Search, graph: Network, tail: int, arc: int) -> int:
     search.excess[head] += amount
     drain(search, graph, tail, FROM_EXCESS)
     drain(search, graph, head, TO_DEFICIT)
-    while True:
-        while search.orphans.length:
+    while (search.orphans.length or search.undrained.length) and not search.steps.over_budget():
+        if search.orphans.length:
             adopt(search, graph, search.orphans.take())
-        if not search.undrained.length:
-            return 0
+            continue
         node = search.undrained.take()
         if search.nodes[node].parent != NONE and search.excess[node]:
             drain(search, graph, node, TO_DEFICIT)
+    return 0
 
 
 def bottleneck(search: Search, graph: Network, node: int) -> int:

@@ -128,8 +128,9 @@ def process_root(labels: Labels, graph: Graph, root: int) -> int:
     """Walk the nodes that share the root's label, depth first, for a merger."""
     label, node = labels.label[root], root
     while node != NONE:
-        labels.steps.add(STEPS_PER_NODE + graph.end(node) - labels.nodes[node].current)
+        scanned = labels.nodes[node].current
         arc = find_merger(labels, graph, node, label - 1) if label else NONE
+        labels.steps.add(STEPS_PER_NODE + labels.nodes[node].current - scanned)
         if arc != NONE:
             excess = labels.nodes[root].amount
             merge(labels, graph, node, arc)
@@ -168,7 +169,7 @@ def find_merger(labels: Labels, graph: Graph, node: int, wanted: int) -> int:
 def merge(labels: Labels, graph: Graph, node: int, arc: int) -> None:
     """Hang the tree from ``arc``, turning round the path from ``node`` to its root."""
     parent, residual = graph.head(node, arc), graph.residual(node, arc)
-    graph.expect_push(arc)
+    graph.expect_push(node, arc)
     prefetch(cython.address(labels.nodes[parent]))
     while True:
         old_parent, old_residual = labels.nodes[node].parent, labels.nodes[node].amount

@@ -25,4 +25,5 @@ cdef class Queue:
         return node
 
     cdef inline int32_t peek(self, Py_ssize_t ahead) noexcept nogil:
-        return self.ring[min(self.front + ahead, self.ring.shape[0] - 1)]
+        cdef Py_ssize_t place = self.front + ahead
+        return self.ring[place if place < self.ring.shape[0] else place - self.ring.shape[0]]

@@ -11,7 +11,7 @@ if not cython.compiled:
 
 
 class Queue:
-    """``peek(ahead)`` is some node, and most often the one that many places from the front."""
+    """``peek(ahead)`` is the node that many places from the front."""
 
     if not cython.compiled:
         put: Callable[[int], None]

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
+from cutwater.kernels.support.buffers cimport prefetch
 from cutwater.kernels.support.steps cimport BLOCK, StepCounter
 from cutwater.kernels.topologies.residual cimport Residual
 from cutwater.kernels.topologies.terminals cimport Capacity, capacity_of, is_inner
@@ -51,7 +52,10 @@ cdef class Lattice:
         return node + self.offsets[arc]
 
     cdef inline void expect(self, int32_t later, int32_t soon) noexcept nogil:
-        pass
+        if self.wide:
+            prefetch(&self.broad[soon * self.degree])
+        else:
+            prefetch(&self.narrow[soon * self.degree])
 
     cdef inline int32_t reverse(self, int32_t arc) noexcept nogil:
         return self.degree - 1 - arc
@@ -64,8 +68,8 @@ cdef class Lattice:
     cdef inline int64_t both_ways(self, int32_t node, int32_t arc) noexcept nogil:
         return self.residual(node, arc) + self.residual(self.head(node, arc), self.reverse(arc))
 
-    cdef inline void expect_push(self, int32_t arc) noexcept nogil:
-        pass
+    cdef inline void expect_push(self, int32_t node, int32_t arc) noexcept nogil:
+        self.expect(node, self.head(node, arc))
 
     cdef inline bint is_open(self, int32_t node, int32_t arc) noexcept nogil:
         return self.residual(node, arc) != 0

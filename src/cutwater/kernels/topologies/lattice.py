@@ -34,7 +34,7 @@ class Lattice:
         reverse: Callable[[int], int]
         residual: Callable[[int, int], int]
         both_ways: Callable[[int, int], int]
-        expect_push: Callable[[int], None]
+        expect_push: Callable[[int, int], None]
         is_open: Callable[[int, int], bool]
         is_open_back: Callable[[int, int], bool]
         add: Callable[[int, int, int], None]

@@ -63,7 +63,7 @@ cdef class Unlimited:
         pass
 
     @cython.final
-    cdef inline void expect_push(self, int32_t arc) noexcept nogil:
+    cdef inline void expect_push(self, int32_t node, int32_t arc) noexcept nogil:
         pass
 
 

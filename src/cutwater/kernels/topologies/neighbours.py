@@ -59,7 +59,7 @@ class Unlimited:
         end: Callable[[int], int]
         head: Callable[[int, int], int]
         expect: Callable[[int, int], None]
-        expect_push: Callable[[int], None]
+        expect_push: Callable[[int, int], None]
         reverse: Callable[[int], int]
         residual: Callable[[int, int], int]
         both_ways: Callable[[int, int], int]

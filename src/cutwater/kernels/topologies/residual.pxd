@@ -72,7 +72,7 @@ cdef class Residual:
     cdef inline int64_t both_ways(self, int32_t node, int32_t arc) noexcept nogil:
         return self.residual(node, arc) + self.residual(node, self.reverse(arc))
 
-    cdef inline void expect_push(self, int32_t arc) noexcept nogil:
+    cdef inline void expect_push(self, int32_t node, int32_t arc) noexcept nogil:
         prefetch(&self.slots[self.reverse(arc)])
 
     cdef inline bint is_open(self, int32_t node, int32_t arc) noexcept nogil:

@@ -39,7 +39,7 @@ class Residual:
         reverse: Callable[[int], int]
         residual: Callable[[int, int], int]
         both_ways: Callable[[int, int], int]
-        expect_push: Callable[[int], None]
+        expect_push: Callable[[int, int], None]
         is_open: Callable[[int, int], bool]
         is_open_back: Callable[[int, int], bool]
         set_residual: Callable[[int, int], None]

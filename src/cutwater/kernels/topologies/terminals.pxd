@@ -22,7 +22,7 @@ cdef inline bint is_inner(
 
 @cython.final
 cdef class Totals:
-    cdef readonly int64_t supply, inner_arcs, least, most
+    cdef readonly int64_t supply, demand, inner_arcs, least, most
     cdef readonly double inner_capacity
 
 

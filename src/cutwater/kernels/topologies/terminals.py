@@ -31,12 +31,13 @@ if not cython.compiled:
 
 
 class Totals:
-    """``supply`` is the capacity out of sources. The ``inner_arcs`` have ``inner_capacity`` in
-    all, roughly, and capacities from ``least`` to ``most``.
+    """``supply`` is the capacity out of sources, and ``demand`` that into sinks. The
+    ``inner_arcs`` have roughly ``inner_capacity`` in all, and each from ``least`` to ``most``.
     """
 
     if not cython.compiled:
         supply: int
+        demand: int
         inner_arcs: int
         inner_capacity: float
         least: int
@@ -77,7 +78,7 @@ def fold_terminals(
                     elif role[tail] == INNER:
                         excess[tail] -= capacity
     totals.supply, totals.inner_arcs, totals.inner_capacity = supply, inner_arcs, inner_capacity
-    totals.least, totals.most = least, most
+    totals.demand, totals.least, totals.most = demand, least, most
     return totals
 
 
