@@ -40,7 +40,7 @@ class Attacks:
 
     def match(self) -> MatedState:
         """Pair up as many attacking cells as can be. Each pair holds one piece at most."""
-        return solve_matching(Problem(self.cells), self.cells)
+        return solve_matching(Problem(self.cells), self.cells.side)
 
     def _colour_by_search(self, base: int) -> None:
         from cutwater.kernels.searches.colouring import two_colour

@@ -96,7 +96,11 @@ def _flow(options: Namespace, records: list[Record]) -> Iterator[str]:
     _require_one_each(records, 1)
     with named_errors(options.solution):
         proved = claims.check_flow(record, file)
-    yield f"Proved: {proved}."
+    rules = [
+        f"--{end} {shown(name)}" for end in ("source", "sink") for name in getattr(options, end)
+    ]
+    rules += ["--undirected"] * options.undirected
+    yield f"Proved: {proved} ({' '.join(rules)})." if rules else f"Proved: {proved}."
 
 
 def _other_choice(

@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from cutwater.engine.mated_state import MatedState
     from cutwater.engine.network_state import NetworkState
     from cutwater.engine.pillar_state import PillarState
-    from cutwater.engine.problem import Bipartite, Jumps, Problem
+    from cutwater.engine.problem import Jumps, Problem
     from cutwater.engine.residual_state import ResidualState
     from cutwater.engine.state import State
+    from cutwater.kernels.support.buffers import Buffer
     from cutwater.results import Array
 
     Form = TypeVar("Form", bound=State)
@@ -44,10 +45,11 @@ LOCAL_CAPACITY_RATIO = 25
 MANY_TERMINALS = 0.5
 # Pseudoflow runs backward if this many times as many nodes have an excess as a deficit.
 LOPSIDED = 3
-# Pillars solved by queue take up to 100 steps, unless they are so tall on average that many
-# lizards can share one long way. Waves are level with the queue at about this height.
-QUEUE_BUDGET = 300
-TALL_PILLARS = 16
+# Pillars are solved by queue in up to about 30 steps, 1.5 times as fast as in waves.
+QUEUE_BUDGET = 100
+# But where they are this tall on average, crowds can share one long way, and waves start at once.
+# The queue was still ahead at 100.
+TALL_PILLARS = 300
 
 _PSEUDOFLOW, _BACKWARD_PSEUDOFLOW, _PUSH_RELABEL = range(3)
 
@@ -62,12 +64,12 @@ def solve_room(problem: Problem, jumps: Jumps) -> PillarState:
     return state
 
 
-def solve_matching(problem: Problem, cells: Bipartite) -> MatedState:
-    from cutwater.engine.mated_state import MatedState, unit_push_relabel
-    from cutwater.kernels.topologies.neighbours import Stencil
+def solve_matching(problem: Problem, side: Buffer) -> MatedState:
+    """For a problem known to be a matching, with no terminals, between these sides."""
+    import cutwater.engine.mated_state as form
 
-    state = MatedState(problem, Stencil(cells.offsets), cells.side)
-    _run(unit_push_relabel, state)
+    state = form.MatedState(problem, form.neighbours_of(problem, len(side)), side)
+    _run(form.unit_push_relabel, state)
     return state
 
 

@@ -17,7 +17,7 @@ _ITEMS_AT_ONCE = 1 << 16  # Few enough to stay in cache, and to let Ctrl-C in be
 def settle(arcs: ArcList, flows: Array, supplies: Array | None = None) -> Array:
     """Make a pseudoflow a flow without cycles, in place. Earlier arcs give up flow first.
 
-    Nodes that have ``supplies`` of their own may keep a deficit, or some of their own excess.
+    Nodes that have ``supplies`` of their own may keep some of that excess or deficit.
     Returns the nodes in an order in which all flow goes forward.
     """
     used, nodes = np.flatnonzero(flows), len(arcs.role)
@@ -27,9 +27,11 @@ def settle(arcs: ArcList, flows: Array, supplies: Array | None = None) -> Array:
     excess = net_inflow(nodes, tails, heads, amounts)
     excess[arcs.role != INNER] = 0
     if supplies is not None:
-        excess += supplies
-    elif excess.min(initial=0) < 0:
+        excess += np.maximum(supplies, 0)
+    if excess.min(initial=0) < 0:
         return_deficits(entering, tails, amounts, excess, order)
+    if supplies is not None:
+        excess += np.minimum(supplies, 0)
     return_excess(entering, tails, amounts, excess, order)
     flows[used] = amounts
     return np.asarray(order)

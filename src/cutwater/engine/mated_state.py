@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from cutwater.engine.problem import Bipartite, Jumps, Problem
 from cutwater.engine.state import State
 from cutwater.kernels.solvers.leaves import match_leaves
 from cutwater.kernels.solvers.unit_push_relabel import UnitPushRelabel
 from cutwater.kernels.support.buffers import zero_int32s
 from cutwater.kernels.support.scans import count, fill
 from cutwater.kernels.support.steps import StepCounter
-from cutwater.kernels.topologies.neighbours import LEFT, NONE, RIGHT, Stencil
+from cutwater.kernels.topologies.neighbours import LEFT, NONE, RIGHT, Stencil, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cutwater.engine.problem import Problem
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.topologies.neighbours import Neighbours
 
@@ -33,6 +33,21 @@ class MatedState(State):
     def cover(self) -> Buffer:
         """One byte a node, set in a minimum vertex cover."""
         return UnitPushRelabel(self.side, self.mate, StepCounter()).cover(self.graph)
+
+
+def neighbours_of(problem: Problem, nodes: int) -> Neighbours:
+    """The problem's arcs, listed at both ends."""
+    topology = problem.topology
+    if isinstance(topology, Bipartite):
+        return Stencil(topology.offsets)
+    import numpy as np
+
+    assert not isinstance(topology, Jumps)
+    count, ends = (
+        len(topology.tails),
+        np.concatenate((topology.tails, topology.heads, topology.tails)),
+    )
+    return group(nodes, ends[: 2 * count], ends[count:])
 
 
 def unit_push_relabel(state: MatedState, steps: StepCounter) -> bool:

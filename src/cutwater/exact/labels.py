@@ -1,5 +1,6 @@
 """The one rule for pandas: labels say what a number belongs to, so they are obeyed or refused."""
 
+import re
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -14,6 +15,18 @@ def is_series(given: object) -> bool:
 
 def is_frame(given: object) -> bool:
     return hasattr(given, "iloc") and getattr(given, "ndim", None) == 2
+
+
+def is_total(label: object) -> bool:
+    return re.search(r"\btotals?\b|^(?:sum|all)\W*$", str(label), re.I) is not None
+
+
+def forbid_margins(frame: Any) -> None:
+    if frame.size and all(is_total(axis[-1]) for axis in frame.axes):
+        raise InputError(
+            f"the last row and column, {shown(frame.index[-1])}, could be totals or a node: "
+            "leave them out, or rename them"
+        )
 
 
 def require_distinct(index: Any, what: str) -> None:

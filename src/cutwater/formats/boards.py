@@ -107,10 +107,10 @@ def read_map(text: Text) -> FreeCells:
 
 
 def _forbid_lost_rows(text: Text, cols: int) -> None:
-    """With no size line to count the rows, one in other marks could pass for a title."""
+    """With no size line to count the rows, one of pieces could pass for a title."""
     for start, title in text.titles:
         marks = title.translate(None, BLANKS).decode()
-        if len(marks) == cols and (len(set(marks)) <= 2 or set(marks) & set(".#*")):
+        if len(marks) == cols and len(fields_of(title)) in (1, cols):
             raise text.error(stray_mark(title.translate(None, BLANKS + MARKS)), start)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutwater.errors import InputError, shown
 from cutwater.formats.network_file import NetworkFile
-from cutwater.formats.spreadsheet import Row, Sheet, counts_from, read_numbers, read_sheet
+from cutwater.formats.spreadsheet import Row, Sheet, read_numbers, read_sheet
 from cutwater.formats.text import decode, line_error
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.networks.arcs import Arcs
@@ -14,12 +14,14 @@ from cutwater.networks.edges import EDGE, meaning, require_order
 from cutwater.networks.names import Names, number_names
 from cutwater.results import Array
 
+_PLAINEST = ("from", "to", "source", "target", "tail", "head", "u", "v", "capacity")
+
 
 def read_edge_table(
     data: bytes, sources: list[str], sinks: list[str], undirected: bool, labels: str | None
 ) -> NetworkFile:
     """``labels`` is as for a table of weights."""
-    sheet = read_sheet(_composed(decode(data)), _name_the_parts)
+    sheet = read_sheet(_composed(decode(data)), lambda cells: _places(cells) is not None)
     sheet = _by_headings(sheet) or _without_labels(sheet, labels)
     require_at_most(len(sheet.lines), MAX_ARCS, "arcs")
     for part, column in zip(EDGE, sheet.columns, strict=True):
@@ -38,8 +40,8 @@ def read_edge_table(
 
 
 def _composed(text: str) -> str:
-    """An accented letter can be spelt in two ways."""
-    return unicodedata.normalize("NFC", text)
+    """An accented letter, or a space, can be spelt in two ways."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _headings(sheet: Sheet) -> list[str]:
@@ -52,7 +54,7 @@ def _without_labels(sheet: Sheet, labels: str | None) -> Sheet:
     headings = _headings(sheet)
     if labels in ("columns", "both") and not headings:
         sheet = sheet.without_first_row()
-    elif labels is None and not headings and counts_from(first.cells[-3:], 0):
+    elif labels is None and not headings and first.cells[-3:] == ["0", "1", "2"]:
         if first.cells[0]:
             raise line_error(
                 first.line,
@@ -60,11 +62,11 @@ def _without_labels(sheet: Sheet, labels: str | None) -> Sheet:
                 "headings, or --labels none if they are an edge",
             )
         sheet, headings = sheet.without_first_row(), first.cells
-    indexed = width == 4 and bool(headings) and (len(headings) == 3 or not headings[0])
+    indexed = width == len(headings) == 4 and not headings[0]
     if labels in ("rows", "both") or (labels is None and indexed):
         sheet = sheet._replace(columns=sheet.columns[1:])
     if len(sheet.columns) != 3:
-        hint = ": head them from, to and capacity, or pass --labels rows" * (width > 3)
+        hint = ": head just three from, to and capacity, or pass --labels rows" * (width > 3)
         cause = (
             f"an edge is three cells, tail, head and capacity, but here are {len(sheet.columns)}"
         )
@@ -72,17 +74,25 @@ def _without_labels(sheet: Sheet, labels: str | None) -> Sheet:
     return sheet
 
 
-def _name_the_parts(cells: list[str]) -> bool:
-    return sorted(filter(None, (meaning(cell.strip()) for cell in cells))) == sorted(EDGE)
+def _places(headings: list[str]) -> list[int] | None:
+    """Where usual headings put the three parts. Among more columns, they must be the plainest."""
+    named = [(place, heading.strip().lower()) for place, heading in enumerate(headings)]
+    others = sum(bool(heading) for _, heading in named) > len(EDGE)
+    found = [
+        [
+            place
+            for place, heading in named
+            if meaning(heading) == part and (heading in _PLAINEST or not others)
+        ]
+        for part in EDGE
+    ]
+    return [place for (place,) in found] if all(len(places) == 1 for places in found) else None
 
 
 def _by_headings(sheet: Sheet) -> Sheet | None:
-    """The three columns, wherever they stand, if usual headings name each just once."""
     headings = _headings(sheet)
-    parts = list(map(meaning, headings))
-    if len(headings) != len(sheet.columns) or not _name_the_parts(headings):
+    if len(headings) != len(sheet.columns) or not (places := _places(headings)):
         return None
-    places = [parts.index(part) for part in EDGE]
     return sheet._replace(
         above=[*sheet.above[:-1], Row(sheet.above[-1].line, [headings[place] for place in places])],
         columns=[sheet.columns[place] for place in places],

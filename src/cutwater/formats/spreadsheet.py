@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from itertools import compress
+from statistics import median_high
 from typing import NamedTuple
 
 import numpy as np
@@ -72,12 +73,9 @@ def read_sheet(text: str, are_headings: Callable[[list[str]], bool] = lambda _: 
     )
     if not rows:
         raise line_error(1, "the input is empty")
-    top = next((i for i, cells in enumerate(rows) if _could_be_data(cells, len(rows[-1]))), None)
-    top = next((i + 1 for i, cells in enumerate(rows[: top or 0]) if are_headings(cells)), top)
+    top = _first_data_row(rows, are_headings)
     if top is None:
-        cause = (
-            f"the input holds no numbers, only words such as {shown(next(filter(None, rows[-1])))}"
-        )
+        cause = f"the input holds no numbers in cells separated by {delimiter!r}, as this row's are"
         raise line_error(lines[-1], cause, text[:80])
     above = [Row(lines[i], list(map(str.strip, rows[i]))) for i in range(top)]
     columns = _columns(rows[top:], lines[top:])
@@ -107,6 +105,19 @@ def _delimiter(text: str) -> str:
     return delimiter
 
 
+def _first_data_row(rows: list[list[str]], are_headings: Callable[[list[str]], bool]) -> int | None:
+    """Titles come before headings, so a row with gaps that follows headings is data."""
+    width = median_high(map(len, rows[-3:])) if len(rows) > 3 else len(rows[-1])
+    follows_headings = False
+    for index, cells in enumerate(rows):
+        if _could_be_data(cells, width) or (follows_headings and not all(cells[1:])):
+            return index
+        if are_headings(cells) and index + 1 < len(rows):
+            return index + 1
+        follows_headings = len(cells) == width > 2 and all(cells[1:])
+    return None
+
+
 def _could_be_data(cells: list[str], width: int) -> bool:
     """Only words can be a title or headings. A number is allowed among them if the row could not
     be one of the table's, being mostly words and of another width.
@@ -116,7 +127,9 @@ def _could_be_data(cells: list[str], width: int) -> bool:
     words = sum(map(is_word, filled))
     if numbers:
         return len(cells) == width or words <= numbers or not is_word(filled[0])
-    return words == 0 or (len(filled) == width and len(set(filled)) < width)
+    return 2 * words < len(filled) + (words == 0) or (
+        len(filled) == width and len(set(filled)) < width
+    )
 
 
 def is_word(cell: str) -> bool:
@@ -182,5 +195,11 @@ def _notation(
     return str.maketrans(",", ".", ".' ") if by_comma else str.maketrans("", "", ",' ")
 
 
-def counts_from(cells: list[str], start: int) -> bool:
-    return all(cell == str(number) for number, cell in enumerate(cells, start))
+def first_of_count(cells: list[str]) -> float | None:
+    """The first cell, if they are whole numbers that go up by one."""
+    try:
+        start = float(cells[0])
+        counts = start % 1 == 0 and all(float(cell) == start + n for n, cell in enumerate(cells))
+    except (ValueError, IndexError):
+        return None
+    return start if counts else None

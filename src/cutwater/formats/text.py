@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import re
-import unicodedata
 from contextlib import contextmanager
 from json import detect_encoding
 
@@ -41,6 +40,8 @@ def normalised(text: str) -> str:
     """With plain digits, spaces and signs for their typographic forms."""
     if text.isascii():
         return text
+    import unicodedata
+
     # Normalising would turn a power such as 10⁹ into 109.
     text = re.sub("[²³¹⁰-₉]+", lambda found: f"^{found[0]}", re.sub("[\u200c\u200d]", "", text))
     return unicodedata.normalize("NFKC", text).replace("\u2212", "-")
@@ -67,6 +68,7 @@ class Text:
         self.data = text.encode()
         self.start = 0  # Of the line read last.
         self.position = 0  # Of the next line.
+        self.wordy_line = 0  # The number of the first line that is no title, if it has a word.
         self.titles: list[tuple[int, bytes]] = []  # Each skipped line, and where it starts.
 
     @classmethod
@@ -76,6 +78,8 @@ class Text:
     def error(self, cause: str, position: int | None = None) -> InputError:
         position = self.start if position is None else position
         line = self.data.count(b"\n", 0, position) + 1
+        if line == self.wordy_line:
+            cause += " (this line could be data, so it is not skipped: delete it if it is a title)"
         return line_error(
             line,
             cause,
@@ -119,6 +123,8 @@ class Text:
                 or not _is_title(line)
                 or not line.translate(None, BLANKS + marks)
             ):
+                if re.search(rb"[A-Za-z]{4}", line):
+                    self.wordy_line = self.data.count(b"\n", 0, self.start) + 1
                 return line
             self.titles.append((self.start, line))
         if self.data.strip():
@@ -167,7 +173,10 @@ class Text:
 def read_below_titles(text: Text, read: Callable[[Text], Problem]) -> Problem:
     """Where the titles' numbers would open a valid problem too, they may be its header."""
     problem = read(text)
-    numbers = [re.findall(r"(?<![\w.])\d+\b", title.decode(), re.A) for _, title in text.titles]
+    numbers = [
+        re.findall(r"(?<![^\Wx])(?<!\.)\d+(?![^\Wx])", title.decode(), re.A)
+        for _, title in text.titles
+    ]
     for index, (start, title) in enumerate(text.titles):
         header = " ".join(number for found in numbers[index:] for number in found)
         if numbers[index] and " " in header:  # Every header has two numbers or more.
@@ -187,7 +196,9 @@ def _is_title(line: bytes) -> bool:
     """A title has a word, and no numbers side by side or with a label, as in `Size: 8`."""
     written = line.decode()
     if re.search(
-        r"(?<!\w)\d+[\s,;\ufffd]+\d|[^\d\s]\s*[:=]\s*\d+(?![^\s,;])|^p\s", written, re.I | re.A
+        r"(?<!\w)\d+[\s,;\ufffd]+\d|(?:[^\d\s]\s*[:=]|\bsize)\s*\d+(?![^\s,;])|^p\s",
+        written,
+        re.I | re.A,
     ):
         return False
     unreadable_word = "" if written[0] in "0123456789.#" else r"|\ufffd.?\ufffd"

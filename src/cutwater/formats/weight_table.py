@@ -2,20 +2,24 @@
 
 import re
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, dropwhile
+from operator import not_
 
 import numpy as np
 
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts
-from cutwater.formats.spreadsheet import Sheet, counts_from, is_word, read_numbers, read_sheet
+from cutwater.exact.labels import is_total
+from cutwater.formats.spreadsheet import Sheet, first_of_count, is_word, read_numbers, read_sheet
 from cutwater.formats.text import decode, line_error, normalised
 from cutwater.limits import MAX_CELLS, require_at_most
 
-_COORDINATES = re.compile(r"(?:r|row|i|x|y) (?:c|col|column|j|x|y)", re.I)
-_TOTAL = re.compile(r"(?:grand )?totals?|sum|all", re.I)
+_COORDINATES = re.compile(
+    r"(?:^|,)(?:(?:r|row|i|x|var1),(?:c|col|column|j|y|var2)|y,x)(?:,|$)", re.I
+)
+_LABEL_HEADING = re.compile(r"|id|index|row|no\.?|#|year|unnamed: \d+", re.I)
 # Weights often run 1, 2, 3 in small examples. Five in a row are more likely to be labels.
-_LEAST_COUNT_FROM_ONE = 5
+_LONG_COUNT = 5
 
 
 def read_weight_table(data: bytes, labels: str | None, format_given: bool) -> Amounts:
@@ -31,7 +35,7 @@ def read_weight_table(data: bytes, labels: str | None, format_given: bool) -> Am
         )
     columns = sheet.columns[labelled:]
     headings = sheet.above[-1].cells[-len(columns) :] if _has_headings(sheet) else []
-    _forbid_totals(sheet, labelled, headings)
+    _forbid_other_cells(sheet, labelled, headings)
     weights = _read_weights(sheet, columns)
     if not format_given:
         _forbid_other_boards(weights, labelled, headings)
@@ -39,53 +43,65 @@ def read_weight_table(data: bytes, labels: str | None, format_given: bool) -> Am
 
 
 def _has_headings(sheet: Sheet, one_short: bool = True) -> bool:
-    """A row of words over every column, or over all but the first."""
+    """A row of words over every column, or over all but the first. A comment is no such row."""
     cells = sheet.above[-1].cells if sheet.above else []
-    return len(cells) >= max(len(sheet.columns) - one_short, 1) and all(cells[1:]) and any(cells)
+    if len(cells) < max(len(sheet.columns) - one_short, 1) or (sheet.delimiter, cells[0]) == (
+        " ",
+        "#",
+    ):
+        return False
+    return bool(cells[-1]) and all(dropwhile(not_, cells))
 
 
 def _find_labels(sheet: Sheet) -> str:
     first_row, first_column = sheet.first_row().cells, sheet.columns[0]
-    if _has_headings(sheet):
-        headings = sheet.above[-1].cells
-        if len(sheet.columns) > 1 and (not headings[0] or _are_names(first_column)):
+    wide, tall = len(first_row) > 1, len(first_column) > 1
+    headings = sheet.above[-1].cells if _has_headings(sheet) else []
+    if len(headings) == len(first_row):
+        if wide and (not headings[0] or _are_names(first_column)):
             return "both"
-        if len(headings) < len(sheet.columns):
-            # The row is one cell short, as R leaves it; or it is a title.
-            if len(headings) > 1 and _counts(first_column, least=1):
-                return "both"
-            if len(headings) > 1 or _counts(first_column, least=2):
-                raise _doubt(sheet, "first column", "both", "none")
-        elif _counts(first_column) and len(sheet.columns) > 1:
+        if wide and (_LABEL_HEADING.fullmatch(headings[0]) or _could_be_labels(first_column, 2)):
             raise _doubt(sheet, "first column", "both", "columns")
-        else:
-            return "columns"
-    if not first_row[0] and len(sheet.lines) > 1:
-        labelled = _counts(first_column[1:], least=1) or _are_names(first_column[1:])
-        if labelled and _counts(first_row[1:], least=1):
+        return "columns"
+    if len(headings) > 1:  # One cell short, as R leaves them; or a title.
+        if sheet.delimiter != " " and (_counts(first_column, 1) or _are_names(first_column)):
+            return "both"
+        raise _doubt(sheet, "first column", "both", "none")
+    if not first_row[0] and tall:
+        if _counts(first_row[1:], 1) and (
+            _counts(first_column[1:], 1) or _are_names(first_column[1:])
+        ):
             return "both"
         raise line_error(
             sheet.lines[0],
             "the first cell is empty: write 0 if it is an obstacle, or pass --labels both if the "
             "first row and column are labels",
         )
-    if len(sheet.lines) > 1 and _counts(first_row):
+    if tall and _counts(first_row, _LONG_COUNT):
         raise _doubt(sheet, "first row", "columns (or both)", "none")
-    if len(sheet.columns) > 1 and _counts(first_column):
-        raise _doubt(sheet, "first column", "rows", "none")
-    return (
-        "rows"
-        if len(sheet.columns) > 1 and len(sheet.lines) > 1 and _are_names(first_column)
-        else "none"
-    )
+    if wide and _could_be_labels(first_column, 2 if headings else _LONG_COUNT):
+        raise _doubt(sheet, "first column", "rows (or both)", "none")
+    return "none"
 
 
 def _are_names(cells: list[str]) -> bool:
     return all(map(is_word, cells)) and len(set(cells)) == len(cells)
 
 
-def _counts(cells: list[str], least: int = _LEAST_COUNT_FROM_ONE) -> bool:
-    return counts_from(cells, 0) or (len(cells) >= least and counts_from(cells, 1))
+def _could_be_labels(cells: list[str], long_count: int) -> bool:
+    return (
+        _counts(cells, long_count)
+        or (is_word(cells[0]) and len(set(cells)) > 1)
+        or _are_names(cells)
+    )
+
+
+def _counts(cells: list[str], long_count: int) -> bool:
+    """Whether they count from 0 or, for at least ``long_count`` cells, from any number."""
+    start = first_of_count(cells)
+    return start == 0 or (
+        start is not None and len(cells) >= (long_count if start == 1 else long_count + 2)
+    )
 
 
 def _doubt(sheet: Sheet, where: str, if_labels: str, if_weights: str) -> InputError:
@@ -96,14 +112,23 @@ def _doubt(sheet: Sheet, where: str, if_labels: str, if_weights: str) -> InputEr
     )
 
 
-def _forbid_totals(sheet: Sheet, labelled: bool, headings: list[str]) -> None:
-    last_label = sheet.columns[0][-1] if labelled else None
-    if last_label is not None and (_TOTAL.fullmatch(last_label) or not last_label):
-        cause = f"the row labelled {shown(last_label)} could hold totals: delete it, or rename it"
-        raise line_error(sheet.lines[-1], cause)
-    if headings and _TOTAL.fullmatch(headings[-1]):
-        cause = f"the column {shown(headings[-1])} could hold totals: delete it, or rename it"
-        raise line_error(sheet.above[-1].line, cause)
+def _forbid_other_cells(sheet: Sheet, labelled: bool, headings: list[str]) -> None:
+    """Totals, or a second column of labels, would pass for weights."""
+    for line, label in zip(sheet.lines, sheet.columns[0] if labelled else (), strict=False):
+        if is_total(label) or not label:
+            cause = f"the row labelled {shown(label)} could hold totals: delete it, or rename it"
+            raise line_error(line, cause)
+    for place, heading in enumerate(headings):
+        if is_total(heading) or (
+            labelled
+            and not place
+            and _LABEL_HEADING.fullmatch(heading)
+            and not _COORDINATES.search(",".join(headings))
+        ):
+            cause = (
+                f"the column {shown(heading)} could hold totals or labels: delete it, or rename it"
+            )
+            raise line_error(sheet.above[-1].line, cause)
 
 
 def _read_weights(sheet: Sheet, columns: list[list[str]]) -> Amounts:
@@ -132,14 +157,13 @@ def _forbid_other_boards(weights: Amounts, labelled: bool, headings: list[str]) 
             "pass --format map or --format csv"
         )
     rows, cols = table.shape
-    if cols not in (2, 3):
-        return
     places = table[:, :2]
-    is_list = bool(_COORDINATES.fullmatch(" ".join(headings[:2])))
-    if not labelled and (places >= 0).all() and not (places % one).any():
+    is_list = cols <= 4 and bool(_COORDINATES.search(",".join(headings)))
+    if cols in (2, 3) and not labelled and (places >= 0).all() and not (places % one).any():
         listed = list(map(tuple, places.tolist()))
         in_reading_order = listed == sorted(listed) and len(set(places[:, 0])) < rows
         is_list |= 2 * len(set(listed)) > rows and (rows > cols or in_reading_order)
+        is_list |= cols == 2 and listed[0][1] == rows - 1 and places.max() == listed[0][0]
     if is_list:
         raise InputError(
             "this could be a table of weights, or a list of cells by row and column. For a table, "

@@ -1,6 +1,7 @@
 """Takes apart a table with a row for each edge: a list of rows, an array or a DataFrame."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from operator import length_hint
 from typing import Any
@@ -26,11 +27,11 @@ _MEANINGS = {word: part for part, words in _HEADINGS.items() for word in words.s
 
 def meaning(heading: object) -> str | None:
     """The part of an edge that a usual heading stands for."""
-    return _MEANINGS.get(str(heading).lower())
+    return _MEANINGS.get(re.sub(r"[ _](?:node|id)$", "", str(heading).lower()))
 
 
 def require_order(headings: Sequence[object]) -> None:
-    for heading, part in zip(headings, EDGE, strict=True):
+    for heading, part in zip(headings, EDGE, strict=False):
         if meaning(heading) not in (None, part):
             raise InputError(
                 f"the column {shown(heading)} is the {meaning(heading)} by its heading, but the "
@@ -41,7 +42,7 @@ def require_order(headings: Sequence[object]) -> None:
 def read_columns(table: Any, parts: tuple[str, ...], what: str) -> list[Any]:
     """A list, an array or a Series for each of the ``parts`` of a row."""
     rule = f"{what} must be rows of ({', '.join(parts)})"
-    if isinstance(table, str | bytes | Mapping) or hasattr(table, "is_multigraph"):
+    if isinstance(table, str | bytes | dict) or hasattr(table, "is_multigraph"):
         raise InputError(f"{rule}, not a {type(table).__name__}")
     if hasattr(table, "tocoo"):
         raise InputError(f"{rule}, not a sparse matrix")
@@ -59,9 +60,9 @@ def read_columns(table: Any, parts: tuple[str, ...], what: str) -> list[Any]:
         columns = [array[name] for name in array.dtype.names or ()] or list(array.T)
     if len(columns) != len(parts):
         raise InputError(f"{rule}, but there are {len(columns)} columns: pick {len(parts)}")
-    if is_frame(table) and parts == EDGE:
-        require_order(table.columns)
-        _forbid_numbers_as_text(*columns[:2])
+    if parts == EDGE:
+        named = getattr(getattr(table, "dtype", None), "names", None)
+        require_order(getattr(table, "column_names", getattr(table, "columns", named or ())))
     return columns
 
 
@@ -72,19 +73,9 @@ def _split_rows(table: object, width: int, rule: str) -> list[list[Any]]:
     require_at_most(len(rows), MAX_ARCS, "rows")
     if rows and isinstance(rows[0], np.ndarray):
         rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
+    if rows and width == len(EDGE):
+        require_order(getattr(rows[0], "_fields", ()))
     columns = columns_of(rows, width)
     if len(columns[0]) < len(rows):
         raise InputError(f"{rule}, but row {len(columns[0])} is {shown(rows[len(columns[0])])}")
     return columns
-
-
-def _forbid_numbers_as_text(tails: Any, heads: Any) -> None:
-    """pandas reads 7 as a number in a column of numbers, and as text in one that has a word."""
-    numbers, others = (tails, heads) if tails.dtype.kind in "iu" else (heads, tails)
-    if numbers.dtype.kind in "iu" and others.dtype.kind in "OU":
-        twins = others[others.isin(numbers.drop_duplicates().astype(str))]
-        if len(twins):
-            raise InputError(
-                f"one column has the number {twins.iloc[0]} and the other the text "
-                f"'{twins.iloc[0]}', which could be one node or two: give both columns one type"
-            )

@@ -8,11 +8,11 @@ from typing import Any, Generic, cast, overload
 import numpy as np
 
 from cutwater.engine.arc_list import ArcList
-from cutwater.engine.choice import solve_network
+from cutwater.engine.choice import solve_matching
 from cutwater.engine.mated_state import MatedState
 from cutwater.engine.problem import Problem
 from cutwater.errors import InputError
-from cutwater.kernels.topologies.neighbours import NONE
+from cutwater.kernels.topologies.neighbours import LEFT, NONE, RIGHT
 from cutwater.networks.edges import PAIR, read_columns
 from cutwater.networks.matrices import read_biadjacency
 from cutwater.networks.names import Names, marked, number_names
@@ -48,9 +48,8 @@ def max_matching(biadjacency: object = None, *, pairs: object = None) -> Matchin
         )
         lefts, rights, names = len(left_names), len(right_names), (left_names, right_names)
     edges = ArcList(rows, cols + np.int32(lefts), np.zeros(lefts + rights, np.uint8))
-    units = np.repeat(np.array([1, -1], np.int8), [lefts, rights])
-    state = solve_network(Problem(edges, None, units), "auto")
-    assert isinstance(state, MatedState)
+    side = np.repeat(np.array([LEFT, RIGHT], np.uint8), [lefts, rights])
+    state = solve_matching(Problem(edges), side)
     return Matching(state.pairs, lefts, rows, cols, names, state)
 
 

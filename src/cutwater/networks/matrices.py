@@ -9,7 +9,7 @@ import numpy as np
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.arguments import as_array, forbid_negative, read_amounts, read_nodes
-from cutwater.exact.labels import is_frame, require_distinct
+from cutwater.exact.labels import forbid_margins, is_frame, require_distinct
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.networks.arcs import Arcs
 from cutwater.networks.names import number_names
@@ -42,7 +42,9 @@ def read_capacity_matrix(matrix: Any) -> Arcs:
     if labelled and set(matrix.index).isdisjoint(matrix.columns):
         raise InputError(
             "the row and column labels of this DataFrame have nothing in common, so they cannot "
-            f"be its nodes. {_EDGES_HINT}; for a matrix by position, pass .to_numpy()"
+            f"be its nodes (they start {shown(matrix.index[:1].tolist())} and "
+            f"{shown(matrix.columns[:1].tolist())}). {_EDGES_HINT}; for a matrix by position, "
+            "pass .to_numpy()"
         )
     entries = _read_entries(matrix, "the network", accepted, _EDGES_HINT)
     (height, width), tails, heads, values = entries
@@ -87,7 +89,7 @@ def forbid_triples(net: Any) -> None:
     if is_frame(net):
         if net.columns.name is not None or net.columns.tolist() != [0, 1, 2]:
             return
-    elif not isinstance(net, list | tuple | np.ndarray) or length_hint(net) != 3:
+    elif hasattr(net, "tocoo") or length_hint(net) != 3:
         return
     try:
         table = as_array(net, "the network")
@@ -95,7 +97,7 @@ def forbid_triples(net: Any) -> None:
         return
     if table.shape[1:] != (3,) or not _could_be_nodes(table[:, :2]):
         return
-    are_triples = isinstance(net, list) and isinstance(net[0], tuple)
+    are_triples = _are_records(net)
     loops_as_edges = np.count_nonzero(table[:, 0] == table[:, 1])
     if len(table) != 3 or ((are_triples or table.diagonal().any()) and loops_as_edges < 2):
         raise InputError(
@@ -109,11 +111,17 @@ def read_biadjacency(matrix: Any) -> Entries:
     entries = _read_entries(matrix, "biadjacency", "a dense or SciPy sparse matrix", _PAIRS_HINT)
     values = entries.values
     if isinstance(values, Amounts):
-        two_lists = entries.shape[1] == 2 or (isinstance(matrix, tuple) and len(matrix) == 2)
-        if two_lists and values.values.max(initial=0) > 1 and _could_be_nodes(values.numbers()):
+        (height, width), records = entries.shape, _are_records(matrix)
+        beyond_one = values.values.max(initial=0) > 1
+        listed = width == 2 or (height == 2 and not is_frame(matrix)) or (width == 3 and records)
+        if (
+            listed
+            and (beyond_one or (records and width == 2))
+            and _could_be_nodes(values.numbers())
+        ):
             raise InputError(
-                "two columns that hold more than 0 and 1 could be a list of pairs or a matrix. "
-                f"{_PAIRS_HINT}; for a matrix, pass booleans, such as matrix != 0"
+                "these whole numbers could be a list of pairs or a matrix. "
+                f"{_PAIRS_HINT}; for a matrix, pass an array of booleans, such as matrix != 0"
             )
         return entries
     if values.dtype.kind == "f" and np.isnan(values).any():
@@ -130,6 +138,13 @@ def read_biadjacency(matrix: Any) -> Entries:
     return entries
 
 
+def _are_records(table: Any) -> bool:
+    """Rows that are tuples, or columns that have names but are not pandas', are seldom a matrix."""
+    if isinstance(table, list | tuple):
+        return bool(table) and isinstance(table[0], tuple)
+    return hasattr(table, "schema") and not is_frame(table)
+
+
 def _could_be_nodes(table: Array) -> bool:
     try:
         return all(item >= 0 and item % 1 == 0 for item in table.ravel().tolist())
@@ -142,7 +157,12 @@ def _read_entries(matrix: Any, what: str, accepted: str, hint: str) -> Entries:
     sparse = hasattr(matrix, "tocoo")
     if not sparse:
         if not isinstance(matrix, list | tuple) and not hasattr(matrix, "__array__"):
-            raise InputError(f"{what} must be {accepted}, not {type(matrix).__name__}. {hint}")
+            kind = f"{type(matrix).__module__}.{type(matrix).__name__}".removeprefix("builtins.")
+            raise InputError(f"{what} must be {accepted}, not {kind}. {hint}")
+        if is_frame(matrix):
+            forbid_margins(matrix)
+            if matrix.isna().any(axis=None):
+                raise InputError(f"{what} has NaN entries: where there is no edge, use .fillna(0)")
         try:
             matrix = as_array(matrix, what)
         except InputError as error:

@@ -41,9 +41,12 @@ class Names:
             self._scans += 1
             return next(iter(np.flatnonzero(self.listed == name).tolist()), None)
         try:
-            return self._numbers.get(name)
+            number = self._numbers.get(name)
         except TypeError:  # It cannot be hashed.
             return None
+        if isinstance(name, bool | np.bool_) and number is not None:  # True equals 1, but is no 1.
+            return number if isinstance(self.of([number])[0], bool) else None
+        return number
 
     def require(self, name: object, what: str) -> int:
         number = self.number(name)
@@ -75,6 +78,7 @@ def number_names(columns: Sequence[Any]) -> tuple[Array, Names]:
         if all(isinstance(column, np.ndarray) for column in columns):
             return numbers, Names(number_integers(np.concatenate(columns), numbers.ravel()))
         names = _number_objects(columns, numbers)
+        _forbid_numbers_as_text(columns, names)
     if not set(map(type, names.listed.tolist())) <= {str, int, tuple}:
         for number, name in enumerate(names.listed):
             if fault := _fault(name):
@@ -113,6 +117,18 @@ def _number_objects(columns: Sequence[Array | list[Any]], numbers: Array) -> Nam
             f"names must be hashable, as strings and tuples are, but here is an {error}"
         ) from None
     return Names(np.fromiter(distinct, object, len(distinct)))
+
+
+def _forbid_numbers_as_text(columns: Sequence[Array | list[Any]], names: Names) -> None:
+    """pandas reads 7 as a number in a column of numbers, and as text in one that has a word."""
+    for column in columns:
+        if isinstance(column, np.ndarray):
+            for number in np.unique(column).tolist():
+                if names.number(str(number)) is not None:
+                    raise InputError(
+                        f"one column has the number {number} and the other the text '{number}', "
+                        "which could be one node or two: give both columns one type"
+                    )
 
 
 def _exact_up_to(floats: Any) -> float:

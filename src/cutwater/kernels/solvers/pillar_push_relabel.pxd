@@ -23,6 +23,12 @@ cdef enum:
     # A wave passes this many labels in about the time of one relabel.
     LABELS_PER_RELABEL = 16
 
+# Long walks are how the queue turns quadratic, so each push this far into one costs the budget
+# this many times more. That leaves several for each cell, more than low pillars can bear.
+cdef enum:
+    LONG_WALK = 256
+    LONG_WALK_PENALTY = 30
+
 
 @cython.final
 cdef class PillarPushRelabel:
@@ -44,9 +50,10 @@ cdef class PillarPushRelabel:
     cpdef bint solve_in_waves(self) except -1
     cdef int fill_buckets(self) except -1 nogil
     cdef int discharge_while_delivering(self) except -1 nogil
+    @cython.locals(length=int64_t, push_steps=int64_t)
     cdef int discharge_some(self, int64_t relabels) except -1 nogil
     cdef inline int32_t next_in_queue(self) noexcept nogil
-    cdef inline int32_t next_in_wave(self) except -1 nogil
+    cdef int32_t next_in_wave(self) except -1 nogil
     @cython.locals(back=Py_ssize_t)
     cpdef Py_ssize_t relabel_all(self) except -1 nogil
     @cython.locals(window=uint64_t, jumpers=uint64_t)
@@ -63,3 +70,5 @@ cdef class PillarPushRelabel:
     @cython.locals(relabelled=cython.int)
     cdef inline int32_t move(self, int32_t tail, int32_t head, int32_t amount) noexcept nogil
     cdef inline void activate(self, int32_t node) noexcept nogil
+    cdef inline int add_jump(self, int32_t tail, int32_t head, int32_t amount) except -1 nogil
+    cdef inline void take_back(self, int32_t jump, int32_t before, int32_t amount) noexcept nogil

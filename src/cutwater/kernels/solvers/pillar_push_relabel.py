@@ -34,6 +34,8 @@ if not cython.compiled:
     CELLS_PER_RELABEL: int
     RELABELS_PER_LIZARD: int
     LABELS_PER_RELABEL: int
+    LONG_WALK: int
+    LONG_WALK_PENALTY: int
 
 
 class PillarPushRelabel:
@@ -48,9 +50,8 @@ class PillarPushRelabel:
             self.room.inflow,
         )
         self.demand = self.room.demand
-        block = zero_int32s(4 * size + 1)  # One block, so that it can have huge pages.
-        self.label, self.queue = block[: 2 * size], block[3 * size :]
-        self.outflow = block[2 * size : 3 * size]  # The first jump out of each cell.
+        self.label, self.queue = self.room.scratch[: 2 * size], self.room.scratch[3 * size :]
+        self.outflow = self.room.scratch[2 * size : 3 * size]  # The first jump out of each cell.
         self.pillars = zero_uint32s(size // 32 + 2)
         self.unseen = zero_uint32s(size // 32 + 2)  # Out nodes that the search has not met.
         self.targets = find_all(self.room.demand, True)
@@ -124,13 +125,17 @@ class PillarPushRelabel:
                 return 0
 
     def discharge_some(self, relabels: int) -> int:
-        self.relabels_left = relabels
+        self.relabels_left, push_steps = relabels, len(self.offsets) + 4
         while self.active_count and self.relabels_left > 0 and not self.steps.over_budget():
             node = self.next_in_wave() if self.in_waves else self.next_in_queue()
             self.active_count -= 1
+            length = 0
             while node != NONE:
                 node = self.push_in(node) if node < self.size else self.push_out(node - self.size)
-                self.steps.add(len(self.offsets) + 4)
+                length += 1
+            self.steps.add(length * push_steps)
+            if length > LONG_WALK:
+                self.steps.cut_budget(LONG_WALK_PENALTY * push_steps * (length - LONG_WALK))
         return 0
 
     def next_in_queue(self) -> int:
@@ -238,7 +243,7 @@ class PillarPushRelabel:
             self.through[cell] += amount
             return self.move(cell, self.size + cell, amount)
         amount = min(self.excess[cell], self.room.jumps[best + AMOUNT])
-        self.room.take_back(best, best_before, amount)
+        self.take_back(best, best_before, amount)
         return self.move(cell, self.size + self.room.jumps[best + TAIL], amount)
 
     def push_out(self, cell: int) -> int:
@@ -266,7 +271,7 @@ class PillarPushRelabel:
         if lowest == DEAD:
             self.label[node] = DEAD
             return NONE
-        self.room.add_jump(cell, best, amount)
+        self.add_jump(cell, best, amount)
         return self.move(node, best, amount)
 
     def move(self, tail: int, head: int, amount: int) -> int:
@@ -294,3 +299,34 @@ class PillarPushRelabel:
         else:
             self.active[self.back] = node
             self.back = self.back + 1 if self.back + 1 < len(self.active) else 0
+
+    def add_jump(self, tail: int, head: int, amount: int) -> int:
+        jump = self.inflow[head]
+        while jump and self.room.jumps[jump + TAIL] != tail:
+            jump = self.room.jumps[jump + NEXT_IN]
+        if not jump:
+            if self.room.spare_jump:
+                jump = self.room.spare_jump
+                self.room.spare_jump = self.room.jumps[jump + NEXT_IN]
+            else:
+                if self.room.jumps_end == len(self.room.jumps):
+                    with cython.gil:
+                        self.room.grow_jumps()
+                jump = self.room.jumps_end
+                self.room.jumps_end += FIELDS
+            self.room.jumps[jump + TAIL], self.room.jumps[jump + HEAD] = tail, head
+            self.room.jumps[jump + NEXT_IN] = self.inflow[head]
+            self.inflow[head] = jump
+        self.room.jumps[jump + AMOUNT] += amount
+        return 0
+
+    def take_back(self, jump: int, before: int, amount: int) -> None:
+        self.room.jumps[jump + AMOUNT] -= amount
+        if self.room.jumps[jump + AMOUNT]:
+            return
+        if before:
+            self.room.jumps[before + NEXT_IN] = self.room.jumps[jump + NEXT_IN]
+        else:
+            self.inflow[self.room.jumps[jump + HEAD]] = self.room.jumps[jump + NEXT_IN]
+        self.room.jumps[jump + NEXT_IN] = self.room.spare_jump
+        self.room.spare_jump = jump

@@ -159,7 +159,7 @@ def relabel(labels: Labels, graph: Graph, node: int) -> None:
 def find_merger(labels: Labels, graph: Graph, node: int, wanted: int) -> int:
     end = graph.end(node)
     for arc in range(labels.nodes[node].current, end):
-        if (labels.label[graph.head(node, arc)] == wanted) & graph.is_open(node, arc):
+        if labels.label[graph.head(node, arc)] == wanted and graph.is_open(node, arc):
             labels.nodes[node].current = arc
             return arc
     labels.nodes[node].current = end

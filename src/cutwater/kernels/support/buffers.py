@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 from contextlib import suppress
 
 import cython
@@ -22,6 +21,8 @@ HUGE_PAGE = 2 << 20
 def zero_bytes(size: int) -> Buffer:
     if size < HUGE_PAGE // 2:
         return memoryview(bytearray(size))
+    import mmap
+
     # Mapped pages cost nothing until touched, and huge ones save 511 of 512 page faults.
     try:
         pages = mmap.mmap(

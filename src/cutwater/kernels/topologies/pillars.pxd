@@ -21,13 +21,11 @@ cdef class Pillars:
     cdef const int64_t[::1] runs
     cdef readonly uint8_t[::1] demand
     cdef readonly int32_t[::1] through
-    cdef int32_t[::1] excess, inflow, jumps, starts
+    cdef int32_t[::1] excess, inflow, jumps, starts, scratch
     cdef readonly int64_t delivered, lizards, supply, total_height
     cdef readonly bint backward
 
     @cython.locals(standing=uint8_t, served=int64_t, room=int64_t, total=int64_t)
     cdef int load(self, uint8_t[::1] lizards, uint8_t[::1] exits) except -1
-    cdef int add_jump(self, int32_t tail, int32_t head, int32_t amount) except -1 nogil
-    cdef void take_back(self, int32_t jump, int32_t before, int32_t amount) noexcept nogil
     @cython.locals(longer=int32_t[::1])
     cdef int grow_jumps(self) except -1

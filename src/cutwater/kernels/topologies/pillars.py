@@ -39,9 +39,11 @@ class Pillars:
     ) -> None:
         size = self.size = len(heights)
         self.height, self.offsets, self.runs = heights, offsets, runs
-        block = zero_int32s(4 * size)  # One block, so that it can have huge pages.
+        block = zero_int32s(8 * size + 1)  # One block, so that it can have huge pages.
         self.excess, self.through = block[: 2 * size], block[2 * size : 3 * size]
-        self.inflow = block[3 * size :]  # The first jump into each cell: an index, or 0 for none.
+        # The first jump into each cell: an index into `jumps`, or 0 for none.
+        self.inflow = block[3 * size : 4 * size]
+        self.scratch = block[4 * size :]  # For one solver at a time. The first finds it zeroed.
         self.jumps = zero_int32s(FIELDS * (size // 16 + 2))
         self.jumps_end = FIELDS
         self.spare_jump = self.delivered = 0
@@ -65,44 +67,14 @@ class Pillars:
                 room += height[cell] * exits[cell]
                 total += height[cell]
         self.backward = 2 * room < 3 * served
-        self.supply, self.total_height = room if self.backward else served, total
+        self.supply = room if self.backward else served
+        self.total_height = total
         self.demand = lizards if self.backward else exits
         self.starts = find_all(exits if self.backward else lizards, True)
         with cython.nogil:
             for index in range(len(self.starts)):
                 self.excess[self.starts[index]] = height[self.starts[index]] if self.backward else 1
         return 0
-
-    def add_jump(self, tail: int, head: int, amount: int) -> int:
-        jump = self.inflow[head]
-        while jump and self.jumps[jump + TAIL] != tail:
-            jump = self.jumps[jump + NEXT_IN]
-        if not jump:
-            if self.spare_jump:
-                jump = self.spare_jump
-                self.spare_jump = self.jumps[jump + NEXT_IN]
-            else:
-                if self.jumps_end == len(self.jumps):
-                    with cython.gil:
-                        self.grow_jumps()
-                jump = self.jumps_end
-                self.jumps_end += FIELDS
-            self.jumps[jump + TAIL], self.jumps[jump + HEAD] = tail, head
-            self.jumps[jump + NEXT_IN] = self.inflow[head]
-            self.inflow[head] = jump
-        self.jumps[jump + AMOUNT] += amount
-        return 0
-
-    def take_back(self, jump: int, before: int, amount: int) -> None:
-        self.jumps[jump + AMOUNT] -= amount
-        if self.jumps[jump + AMOUNT]:
-            return
-        if before:
-            self.jumps[before + NEXT_IN] = self.jumps[jump + NEXT_IN]
-        else:
-            self.inflow[self.jumps[jump + HEAD]] = self.jumps[jump + NEXT_IN]
-        self.jumps[jump + NEXT_IN] = self.spare_jump
-        self.spare_jump = jump
 
     def grow_jumps(self) -> int:
         """Memory counts only once it is touched, so one large step spares later copies."""

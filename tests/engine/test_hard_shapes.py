@@ -1,0 +1,46 @@
+"""No shape is a cliff: the steps for each node and arc stay bounded, and hardly grow with size."""
+
+import numpy as np
+import pytest
+
+import cutwater
+from benchmarks import shapes
+from cutwater.kernels.support.steps import steps_so_far
+
+SMALL, LARGE = 8_000, 64_000
+# A quadratic method takes thousands of steps for each node at the larger size, and eight times
+# as many as at the smaller.
+MOST_STEPS, FEW_STEPS, MOST_GROWTH = 2500, 1000, 4
+
+
+def solve(kind, problem):
+    if kind == "network":
+        net = cutwater.Network(problem.tails, problem.heads, problem.capacities, problem.nodes)
+        return cutwater.max_flow(net, problem.source, problem.sink)
+    if kind == "closure":
+        return cutwater.max_closure(*problem)
+    if kind == "board":
+        return cutwater.place(problem)
+    return cutwater.escape(*problem[:3], exits=problem[3])
+
+
+def steps_for_each_node(name, turn, size):
+    problem, before = shapes.make(name, turn, size, seed=0), steps_so_far()
+    result = solve(shapes.SHAPES[name], problem)
+    return (steps_so_far() - before) / size, result
+
+
+@pytest.mark.parametrize(
+    ("name", "turn"), [(name, turn) for name in shapes.SHAPES for turn in shapes.turns(name)]
+)
+def test_steps_grow_about_linearly(name, turn):
+    small, result = steps_for_each_node(name, turn, SMALL)
+    large, _ = steps_for_each_node(name, turn, LARGE)
+    assert 1 < large < min(MOST_STEPS, max(FEW_STEPS, MOST_GROWTH * small))
+    result.verify()
+
+
+def test_an_ordinary_board_stores_no_arcs(monkeypatch):
+    monkeypatch.delattr("cutwater.engine.forest_state.ForestState.with_residuals")
+    weights = np.random.default_rng(0).integers(0, 100, (300, 300))
+    cutwater.place(weights).verify()
