@@ -5,10 +5,11 @@ import platform
 from importlib.metadata import version
 from statistics import geometric_mean
 
-from benchmarks import budgets, chart, races
+from benchmarks import budgets, chart, exactness, races
 from benchmarks.peers import fastest_peer
 from benchmarks.timing import best_time, in_child
 
+BUDGETS = budgets.SUITES | exactness.SUITES
 PACKAGES = ("numpy", "scipy", "ortools", "igraph", "PyMaxflow", "thinhpf", "networkx")
 
 
@@ -35,7 +36,7 @@ def run_races(name, seed):
 
 def run_budgets(name, seed):
     table(name, "what", "measured", "at most")
-    for what, value, unit, ceiling in budgets.SUITES[name](seed):
+    for what, value, unit, ceiling in BUDGETS[name](seed):
         target = "" if ceiling is None else f"{ceiling:.2g}{' (missed)' if value > ceiling else ''}"
         row(what, f"{value:.3g}{'' if unit.startswith('x') else ' '}{unit}", target)
 
@@ -45,7 +46,7 @@ def against(figure, target):
 
 
 def main():
-    suites = [*races.SUITES, *budgets.SUITES]
+    suites = [*races.SUITES, *BUDGETS]
     parser = argparse.ArgumentParser("python -m benchmarks")
     parser.add_argument("suites", nargs="*", default=suites, help=", ".join(suites))
     parser.add_argument("--seed", type=int, default=2)
@@ -59,7 +60,7 @@ def main():
         name: run_races(name, options.seed) for name in options.suites if name in races.SUITES
     }
     for name in options.suites:
-        if name in budgets.SUITES:
+        if name in BUDGETS:
             run_budgets(name, options.seed)
     if ratios:
         table("summary", "suite", "instances", "geometric mean", "target", "worst", "target")

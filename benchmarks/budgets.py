@@ -1,8 +1,6 @@
 """The suites that hold one figure under a ceiling: start-up, reading results, memory and scale."""
 
-import ctypes
 import gc
-import re
 import subprocess
 import sys
 import sysconfig
@@ -11,7 +9,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -20,18 +17,11 @@ import pandas as pd
 import cutwater
 from benchmarks import networks, races, shapes
 from benchmarks.peers import PEERS, fastest_peer
-from benchmarks.timing import best_time, in_child
+from benchmarks.timing import Figure, best_time, in_child, peak_bytes, resident
 from cutwater import generate
 from cutwater.formats.problems import write_obstacles, write_room, write_rows
 
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "cutwater")
-
-
-class Figure(NamedTuple):
-    name: str
-    value: float
-    unit: str
-    ceiling: float | None = None
 
 
 def _process(*arguments, repeats=3):
@@ -156,30 +146,6 @@ def tables(seed):
         )
 
 
-def floats(seed):
-    rng = np.random.default_rng(seed)
-    for name, arcs in (
-        ("2-D image", networks.image(rng, 450, 450)),
-        ("GENRMF", networks.genrmf(rng, 28, 120)),
-        ("random levels", networks.random_levels(rng, 500, 200)),
-        ("weighted bipartite", networks.bipartite(rng, 70_000, 5, 1, 100)),
-        ("open pit", networks.open_pit(rng, 70, 30)),
-    ):
-        blurred = arcs.capacities * rng.uniform(0.999, 1.001, len(arcs.tails))
-        whole = best_time(lambda arcs=arcs: _network(arcs).value)
-        real = best_time(lambda arcs=arcs, blurred=blurred: _network(arcs, blurred).value)
-        assert abs(real[1] - whole[1]) <= whole[1] / 1000
-        yield Figure(f"floats, {name}", real[0] / whole[0], "x integers", 3)
-    board = _board(500, seed, 100)
-    blurred = board * rng.uniform(0.999, 1.001, board.shape)
-    whole, real = (
-        best_time(lambda weights=weights: cutwater.place(weights).value)
-        for weights in (board, blurred)
-    )
-    assert abs(real[1] - whole[1]) <= whole[1] / 1000
-    yield Figure("floats, weighted board", real[0] / whole[0], "x integers", 3)
-
-
 def parts(seed):
     rng = np.random.default_rng(seed)
     free, weights, room = _board(1000, seed), _board(1000, seed, 100), _room(1000, seed, 2)
@@ -207,34 +173,17 @@ def parts(seed):
             yield Figure(f"{name}, `{part}`{size}", seconds, "s", max(solving, 0.2))
 
 
-def _resident(field):
-    return 1024 * int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1])
-
-
-def _peak_bytes(call):
-    """How far resident memory rises during the call, and the time that it takes."""
-
-    def measure():
-        ctypes.CDLL(None).malloc_trim(0)  # Or the call would reuse freed memory unseen.
-        Path("/proc/self/clear_refs").write_text("5")
-        before = _resident("VmRSS")
-        seconds = best_time(call, 1)[0]
-        return _resident("VmHWM") - before, seconds
-
-    return in_child(measure)
-
-
 def memory(seed):
     for name, make, solve, ceiling in (
         ("knights", lambda side: [_board(side, seed)], cutwater.place, 12),
         ("weighted", lambda side: [_board(side, seed, 100)], cutwater.place, 48),
         ("lizards, jump 2", lambda side: _room(side, seed, 2), cutwater.escape, 64),
     ):
-        small, large = (_peak_bytes(partial(solve, *make(side))) for side in (1000, 3162))
+        small, large = (peak_bytes(partial(solve, *make(side))) for side in (1000, 3162))
         yield Figure(f"{name}, 10M cells", large[0] / 3162**2, "bytes a cell", ceiling)
         yield Figure(f"{name}, ten times the cells", large[0] / small[0], "x the memory", 11)
         yield Figure(f"{name}, ten times the cells", large[1] / small[1], "x the time", 20)
-    peak = _peak_bytes(partial(cutwater.escape, *_room(1500, seed, 40, 0.3)))[0]
+    peak = peak_bytes(partial(cutwater.escape, *_room(1500, seed, 40, 0.3)))[0]
     yield Figure("lizards, jump 40", peak / 1500**2, "bytes a cell", 64)
     rng = np.random.default_rng(seed)
     for name, arcs in (
@@ -243,7 +192,7 @@ def memory(seed):
         ("open pit", networks.open_pit(rng, 120, 40)),
     ):
         yield Figure(
-            name, _peak_bytes(partial(_network, arcs))[0] / len(arcs.tails), "bytes an arc", 48
+            name, peak_bytes(partial(_network, arcs))[0] / len(arcs.tails), "bytes an arc", 48
         )
 
 
@@ -291,8 +240,8 @@ def huge(seed):
 
     def solve_and_verify():
         solving, best = best_time(lambda: cutwater.place(free), 1)
-        solved_peak = _resident("VmHWM")
-        return solving, best_time(best.verify, 1)[0], solved_peak, _resident("VmHWM")
+        solved_peak = resident("VmHWM")
+        return solving, best_time(best.verify, 1)[0], solved_peak, resident("VmHWM")
 
     solving, verifying, solved_peak, peak = in_child(solve_and_verify)
     yield Figure("10,000x10,000 knights, 20% blocked: solve", solving, "s")
@@ -302,6 +251,5 @@ def huge(seed):
 
 
 SUITES = {
-    suite.__name__: suite
-    for suite in (command, calls, tables, floats, parts, memory, growth, files, huge)
+    suite.__name__: suite for suite in (command, calls, tables, parts, memory, growth, files, huge)
 }

@@ -39,10 +39,11 @@ def _thinhpf(label_order, root_order, arcs, cut):
 
 def paired_edges(arcs):
     """The inner arcs as edges with a capacity each way, in the order of their first arcs."""
-    tails, heads, capacities = (column[arcs.inner()].astype(np.int64) for column in arcs[1:4])
+    tails, heads, capacities = (column[arcs.inner()] for column in arcs[1:4])
+    tails, heads = tails.astype(np.int64), heads.astype(np.int64)
     pairs = np.minimum(tails, heads) * arcs.nodes + np.maximum(tails, heads)
     _, first, edge = np.unique(pairs, return_index=True, return_inverse=True)
-    both_ways = np.zeros((2, len(first)), np.int64)
+    both_ways = np.zeros((2, len(first)), capacities.dtype)
     np.add.at(both_ways, ((tails != tails[first][edge]).astype(int), edge), capacities)
     order = np.argsort(first)
     return tails[first[order]], heads[first[order]], *both_ways[:, order]
@@ -50,12 +51,13 @@ def paired_edges(arcs):
 
 def _pymaxflow(arcs, cut):
     edges = paired_edges(arcs)
-    supply, demand = np.zeros((2, arcs.nodes), np.int64)
+    kind = maxflow.GraphFloat if arcs.capacities.dtype == float else maxflow.GraphInt
+    supply, demand = np.zeros((2, arcs.nodes), arcs.capacities.dtype)
     np.add.at(supply, arcs.heads, arcs.capacities * (arcs.tails == arcs.source))
     np.add.at(demand, arcs.tails, arcs.capacities * (arcs.heads == arcs.sink))
 
     def solve():
-        graph = maxflow.GraphInt(arcs.source, len(edges[0]))
+        graph = kind(arcs.source, len(edges[0]))
         nodes = graph.add_nodes(arcs.source)
         graph.add_edges(*edges)
         graph.add_grid_tedges(nodes, supply[:-2], demand[:-2])

@@ -1,4 +1,4 @@
-"""Segmentation of scikit-image's sample photographs, as arcs."""
+"""Segmentation of scikit-image's sample photographs, as arcs with float capacities."""
 
 import numpy as np
 from skimage import data
@@ -6,7 +6,6 @@ from skimage import data
 from benchmarks.networks import arcs_of, terminals
 
 _OFFSETS = {4: [(0, 1), (1, 0)], 8: [(0, 1), (1, 0), (1, 1), (1, -1)]}
-_SCALE = 100  # Costs are rounded to hundredths.
 
 
 def _pixels(name):
@@ -14,17 +13,21 @@ def _pixels(name):
     return image.reshape(*image.shape[:2], -1)
 
 
-def _links(pixels, neighbours, strength, by_contrast=True):
-    """Boykov and Jolly's links, which are weak across edges."""
+def _links(pixels, neighbours, strength, softness=None):
+    """Boykov and Jolly's links, which are weak across edges: the more so, the less ``softness``."""
     rows, cols, _ = pixels.shape
     nodes, flat = np.arange(rows * cols).reshape(rows, cols), pixels.reshape(rows * cols, -1)
     for down, right in _OFFSETS[neighbours]:
         one = nodes[: rows - down, max(-right, 0) : cols - max(right, 0)]
         other = one + down * cols + right
-        contrast = ((flat[one] - flat[other]) ** 2).sum(axis=2) * by_contrast
-        weight = np.exp(-contrast / (2 * contrast.mean() + 1e-9)) / np.hypot(down, right)
-        capacities = 1 + (_SCALE * strength * weight).astype(int)
-        yield from ((one, other, capacities), (other, one, capacities))
+        contrast = ((flat[one] - flat[other]) ** 2).sum(axis=2)
+        weight = np.exp(-contrast / (softness or 2 * contrast.mean())) / np.hypot(down, right)
+        yield from ((one, other, strength * weight), (other, one, strength * weight))
+
+
+def in_hundredths(arcs):
+    """The same problem in integers. No link is lost."""
+    return arcs._replace(capacities=(100 * arcs.capacities).astype(int) + arcs.inner())
 
 
 def _strokes(rng, pixels):
@@ -45,20 +48,28 @@ def colour_model(rng, name, neighbours):
         np.log((np.bincount(colours[stroke], minlength=512) + 1) / stroke.sum())[colours]
         for stroke in _strokes(rng, pixels)
     )
-    gains = (_SCALE * (inside - outside)).astype(int)
+    gains = inside - outside
     return arcs_of(len(gains), *_links(pixels, neighbours, 20), *terminals(gains))
 
 
-def seeds(rng, name, neighbours):
+def seeds(rng, name, neighbours, softness=None):
     """Only the strokes touch the terminals."""
     pixels = _pixels(name)
     inside, outside = _strokes(rng, pixels)
-    gains = 10 * _SCALE * (inside.astype(int) - outside)
-    return arcs_of(len(gains), *_links(pixels, neighbours, 1), *terminals(gains))
+    gains = 10.0 * inside - 10.0 * outside
+    return arcs_of(len(gains), *_links(pixels, neighbours, 1, softness), *terminals(gains))
 
 
 def denoising(rng, name, neighbours):
     pixels = _pixels(name).mean(axis=2, keepdims=True)
     noisy = pixels.ravel() + rng.normal(0, 40, pixels.size)
-    gains = (_SCALE * (noisy - np.median(pixels)) / 40).astype(int)
-    return arcs_of(len(gains), *_links(pixels, neighbours, 0.7, False), *terminals(gains))
+    gains = (noisy - np.median(pixels)) / 40
+    return arcs_of(len(gains), *_links(pixels, neighbours, 0.7, np.inf), *terminals(gains))
+
+
+def noisy_disc(rng, side):
+    """A bright disc, whose links span hundreds of bits."""
+    radius = np.hypot(*np.meshgrid(*[np.linspace(-0.5, 0.5, side)] * 2))
+    pixels = np.round(150 * (radius < 0.3) + rng.normal(50, 10, radius.shape))[..., None]
+    gains = 1000.0 * (radius < 0.1) - 1000.0 * (radius > 0.48)
+    return arcs_of(radius.size, *_links(pixels, 4, 1, 50), *terminals(gains.ravel()))

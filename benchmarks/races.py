@@ -173,11 +173,11 @@ def general(seed, cut=False):
     rng = np.random.default_rng(seed)
     for make, photograph, neighbours in PHOTOGRAPHS:
         name = f"{photograph}, {make.__name__.replace('_', ' ')}, {neighbours} neighbours"
-        yield network_race(name, make(rng, photograph, neighbours), cut)
+        yield network_race(name, photographs.in_hundredths(make(rng, photograph, neighbours)), cut)
     yield from _families(rng, GENERAL, cut)
     for name, arcs in (
         ("noisy blobs", networks.image(rng, 450, 450)),
-        ("photograph", photographs.colour_model(rng, "coffee", 4)),
+        ("photograph", photographs.in_hundredths(photographs.colour_model(rng, "coffee", 4))),
         ("GENRMF", networks.genrmf(rng, 28, 100)),
     ):
         yield network_race(f"shuffled {name}", networks.shuffled(rng, arcs), cut)

@@ -1,11 +1,22 @@
 """Runs each measurement in a forked child, which a time limit can stop."""
 
+import ctypes
 import multiprocessing
+import re
 import signal
 import time
+from pathlib import Path
+from typing import NamedTuple
 
 _MOST_REPEATS = 7
-_ENOUGH_SECONDS = 1.0
+_ENOUGH_SECONDS = 0.3
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    unit: str
+    ceiling: float | None = None
 
 
 def in_child(work):
@@ -36,3 +47,20 @@ def best_time(call, repeats=_MOST_REPEATS, limit=0):
         times.append(time.perf_counter() - start)
         signal.setitimer(signal.ITIMER_REAL, 0)
     return min(times), answer
+
+
+def resident(field):
+    return 1024 * int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def peak_bytes(call):
+    """How far resident memory rises during the call, and the time that it takes."""
+
+    def measure():
+        ctypes.CDLL(None).malloc_trim(0)  # Or the call would reuse freed memory unseen.
+        Path("/proc/self/clear_refs").write_text("5")
+        before = resident("VmRSS")
+        seconds = best_time(call, 1)[0]
+        return resident("VmHWM") - before, seconds
+
+    return in_child(measure)

@@ -106,7 +106,7 @@ def test_verify_rejects_a_wrong_number_or_a_wrong_array(kind):
         dataclasses.replace(result, **{number: getattr(result, number) + 1}).verify()
     if hasattr(result, "paths") or hasattr(result, "side"):
         # What callers see of a network's solution is derived from this, and may be rounded.
-        result._solution.flows.values[0] += 1
+        result._solution.flows.whole[0] += 1
     else:
         vars(result)[arrays[0]] = ~getattr(result, arrays[0])
     with pytest.raises(VerificationError):

@@ -9,7 +9,7 @@ from oracles import scipy_escapes, scipy_flow
 from cutwater import Network, escape, max_closure, max_flow, min_cut, place
 from cutwater.engine import choice, folding, residual_state
 from cutwater.engine.arc_list import ArcList
-from cutwater.engine.decomposition import settle
+from cutwater.engine.decomposition import ledger_of, settle
 from cutwater.engine.problem import Problem
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.lattice import Lattice
@@ -61,8 +61,9 @@ def test_any_solver_finishes_what_another_began(monkeypatch, form, first, second
         assert folded.supply - state.stranded() == value
         for side in (state.source_side() | (role == 1), ~state.sink_side() & (role != 2)):
             assert capacities[arcs.leaving(side)].sum() * scale == value
-        flows = state.flows()
-        settle(arcs, flows)
+        ledger = ledger_of(arcs, state.flows())
+        settle(arcs, ledger)
+        flows = ledger.wholes[: len(tails)]
         assert ((flows >= 0) & (flows <= capacities * scale)).all()
         gains = np.bincount(heads, flows, nodes) - np.bincount(tails, flows, nodes)
         assert gains.tolist() == [-value, value] + [0] * (nodes - 2)

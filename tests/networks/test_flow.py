@@ -13,6 +13,7 @@ import pytest
 from oracles import all_minimum_cuts, exact, scipy_flow
 
 from cutwater import InputError, Network, UnboundedError, max_flow, min_cut
+from cutwater.networks.flow import exact_flows
 
 pytestmark = pytest.mark.parametrize("method", ["auto", "dinic", "edmonds-karp"])
 INF = math.inf
@@ -35,6 +36,11 @@ NUMBERS = {
     "fractions": lambda rng: Fraction(
         rng.randint(0, 9), rng.choice([1, 3, 7, 2**61 - 1, 10**9 + 7])
     ),
+    "unrelated fractions": lambda rng: rng.choice(
+        [Fraction(rng.randint(0, 10**40), rng.randint(1, 10**40)), Fraction(1, 3**99), 1, INF]
+    ),
+    "nearly tied floats": lambda rng: rng.randint(0, 2) + rng.choice([0, 2**-52, 2**-200, 5e-324]),
+    "huge floats": lambda rng: rng.choice([1.7e308, 1e308, 1.0, 1e-308]),
     "decimals": lambda rng: Decimal(rng.randint(0, 30)).scaleb(rng.choice([-40, -1, 0, 30])),
 }
 
@@ -71,7 +77,7 @@ def assert_acyclic_and_decomposed(flow, arcs, sources, sinks):
         assert nodes[-1] in sinks
         for step in pairwise(nodes):
             routed[step] += exact(amount)
-    slack = Fraction(1, 10**14) if isinstance(flow.value, float) else 0
+    slack = Fraction(1, 10**14) if flow.flows.dtype == float else 0
     assert routed.keys() == carried.keys()
     assert all(abs(routed[step] - carried[step]) <= slack * carried[step] for step in carried)
 
@@ -95,6 +101,11 @@ def test_agrees_with_every_cut(kind, method):
         assert flow.value == rounded_like(flow.value, least)
         flow.verify()
         assert_acyclic_and_decomposed(flow, arcs, sources, sinks)
+        amounts = exact_flows(flow).as_integers()
+        assert flow.saturated.tolist() == [
+            Fraction(int(units), amounts.denominator) == exact(arc[2])
+            for units, arc in zip(amounts.values, arcs, strict=True)
+        ]
         for name, pick in (("smallest", min), ("largest", max)):
             cut, side = min_cut(net, sources, sinks, name, method), pick(sides, key=len)
             assert set(np.flatnonzero(cut.source_side)) == side
@@ -104,7 +115,9 @@ def test_agrees_with_every_cut(kind, method):
             cut.verify()
 
 
-@pytest.mark.parametrize("kind", ["ties", "few infinite", "tenths", "fractions"])
+@pytest.mark.parametrize(
+    "kind", ["ties", "few infinite", "tenths", "fractions", "unrelated fractions"]
+)
 def test_node_capacities_agree_with_split_nodes(kind, method):
     rng = random.Random(kind)
     for _ in range(80):

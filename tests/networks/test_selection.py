@@ -24,6 +24,10 @@ WEIGHTS = {
     "forbidden": lambda rng: rng.choice([-math.inf, -1, 1, 2, 3]),
     "huge": lambda rng: rng.randint(-2, 2) * 2**63 + rng.randint(0, 1),
     "floats": lambda rng: rng.choice([1e-200, 1, 1, 1e9]) * rng.uniform(-1, 1),
+    "unrelated fractions": lambda rng: Fraction(
+        rng.randint(-(10**60), 10**60), rng.randint(1, 10**60)
+    ),
+    "tied floats": lambda rng: rng.choice([-0.1, 0.1, 0.0, 5e-324, -1e-300, 1e-300, 1e300, -1e300]),
     "fractions": lambda rng: Fraction(rng.randint(-9, 9), rng.randint(1, 9)),
 }
 

@@ -8,6 +8,7 @@ import pytest
 from cutwater import VerificationError
 from cutwater.proofs.escape import EscapeProblem, check_escape
 from cutwater.proofs.flow import FlowProblem, check_max_flow
+from cutwater.proofs.numbers import Claimed, Given
 from cutwater.proofs.placement import PlacementProblem, check_placement
 from cutwater.proofs.selection import check_closure, check_independent_set, check_matching
 
@@ -35,17 +36,18 @@ def flow(
     problem = FlowProblem(
         ints([0, 1, 2]),
         ints([1, 2, 0]),
-        ints(capacities),
+        Given(ints(capacities)),
         marks(3, infinite),
         ints(list(limits)),
-        ints(list(limits.values())),
+        Given(ints(list(limits.values()))),
         marks(3, [0]),
         marks(3, [2]),
-        1,
         str,
     )
     listed = None if cut is None else ints(cut)
-    check_max_flow(problem, Fraction(value), ints(flows), marks(3, side), listed, ints(cut_nodes))
+    check_max_flow(
+        problem, Fraction(value), Claimed(ints(flows)), marks(3, side), listed, ints(cut_nodes)
+    )
 
 
 def matching(edges=((0, 0), (1, 1)), pairs=((0, 0), (1, 1)), size=2, left=(0, 1), right=()):
@@ -54,22 +56,30 @@ def matching(edges=((0, 0), (1, 1)), pairs=((0, 0), (1, 1)), size=2, left=(0, 1)
 
 def independent(weights=(1, 2, 0), edges=((0, 1),), chosen=(1,), amounts=(1,), value=2):
     ends, chosen = tuple(ints(edges, -1, 2).T), marks(len(weights), chosen)
-    check_independent_set(ints(weights), 1, ends, Fraction(value), chosen, ints(amounts), str)
+    charges = np.arange(len(amounts)), Claimed(ints(amounts))
+    check_independent_set(Given(ints(weights)), ends, Fraction(value), chosen, *charges, str)
 
 
 def closure(weights=(3, -1), members=(0, 1), flows=(1,), value=2, forbidden=()):
     """Node 0 requires node 1."""
     arcs, members = (ints([0]), ints([1])), marks(2, members)
     check_closure(
-        ints(weights), marks(2, forbidden), 1, arcs, Fraction(value), members, ints(flows)
+        Given(ints(weights)),
+        marks(2, forbidden),
+        arcs,
+        Fraction(value),
+        members,
+        ints([0]),
+        Claimed(ints(flows)),
     )
 
 
 def placement(weights=(1, 1, 0, 1), cells=(0, 3), pairs=((0, 1, 1),), value=2):
     """Wazirs on one row."""
-    problem = PlacementProblem(ints(weights, 1, -1), 1, [(0, -1), (0, 1)], 0)
+    problem = PlacementProblem(Given(ints(weights, 1, -1)), [(0, -1), (0, 1)], 0)
     chosen = marks(len(weights), cells)[None]
-    check_placement(problem, Fraction(value), chosen, *ints(pairs, -1, 3).T)
+    ones, others, amounts = ints(pairs, -1, 3).T
+    check_placement(problem, Fraction(value), chosen, ones, others, Claimed(amounts))
 
 
 def escape(

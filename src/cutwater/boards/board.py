@@ -10,8 +10,9 @@ import numpy as np
 from cutwater.boards.arguments import read_board_table
 from cutwater.boards.attacks import Attacks
 from cutwater.boards.moves import moves_of
-from cutwater.exact.amounts import Amounts, on_one_scale
+from cutwater.exact.amounts import Amounts
 from cutwater.exact.arguments import forbid_infinite_gain, read_amounts
+from cutwater.proofs.numbers import Claimed, Given
 from cutwater.proofs.placement import PlacementProblem, check_placement
 from cutwater.results import Array
 
@@ -21,7 +22,7 @@ class Pairs(NamedTuple):
 
     ones: Array
     others: Array
-    amounts: Amounts
+    amounts: Claimed
 
 
 class Board:
@@ -60,6 +61,6 @@ class Board:
         return Attacks(*self.shape, self.free.view(np.uint8).ravel(), self.moves, self.base)
 
     def check(self, value: Fraction, cells: Array, pairs: Pairs) -> None:
-        (weights, amounts), denominator = on_one_scale(self.worth, pairs.amounts)
-        problem = PlacementProblem(weights.reshape(self.shape), denominator, self.moves, self.base)
-        check_placement(problem, value, cells, pairs.ones, pairs.others, amounts)
+        worth = self.worth
+        weights = Given(worth.values.reshape(self.shape), worth.denominator)
+        check_placement(PlacementProblem(weights, self.moves, self.base), value, cells, *pairs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from cutwater.boards.board import Board, Pairs
 from cutwater.cells.tables import flat_cells, unpadded
 from cutwater.choices import Method
-from cutwater.engine.solution import GridClosure
+from cutwater.engine.solution import max_closure
 from cutwater.exact.amounts import Amounts
+from cutwater.exact.claims import claimed
 from cutwater.kernels.topologies.neighbours import LEFT, RIGHT
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.results import Array
@@ -46,7 +48,7 @@ class ByMatching:
     def pairs(self) -> Pairs:
         mate = np.asarray(self.state.mate)
         ones = np.flatnonzero(mate > np.arange(len(mate), dtype=np.int32)).astype(np.int32)
-        amounts = self.worth.repeat(len(ones))
+        amounts = claimed(self.worth.as_integers().repeat(len(ones)))
         return Pairs(flat_cells(self.grid, ones), flat_cells(self.grid, mate[ones]), amounts)
 
 
@@ -62,18 +64,20 @@ class ByClosure:
         np.multiply(table, sign, out=unpadded(self.grid, signed))
         del sign
         with np.errstate(over="ignore", invalid="ignore"):
-            if signed.sum() > 0:  # Stranded excess is costly, so the lighter colour goes left.
+            if (
+                signed.sum() if signed.dtype != object else sum(map(math.floor, signed))
+            ) > 0:  # Stranded excess is costly, so the lighter colour goes left.
                 side[...] = side >> 1 | (side & 1) << 1
                 np.negative(signed, out=signed)
         rights = -replace(worth, values=np.minimum(signed, 0)).total()
-        self.closure = GridClosure(attacks.cells, replace(worth, values=signed), method)
-        self.value = rights - self.closure.value
+        self.closure = max_closure(attacks.cells, replace(worth, values=signed), method)
+        self.value = rights + self.closure.value
 
     def cells(self) -> Array:
-        taken = unpadded(self.grid, self.closure.smallest_side())
+        taken = unpadded(self.grid, self.closure.members)
         cells: Array = self.side == np.where(taken, np.uint8(LEFT), np.uint8(RIGHT))
         return cells
 
     def pairs(self) -> Pairs:
-        lefts, rights, flows = self.closure.used_arcs()
+        _, lefts, rights, flows = self.closure.moves
         return Pairs(flat_cells(self.grid, lefts), flat_cells(self.grid, rights), flows)

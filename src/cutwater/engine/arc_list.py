@@ -33,6 +33,10 @@ class ArcList(NamedTuple):
         """The indices of the arcs with an end at a marked node."""
         return self._select(nodes, [[0, 1], [1, 1]])
 
+    def between(self, tails: Array, heads: Array) -> Array:
+        """The indices of the arcs from one set of marked nodes to another, which is apart."""
+        return self._select(tails + 2 * heads.view(np.uint8), [[0, 0, 0], [0, 0, 1], [0, 0, 0]])
+
     def _select(self, nodes: Array, wanted: list[list[int]]) -> Array:
         table = np.array(wanted, np.uint8)
         arcs: Array = select_arcs(self.tails, self.heads, nodes.view(np.uint8), table)

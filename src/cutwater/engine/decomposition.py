@@ -5,50 +5,58 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.engine.arc_list import ArcList, net_inflow
-from cutwater.kernels.searches.acyclic import cancel_cycles, return_deficits, return_excess
+from cutwater.engine.arc_list import NOTHING, ArcList, net_inflow
+from cutwater.kernels.searches.acyclic import Settling
 from cutwater.kernels.searches.paths import split_into_paths
-from cutwater.kernels.topologies.neighbours import INNER, SOURCE, group
+from cutwater.kernels.topologies.ledger import Ledger
+from cutwater.kernels.topologies.neighbours import INNER, SINK, SOURCE, group
+from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
 
 _ITEMS_AT_ONCE = 1 << 16  # Few enough to stay in cache, and to let Ctrl-C in between.
 
 
-def settle(arcs: ArcList, flows: Array, supplies: Array | None = None) -> Array:
-    """Make a pseudoflow a flow without cycles, in place. Earlier arcs give up flow first.
+def ledger_of(arcs: ArcList, flows: Array) -> Ledger:
+    """Of whole flows."""
+    excess = net_inflow(len(arcs.role), arcs.tails, arcs.heads, flows)
+    return Ledger(*arcs, flows, np.where(arcs.role == INNER, excess, 0), None)
 
-    Nodes that have ``supplies`` of their own may keep some of that excess or deficit.
+
+def settle(arcs: ArcList, ledger: Ledger, terminals_first: bool = False) -> Array:
+    """Make a pseudoflow a flow without cycles. Earlier arcs give up flow first, or else those at
+    the terminals do, which is the least work.
+
     Returns the nodes in an order in which all flow goes forward.
     """
-    used, nodes = np.flatnonzero(flows), len(arcs.role)
-    tails, heads, amounts = arcs.tails[used], arcs.heads[used], flows[used]
-    entering = group(nodes, heads, np.arange(len(used), dtype=np.int32))
-    order = cancel_cycles(entering, tails, amounts, nodes)
-    excess = net_inflow(nodes, tails, heads, amounts)
-    excess[arcs.role != INNER] = 0
-    if supplies is not None:
-        excess += np.maximum(supplies, 0)
-    if excess.min(initial=0) < 0:
-        return_deficits(entering, tails, amounts, excess, order)
-    if supplies is not None:
-        excess += np.minimum(supplies, 0)
-    return_excess(entering, tails, amounts, excess, order)
-    flows[used] = amounts
-    return np.asarray(order)
+    used, nodes = ledger.used_arcs(), len(arcs.role)
+    tails, heads = arcs.tails[used], arcs.heads[used]
+    if terminals_first:
+        order = np.argsort(arcs.role[tails] | arcs.role[heads] == INNER, kind="stable")
+        used, tails, heads = used[order], tails[order], heads[order]
+        del order
+    entering = group(nodes, heads, used)
+    has_deficits = ledger.wholes[len(arcs.tails) : -1].min(initial=0) < 0
+    settling = Settling(ledger, entering, group(nodes, tails, used) if has_deficits else entering)
+    del used, tails, heads
+    settling.run()
+    return np.asarray(settling.order)
 
 
-def split(graph: ArcList, flows: Array) -> tuple[Array, list[int], list[int]]:
-    """The arcs of paths that add up to a settled flow, where each path ends, and its amount.
+def split(arcs: ArcList, flows: Claimed) -> tuple[Array, list[int], list[Any]]:
+    """The arcs of paths that add up to a settled flow, where each path ends, and its numerator.
 
     Paths come in the order of their first arcs.
     """
-    used, nodes = np.flatnonzero(flows), len(graph.role)
-    tails, indices = graph.tails[used], np.arange(len(used), dtype=np.int32)
-    first_arcs = indices[graph.role[tails] == SOURCE]
-    walk, ends, amounts = split_into_paths(
-        group(nodes, tails, indices), graph.heads[used], flows[used], first_arcs, nodes
+    nodes = len(arcs.role)
+    unit = flows.unit if len(flows.at) or flows.unit != 1 else None
+    # With every node a terminal, the ledger keeps no excess.
+    ledger = Ledger(
+        arcs.tails, arcs.heads, np.full(nodes, SINK, np.uint8), flows.whole, NOTHING, unit
     )
-    return used[walk], ends, amounts
+    ledger.send_each(flows.at, flows.fine.tolist())
+    used = ledger.used_arcs()
+    tails = arcs.tails[used]
+    return split_into_paths(ledger, group(nodes, tails, used), used[arcs.role[tails] == SOURCE])
 
 
 def cut_up(items: Array, picks: Array, ends: Array) -> list[list[Any]]:

@@ -61,9 +61,11 @@ class ForestState(NetworkState):
         self.forest.read_excess(excess)
         return excess
 
-    def reach(self, marks: Array, forward: bool, above: int) -> Array:
-        reach(self.graph(forward), self.forest, marks.view(np.uint8), forward, above, NOTHING)
-        return marks
+    def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
+        graph = self.graph(forward)
+        return np.asarray(
+            reach(graph, self.forest, marks.view(np.uint8), forward, above, found_from)
+        )
 
     def inner_flows(self) -> Array:
         assert self.folded is not None
@@ -76,8 +78,6 @@ class ForestState(NetworkState):
         return arcs, None, self._flows_on(arcs, NOTHING)
 
     def used_arcs(self) -> tuple[Array, Array, Array]:
-        if self.folded is not None:
-            return super().used_arcs()
         sent = self.forest.sent()
         children = np.flatnonzero(sent).astype(np.int32)
         parents, sent = self.forest.records["parent"][children], sent[children]

@@ -28,8 +28,8 @@ class MatchedNetwork(MatedState, NetworkState):
     def excess(self) -> Array:
         return np.where(np.asarray(self.mate) == NONE, self.folded.excess, 0)
 
-    def reach(self, marks: Array, forward: bool, above: int) -> Array:
-        return self._general.reach(marks, forward, above)
+    def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
+        return self._general.reach(marks, forward, above, found_from)
 
     def inner_flows(self) -> Array:
         tails, heads, capacities, _ = self.folded.columns

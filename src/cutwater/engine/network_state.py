@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from cutwater.engine.arc_list import ArcList
+from cutwater.engine.arc_list import NOTHING, ArcList
 from cutwater.engine.folding import Folded
 from cutwater.engine.state import State
 from cutwater.kernels.topologies.terminals import fill_terminal_arcs
@@ -19,8 +17,11 @@ class NetworkState(State):
     def excess(self) -> Array:
         raise NotImplementedError
 
-    def reach(self, marks: Array, forward: bool, above: int) -> Array:
-        """All that the marked nodes can reach, or be reached from, by residuals ``above``."""
+    def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
+        """Mark all that the marked nodes can reach, or be reached from, by residuals ``above``.
+
+        Unless ``found_from`` is empty, it receives their finders, and they are returned in order.
+        """
         raise NotImplementedError
 
     def inner_flows(self) -> Array:
@@ -29,11 +30,20 @@ class NetworkState(State):
 
     def source_side(self, above: int = 0) -> Array:
         """The nodes that excess can reach, counting only amounts ``above`` the given one."""
-        return self.reach(self.excess() > above, forward=True, above=above)
+        marks = self.excess() > above
+        self.reach(marks, True, above, NOTHING)
+        return marks
 
     def sink_side(self, above: int = 0) -> Array:
         """Likewise, the nodes that can reach a deficit."""
-        return self.reach(self.excess() < -above, forward=False, above=above)
+        marks = self.excess() < -above
+        self.reach(marks, False, above, NOTHING)
+        return marks
+
+    def search(self, forward: bool, above: int, found_from: Array) -> Array:
+        """The nodes of one of those sides, in the order of finding."""
+        marks = self.excess() > above if forward else self.excess() < -above
+        return self.reach(marks, forward, above, found_from)
 
     def flows(self) -> Array:
         assert self.folded is not None
@@ -49,8 +59,5 @@ class NetworkState(State):
         return ArcList(tails[near], heads[near], role), near, self.flows()[near]
 
     def used_arcs(self) -> tuple[Array, Array, Array]:
-        """The tails, heads and flows of the arcs that have a flow."""
-        assert self.folded is not None
-        flows, (tails, heads, _) = self.flows(), self.folded.arcs
-        used = np.flatnonzero(flows)
-        return tails[used], heads[used], flows[used]
+        """Of a grid: the tails, heads and flows of the arcs that have a flow."""
+        raise NotImplementedError

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cutwater.engine.arc_list import NOTHING
+from cutwater.engine.arc_list import NOTHING, ArcList
 from cutwater.engine.folding import Folded
 from cutwater.engine.network_state import NetworkState
 from cutwater.kernels.searches.reach import reach
@@ -22,6 +22,7 @@ from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.kernels.topologies.neighbours import NONE
 from cutwater.kernels.topologies.renumbering import renumber
 from cutwater.kernels.topologies.residual import Residual
+from cutwater.kernels.topologies.terminals import fill_terminal_arcs
 from cutwater.kernels.topologies.turning import turn_round
 from cutwater.results import Array
 
@@ -67,11 +68,39 @@ class ResidualState(NetworkState):
     def excess(self) -> Array:
         return self.balance[self.own]
 
-    def reach(self, marks: Array, forward: bool, above: int) -> Array:
-        reached = np.zeros(len(self.balance), bool)
+    def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
+        count = len(self.balance)
+        reached, finder = (
+            np.zeros(count, bool),
+            np.full(count if len(found_from) else 0, NONE, np.int32),
+        )
         reached[self.own] = marks
-        reach(self.graph, None, reached.view(np.uint8), forward, above, NOTHING)
-        return reached[self.own]
+        roots = np.count_nonzero(marks)
+        order = np.asarray(reach(self.graph, None, reached.view(np.uint8), forward, above, finder))
+        marks[:] = reached[self.own]
+        if not len(found_from):
+            return NOTHING
+        own_number = np.empty(count, np.int32)
+        own_number[self.own] = np.arange(len(marks), dtype=np.int32)
+        found_from[own_number[order[roots:]]] = own_number[finder[order[roots:]]]
+        found: Array = own_number[order]
+        return found
+
+    def flows_near(self, nodes: Array) -> tuple[ArcList, Array | None, Array]:
+        if not isinstance(self.graph, Lattice):
+            return super().flows_near(nodes)
+        tails, heads, capacities, role = self.folded.columns
+        near = self.folded.arcs.touching(nodes)
+        columns = (
+            tails[near],
+            heads[near],
+            capacities[near] if len(capacities) else capacities,
+            role,
+        )
+        flows = np.zeros(len(near), np.int64)
+        self.graph.read_flows(*columns, flows)
+        fill_terminal_arcs(*columns, flows)
+        return ArcList(*columns[:2], role), near, flows
 
     def inner_flows(self) -> Array:
         flows = np.zeros(len(self.folded.arcs.tails), np.int64)

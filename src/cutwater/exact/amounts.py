@@ -12,18 +12,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cutwater.kernels.support.narrowing import copy_as_int32
+from cutwater.proofs.numbers import MANTISSA_BITS, exact_sum, float_parts
 from cutwater.results import Array
 
 Number: TypeAlias = int | float | Fraction | Decimal
-
-_MANTISSA_BITS = 53
 
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
     """The numbers ``values / denominator``, which users gave as ``kind``.
 
-    ``values`` are 32-bit, 64-bit or Python integers, or floats, which are exact as they are.
+    ``values`` are 32-bit, 64-bit or Python integers, or floats, which are exact as they are, or
+    fractions that have no short denominator in common.
     ``infinite`` holds +1 or -1 for each infinity, where ``values`` holds 0.
     """
 
@@ -64,12 +64,17 @@ class Amounts:
         return exact_sum(self.values) / self.denominator
 
     def as_integers(self) -> Amounts:
+        if has_fractions(self.values):
+            common = math.lcm(*{value.denominator for value in self.values.flat})
+            numerators = [v.numerator * (common // v.denominator) for v in self.values.flat]
+            integers = np.array(numerators, object).reshape(self.values.shape)
+            return replace(self, values=integers, denominator=self.denominator * common)
         if self.values.dtype.kind != "f":
             return self
-        mantissas, exponents = _float_parts(self.values)
+        mantissas, exponents = float_parts(self.values)
         lowest_bits = np.frexp(mantissas & -mantissas)[1] - 1 + exponents
         unit = int(lowest_bits.min(initial=0, where=mantissas != 0))
-        if exponents.max(initial=-2000, where=mantissas != 0) + _MANTISSA_BITS - unit < 63:
+        if exponents.max(initial=-2000, where=mantissas != 0) + MANTISSA_BITS - unit < 63:
             values = np.ldexp(self.values, -unit).astype(np.int64)
         else:
             shifts = exponents - unit
@@ -126,43 +131,8 @@ class Amounts:
         return result
 
 
-def exact_sum(values: Array) -> Fraction:
-    if values.dtype.kind != "f":
-        return Fraction(_integer_sum(values))
-    mantissas, exponents = _float_parts(values.ravel())
-    lowest = int(exponents.min(initial=0))
-    exponents -= lowest
-    # Floats add pieces of 18 bits exactly, up to 2**35 of them.
-    units = 0
-    for shift in (0, 18, 36):
-        pieces = mantissas >> shift if shift == 36 else mantissas >> shift & (1 << 18) - 1
-        sums = np.bincount(exponents, pieces).tolist()
-        units += sum(int(part) << place + shift for place, part in enumerate(sums) if part)
-    return Fraction(units, 1 << -lowest)
-
-
-def from_units(units: Array, shift: int, like: Amounts) -> Amounts:
-    """Amounts of ``units * 2**shift``, over the denominator and of the kind of ``like``."""
-    if shift > 0:
-        units, shift = units.astype(object) << shift, 0
-    elif shift < 0 and units.dtype != object:
-        # Floats that are whole or nearly so come in a needlessly fine unit.
-        bits = int(np.bitwise_or.reduce(units)) | 1 << 63
-        spare = min((bits & -bits).bit_length() - 1, -shift)
-        units, shift = units >> spare, shift + spare
-    return Amounts(units, like.denominator << -shift, like.kind)
-
-
-def _integer_sum(values: Array) -> int:
-    if values.dtype == np.int64:
-        return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())
-    return int(values.sum())
-
-
-def _float_parts(values: Array) -> tuple[Array, Array]:
-    """Integer mantissas and exponents such that ``values == mantissas * 2**exponents``."""
-    fractions, exponents = np.frexp(values)
-    return (fractions * 2.0**_MANTISSA_BITS).astype(np.int64), exponents - _MANTISSA_BITS
+def has_fractions(values: Array) -> bool:
+    return values.dtype == object and Fraction in set(map(type, values.flat))
 
 
 def _as_decimal(exact: Fraction) -> Decimal:
@@ -195,16 +165,11 @@ def narrowest(integers: Array) -> Array:
     return integers.astype(np.int32 if bits < 32 else np.int64 if bits < 64 else object, order="C")
 
 
-def on_one_scale(*parts: Amounts) -> tuple[list[Array], int]:
-    """The parts as integers, and the denominator that they share."""
-    integral = [part.as_integers() for part in parts]
-    denominator = math.lcm(*(part.denominator for part in integral))
-    return [_times(part.values, denominator // part.denominator) for part in integral], denominator
-
-
 def _times(integers: Array, factor: int) -> Array:
     if factor == 1:
         return integers
+    if integers.dtype == object:
+        return integers * factor
     largest = max(int(integers.max(initial=1)), -int(integers.min(initial=0)))
     product: Array = integers.astype(np.int64 if largest * factor < 2**63 else object) * factor
     return product
@@ -220,7 +185,9 @@ def concatenate(*parts: Amounts) -> Amounts:
         return Amounts(
             np.concatenate([part.values for part in parts], dtype=float), 1, kind, infinite
         )
-    values, denominator = on_one_scale(*parts)
+    parts = tuple(part if has_fractions(part.values) else part.as_integers() for part in parts)
+    denominator = math.lcm(*(part.denominator for part in parts))
+    values = [_times(part.values, denominator // part.denominator) for part in parts]
     return Amounts(np.concatenate(values), denominator, kind, infinite)
 
 

@@ -21,6 +21,8 @@ from cutwater.limits import MAX_ARCS, MAX_DIGITS, MAX_NODES, require_at_most
 from cutwater.results import Array
 
 _MOST_DIMENSIONS = 64  # As in NumPy. A list that holds itself has no end.
+# In bits. Integers of this length are still quicker than fractions, and as small.
+_LONGEST_COMMON_DENOMINATOR = 512
 NAMES_HINT = "For nodes with names or ids, use Network.from_edges"
 
 
@@ -70,8 +72,10 @@ def read_amounts(array: Array, what: str, name: Callable[[int], str]) -> Amounts
         raise InputError(f"{what} must hold real numbers, not {array.dtype.name}")
     items = list(array.flat)
     types = set(map(type, items))
-    if types == {float} and not all(map(math.isinf, items)):
-        return _read_floats(array.astype(float, order="C"), name)
+    if float in types and any(type(item) is float and math.isfinite(item) for item in items):
+        floats = _listed_numbers(items)
+        if floats.dtype == float:
+            return _read_floats(floats.reshape(array.shape), name)
     amounts = _read_objects(items, name)
     infinite = None if amounts.infinite is None else amounts.infinite.reshape(array.shape)
     return replace(amounts, values=amounts.values.reshape(array.shape), infinite=infinite)
@@ -111,12 +115,16 @@ def _read_objects(items: Sequence[Any], name: Callable[[int], str]) -> Amounts:
             numerators[index], infinite[index] = 0, 1 if item > 0 else -1
         except ValueError:
             raise InputError(f"{name(index)} is NaN") from None
-    denominator = math.lcm(*set(denominators))
+    signs, kind = infinite if infinite.any() else None, common_kind(kinds)
+    denominator = 1
+    for one in set(denominators):
+        denominator = math.lcm(denominator, one)
+        if kind is Fraction and denominator.bit_length() > _LONGEST_COMMON_DENOMINATOR:
+            return Amounts(np.array(list(map(Fraction, numerators, denominators))), 1, kind, signs)
     values = np.array(numerators, object)
     if denominator > 1:
         values *= denominator // np.array(denominators, object)
-    signs = infinite if infinite.any() else None
-    return Amounts(narrowest(values), denominator, common_kind(kinds), signs)
+    return Amounts(narrowest(values), denominator, kind, signs)
 
 
 def _kind_of(item: object) -> type | None:
@@ -164,10 +172,12 @@ def _listed_numbers(given: list[object]) -> Array:
     array: Array = np.empty(len(given), np.int64)
     if copy_integers(given, array):
         return array
-    if set(map(type, given)) <= {int, float, np.int32, np.int64, np.float32, np.float64}:
+    types, floats = set(map(type, given)), {float, np.float32, np.float64}
+    if types <= {int, np.int32, np.int64, *floats}:
         with suppress(OverflowError):
             array = np.fromiter(given, float, len(given))
-            if np.abs(array[np.isfinite(array)]).max(initial=0) < 2**53:
+            large = np.flatnonzero(np.abs(array) >= 2**53).tolist()
+            if types <= floats or all(type(given[index]) in floats for index in large):
                 return array
     return np.fromiter(given, object, len(given))
 
@@ -234,7 +244,7 @@ def read_whole_numbers(
     if scale > 1:
         values = values.astype(object)
     bad = (values < 0) | (values >= limit * scale)
-    if scale > 1 or values.dtype.kind == "f":
+    if scale > 1 or values.dtype.kind in "fO":
         bad |= values % scale != 0
     if amounts.infinite is not None:
         bad |= amounts.infinite != 0

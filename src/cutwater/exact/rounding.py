@@ -1,53 +1,88 @@
-"""Rounds floats and large integers down to whole units that fit 64 bits."""
+"""Rounds floats, fractions and large integers down to whole units that fit 64 bits."""
 
 import math
 from fractions import Fraction
 
 import numpy as np
 
+from cutwater.exact.amounts import has_fractions
+from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
 
 _BITS = 59  # Totals stay below two to this power, which leaves the kernels room to double them.
 _FINEST_FLOAT = -1074
+_BLOCK = 1 << 15  # Passes over this many numbers at a time stay in cache.
 
 
 def coarse_enough(total: Fraction, values: Array) -> int:
+    """The power of two that is the finest unit in which the total fits, or the values' own."""
+    shift = _log2_above(total) - _BITS
+    if has_fractions(values):
+        return shift
     finest = _FINEST_FLOAT if values.dtype.kind == "f" else 0
-    return max(_log2_above(total) - _BITS, finest) if total else finest
+    return max(shift, finest) if total else finest
 
 
-def split(values: Array, shift: int, ceiling: int) -> tuple[Array, Array]:
-    """Whole units of ``2**shift``, up to ``ceiling``, and what is left below one unit."""
-    if values.dtype.kind == "f":
-        with np.errstate(over="ignore", under="ignore"):
-            scaled = _times_power_of_two(values, -shift)
-            units = np.minimum(scaled, ceiling, out=scaled).astype(np.int64)
-            taken = _times_power_of_two(units, shift)
-            return units, np.subtract(values, taken, out=taken)
-    values = values.astype(object if values.dtype == object or shift > 62 else np.int64, copy=False)
-    return np.minimum(values >> shift, ceiling).astype(np.int64), values & (1 << shift) - 1
+def round_down(values: Array, shift: int, ceiling: int) -> tuple[Array, int]:
+    """Whole units of ``2**shift`` towards zero, up to ``ceiling``; and how many lost some."""
+    units, inexact = np.empty(len(values), np.int64), 0
+    for start in range(0, len(values), _BLOCK):
+        block = values[start : start + _BLOCK]
+        signed = block.min() < 0
+        sizes, rest = split(abs(block) if signed else block, shift, ceiling)
+        units[start : start + _BLOCK] = np.where(block < 0, -sizes, sizes) if signed else sizes
+        inexact += int(np.count_nonzero(rest != 0))
+    return units, inexact
 
 
-def _times_power_of_two(values: Array, power: int) -> Array:
-    """A product is far quicker than ``ldexp``, where the factor is itself a float."""
-    product: Array = (
-        values * 2.0**power if abs(power) < 1000 else np.ldexp(values.astype(float), power)
-    )
-    return product
+def split(sizes: Array, shift: int, ceiling: int) -> tuple[Array, Array]:
+    """Whole units of ``2**shift``, and what is left below one. At the ceiling, nothing is left."""
+    if sizes.dtype.kind == "f":
+        with np.errstate(over="ignore", under="ignore", invalid="ignore"):
+            scaled = times_power_of_two(sizes, -shift)
+            units = np.floor(np.minimum(scaled, ceiling, out=scaled), out=scaled)
+            rest = sizes - times_power_of_two(units, shift)
+    elif has_fractions(sizes) or shift < 0:
+        unit = Fraction(2) ** shift
+        units, rest = np.minimum(sizes // unit, ceiling), sizes % unit
+    else:
+        sizes = sizes.astype(
+            object if sizes.dtype == object or shift > 62 else np.int64, copy=False
+        )
+        units, rest = np.minimum(sizes >> shift, ceiling), sizes & (1 << shift) - 1
+    rest[units == ceiling] = 0
+    return units.astype(np.int64), rest
+
+
+def from_units(units: Array, shift: int, like: Array) -> Array:
+    """``units * 2**shift``, as the same sort of values. Floats must hold that exactly."""
+    if like.dtype.kind == "f":
+        return times_power_of_two(units, shift)
+    scaled: Array = units.astype(object) * (1 << shift if shift >= 0 else Fraction(2) ** shift)
+    return scaled
 
 
 def upper_sum(values: Array, cap: Fraction | None = None) -> Fraction:
     """At least the sum of the values, each first lowered to ``cap``, and hardly more."""
     top = Fraction(values.max(initial=0, keepdims=True).item())
-    if cap is not None and cap < top:
-        top = cap
-        rounded_up = math.nextafter(cap, math.inf) if values.dtype.kind == "f" else math.ceil(cap)
-        values = np.minimum(values, rounded_up)
-    if values.dtype == object or not top:
-        return Fraction(int(values.sum())) if top else top
+    top = top if cap is None else min(top, cap)
+    if not top:
+        return top
     scale = _log2_above(top)
-    with np.errstate(under="ignore"):
-        estimate = float(_times_power_of_two(values, -scale).sum())
+    if values.dtype == object:
+        scaled = (
+            np.minimum(values, np.array(top)) * Fraction(2) ** -scale
+            if has_fractions(values)
+            else None
+        )
+        if scaled is None:
+            return Fraction(np.minimum(values, math.ceil(top)).sum())
+    else:
+        with np.errstate(over="ignore", under="ignore"):
+            scaled = times_power_of_two(values, -scale)
+    estimate = float(
+        np.minimum(scaled.astype(float, copy=False), float(top / Fraction(2) ** scale)).sum()
+    )
     return Fraction(estimate * (1 + 2**-20)) * Fraction(2) ** scale
 
 

@@ -1,5 +1,6 @@
 """Holds saved solutions to the same checkers as ``verify``, and says what they prove."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
@@ -9,6 +10,7 @@ from cutwater.boards.board import Board, Pairs
 from cutwater.boards.moves import Move, moves_of
 from cutwater.errors import InputError, VerificationError, shown
 from cutwater.exact.amounts import number_text
+from cutwater.exact.claims import claimed as as_claimed
 from cutwater.formats.network_file import NetworkFile
 from cutwater.formats.records import Record
 from cutwater.proofs.escape import check_escape
@@ -41,7 +43,9 @@ def check_knights(record: Record, board: Board) -> str:
     # Float weights are printed as the nearest float to their exact sum.
     if isinstance(value, float) and claimed == Fraction(repr(value)):
         claimed = exact
-    board.check(claimed, cells, Pairs(ones, others, record.amounts("pairs", flat[4::5])))
+    board.check(
+        claimed, cells, Pairs(ones, others, as_claimed(record.amounts("pairs", flat[4::5])))
+    )
     measure = (
         "the most pieces that fit" if board.weights is None else "the greatest weight that fits"
     )
@@ -92,7 +96,13 @@ def check_flow(record: Record, file: NetworkFile) -> str:
     cut = (
         record.indices("cut", record.items("cut"), rows, "arc") if "cut" in record.fields else None
     )
-    file.instance.check(value, flows, _source_side(record, file), cut, np.empty(0, np.int32))
+    if arcs.per_row == 2:
+        flows = replace(
+            flows, values=np.maximum(np.column_stack((flows.values, -flows.values)).ravel(), 0)
+        )
+    file.instance.check(
+        value, as_claimed(flows), _source_side(record, file), cut, np.empty(0, np.int32)
+    )
     return f"{record.fields['value']} is the maximum flow, and the capacity of a minimum cut"
 
 

@@ -6,7 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.cells.textbook import CellNetwork
-from cutwater.exact.amounts import exact_sum, number_text
+from cutwater.exact.amounts import number_text
+from cutwater.proofs.numbers import exact_sum
 
 _ARCS_AT_ONCE = 100_000
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.errors import InputError
-from cutwater.exact.amounts import Amounts, concatenate, narrowest
+from cutwater.exact.amounts import Amounts, concatenate, has_fractions, narrowest
 from cutwater.exact.arguments import read_amounts
 from cutwater.formats.text import Text, quoted
 from cutwater.kernels.support.scanner import UNUSUAL
@@ -59,7 +59,9 @@ def exact_amounts(numbers: Array) -> Amounts:
     """Amounts that are integers if all the numbers are whole, however they were written."""
     amounts = read_amounts(numbers, "the numbers", lambda _: "a number")
     return (
-        amounts if amounts.denominator > 1 else Amounts(amounts.values, infinite=amounts.infinite)
+        amounts
+        if amounts.denominator > 1 or has_fractions(amounts.values)
+        else Amounts(amounts.values, infinite=amounts.infinite)
     )
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from cutwater.boards.placement import Placement, proof_of
 from cutwater.choices import Method
-from cutwater.exact.amounts import Amounts, Number, number_text
+from cutwater.exact.amounts import Amounts, Number, has_fractions, number_text
+from cutwater.exact.claims import exact_amounts
 from cutwater.formats.network_file import NetworkFile
 from cutwater.networks.flow import Flow, cut_parts, exact_flows
 from cutwater.results import Array
@@ -21,7 +22,10 @@ FORMAT = 1
 
 def save_placement(best: Placement, piece: object, layout: str, method: Method) -> str:
     rows, cols = best.cells.shape
-    ones, others, amounts = proof_of(best)
+    ones, others, charges = proof_of(best)
+    amounts = exact_amounts(
+        charges, Fraction if isinstance(best.value, float | Fraction) else type(best.value)
+    )
     columns = (_coordinates(ones, cols), _coordinates(others, cols), _exact_items(amounts))
     return _line(
         problem="knights",
@@ -107,8 +111,7 @@ def _exact(number: Number) -> int | float | str:
 
 
 def _exact_items(amounts: Amounts) -> Array:
-    amounts = amounts.as_integers()
-    if amounts.denominator == 1:
+    if amounts.denominator == 1 and not has_fractions(amounts.values):
         return amounts.values
     # Sums of floats are seldom floats, so they go as ratios.
     kind = Fraction if amounts.kind is float else amounts.kind

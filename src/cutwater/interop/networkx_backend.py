@@ -8,16 +8,14 @@ then runs it itself.
 import math
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 import networkx as nx
-import numpy as np
 
 from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.exact.amounts import Number
-from cutwater.networks.flow import Flow, exact_flows, max_flow, min_cut
+from cutwater.networks.flow import Flow, flow_numbers, max_flow, min_cut
 from cutwater.networks.graphs import read_graph
 from cutwater.networks.network import Network, arcs_of, network_of
 
@@ -180,12 +178,9 @@ def _with_edges_closed(graph: Any, capacity: Hashable) -> Any:
 
 
 def _flow_dict(graph: Any, flow: Flow) -> FlowDict:
-    edges, exact = arcs_of(flow.network).edges, exact_flows(flow)
+    edges, amounts = arcs_of(flow.network).edges, flow_numbers(flow)
     assert edges is not None
-    zero = exact.number(Fraction(0))
-    flows = {tail: dict.fromkeys(heads, zero) for tail, heads in graph.adjacency()}
-    used = np.flatnonzero(exact.values)
-    for arc, amount in zip(used.tolist(), exact[used].numbers().tolist(), strict=True):
-        tail, head = edges[arc]
+    flows: FlowDict = {tail: dict.fromkeys(heads, 0) for tail, heads in graph.adjacency()}
+    for (tail, head), amount in zip(edges, amounts.tolist(), strict=True):
         flows[tail][head] = amount
     return flows

@@ -16,9 +16,9 @@ from cutwater.exact.amounts import (
     Number,
     concatenate,
     number_text,
-    on_one_scale,
 )
 from cutwater.exact.arguments import forbid_infinite_gain, read_arcs, read_vector
+from cutwater.exact.claims import given
 from cutwater.exact.labels import in_node_order, is_frame
 from cutwater.networks.matrices import read_biadjacency
 from cutwater.proofs.selection import check_closure, check_independent_set
@@ -38,8 +38,9 @@ def max_closure(weights: object, tails: object, heads: object) -> Closure:
     amounts = read_vector(weights, None, "weights", "the weight of node {}")
     forbid_infinite_gain(amounts, lambda node: node)
     tails, heads, nodes = read_arcs(tails, heads, len(amounts.values))
-    best = solution.max_closure(ArcList(tails, heads, np.zeros(nodes, np.uint8)), amounts, "auto")
-    return Closure(amounts.number(-best.value), -best.value, amounts, best)
+    arcs = ArcList(tails, heads, np.zeros(nodes, np.uint8))
+    best = solution.max_closure(arcs, amounts, "auto")
+    return Closure(amounts.number(best.value), best.value, amounts, arcs, best)
 
 
 def max_independent_set(
@@ -68,12 +69,12 @@ def max_independent_set(
     signed = replace(weights, values=np.r_[weights.values[:lefts], -weights.values[lefts:]])
     edges = ArcList(rows, cols + np.int32(lefts), np.zeros(lefts + rights, np.uint8))
     best = solution.max_closure(edges, signed, "auto")
-    exact = weights[lefts:].total() - best.value
-    return IndependentSet(weights.number(exact), exact, weights, best, lefts)
+    exact = weights[lefts:].total() + best.value
+    return IndependentSet(weights.number(exact), exact, weights, edges, best, lefts)
 
 
-def _side_weights(given: object, nodes: Sequence[Hashable], what: str, node: str) -> Amounts:
-    weights = 1 if given is None else in_node_order(given, nodes, what)
+def _side_weights(listed: object, nodes: Sequence[Hashable], what: str, node: str) -> Amounts:
+    weights = 1 if listed is None else in_node_order(listed, nodes, what)
     return read_vector(weights, len(nodes), what, f"the weight of {node} {{}}")
 
 
@@ -86,14 +87,11 @@ class _Selection(Result):
     value: Number
     _exact: Fraction
     _weights: Amounts
-    _solution: solution.Solution
+    _arcs: ArcList
+    _solution: solution.ClosureSolution
 
-    def _evidence(self) -> tuple[Array, int, tuple[Array, Array], Fraction, Array]:
-        """The weights, their denominator, the arcs, the claimed value and the arcs' flows."""
-        tails, heads, _ = self._solution.arcs
-        (weights, flows), denominator = on_one_scale(self._weights, self._solution.flows)
-        value = self._weights.unrounded(self.value, self._exact)
-        return weights, denominator, (tails, heads), value, flows
+    def _claimed_value(self) -> Fraction:
+        return self._weights.unrounded(self.value, self._exact)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of value {number_text(self.value)}>"
@@ -106,13 +104,20 @@ class Closure(_Selection):
     @lazy
     def members(self) -> Array:
         """True for each chosen node."""
-        return frozen(self._solution.smallest_side.copy())
+        return frozen(self._solution.members.copy())
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless the members are closed and a flow proves them best."""
-        weights, denominator, arcs, value, flows = self._evidence()
-        forbidden = self._weights.is_infinite(-1)
-        check_closure(weights, forbidden, denominator, arcs, value, self.members, flows)
+        moves = self._solution.moves
+        check_closure(
+            given(self._weights),
+            self._weights.is_infinite(-1),
+            self._arcs[:2],
+            self._claimed_value(),
+            self.members,
+            moves.indices,
+            moves.amounts,
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,24 +129,23 @@ class IndependentSet(_Selection):
     @lazy
     def left(self) -> Array:
         """True for each chosen row."""
-        return frozen(self._solution.smallest_side[: self._lefts].copy())
+        return frozen(self._solution.members[: self._lefts].copy())
 
     @lazy
     def right(self) -> Array:
         """True for each chosen column."""
-        given_up = self._solution.smallest_side[self._lefts :]
+        given_up = self._solution.members[self._lefts :]
         return frozen(~given_up & (self._weights.values[self._lefts :] > 0))
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless the set is independent and a flow proves it best."""
-        weights, denominator, edges, value, flows = self._evidence()
-        chosen = np.concatenate((self.left, self.right))
+        moves = self._solution.moves
         check_independent_set(
-            weights,
-            denominator,
-            edges,
-            value,
-            chosen,
-            flows,
+            given(self._weights),
+            self._arcs[:2],
+            self._claimed_value(),
+            np.concatenate((self.left, self.right)),
+            moves.indices,
+            moves.amounts,
             lambda node: _side_name(node, self._lefts),
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast, overload
 
 import numpy as np
@@ -10,10 +10,12 @@ import numpy as np
 from cutwater.choices import METHODS, SIDES, Method, Side, require_choice
 from cutwater.engine.decomposition import cut_up, split
 from cutwater.engine.solution import Solution
+from cutwater.exact import claims
 from cutwater.exact.amounts import Amounts, Number, number_text
 from cutwater.networks.instance import Instance
 from cutwater.networks.names import marked
 from cutwater.networks.network import Network, as_network
+from cutwater.proofs.numbers import Claimed
 from cutwater.results import (
     Array,
     Marks,
@@ -65,7 +67,7 @@ def max_flow(net: object, source: object, sink: object, method: Method = "auto")
 
 def solve_instance(instance: Instance, method: Method) -> Flow:
     solution = instance.solve(method)
-    return Flow(solution.numbers.number(solution.value), instance, solution)
+    return Flow(instance.like.number(solution.value), instance, solution)
 
 
 @overload
@@ -147,8 +149,8 @@ class Cut(Result, Generic[Marks, SomeArcs, SomeNodes]):
     def verify(self) -> None:
         """Raise ``VerificationError`` unless a flow of the same value proves the cut minimal."""
         instance, solution = self._instance, self._solution
-        value = solution.numbers.unrounded(self.value, solution.value)
-        instance.check(value, _row_flows(instance, solution), *self._parts)
+        value = instance.like.unrounded(self.value, solution.value)
+        instance.check(value, _own_flows(instance, solution), *self._parts)
 
     def __repr__(self) -> str:
         return f"<Cut of value {number_text(self.value)}, with the {self.side} source side>"
@@ -182,10 +184,20 @@ class Flow(Result, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
 
         It is negative where an undirected row is used from its head to its tail.
         """
-        flows, edges = exact_flows(self).numbers(), self._instance.arcs.edges
+        flows, edges = flow_numbers(self), self._instance.arcs.edges
         if edges is None:
             return cast(PerArc, frozen(flows))
         return cast(PerArc, dict(zip(edges, flows.tolist(), strict=True)))
+
+    @lazy
+    def saturated(self) -> Array:
+        """True for each arc or row whose exact flow is its capacity."""
+        arcs = self._instance.arcs
+        full = (
+            _own_flows(self._instance, self._solution).compare(claims.given(arcs.capacities)) == 0
+        )
+        full &= ~arcs.capacities.is_infinite()
+        return frozen(full.reshape(-1, arcs.per_row).any(axis=1))
 
     @lazy
     def cut(self) -> Cut[Marks, SomeArcs, SomeNodes]:
@@ -195,14 +207,16 @@ class Flow(Result, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
     def paths(self) -> list[tuple[list[Any], Number]]:
         """Paths from a source to a sink, as (nodes, amount), that add up to the flows."""
         graph, flows, network = self._solution.arcs, self._solution.flows, self._instance.arcs
-        arcs, ends, units = split(graph, flows.values)
+        arcs, ends, units = split(graph, flows)
         starts = np.array([0, *ends])[:-1]
         nodes = np.insert(graph.heads[arcs], starts, graph.tails[arcs[starts]])
         own = nodes < network.nodes  # The rest are the second halves of limited nodes.
         own_ends = np.cumsum(own)[np.array(ends, int) + np.arange(len(ends))]
         names = np.arange(network.nodes) if network.names is None else network.names.listed
         listed = cut_up(names.astype(object), nodes[own], own_ends)
-        amounts = Amounts(np.array(units, object), flows.denominator, flows.kind).numbers()
+        amounts = Amounts(
+            np.array(units, object), flows.denominator, self._instance.like.kind
+        ).numbers()
         with collector_paused():
             return list(zip(listed, amounts.tolist(), strict=True))
 
@@ -215,15 +229,26 @@ class Flow(Result, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
 
 
 def exact_flows(flow: Flow) -> Amounts:
-    return _row_flows(flow._instance, flow._solution)
+    return claims.exact_amounts(_row_flows(flow), flow._instance.like.kind)
+
+
+def flow_numbers(flow: Flow) -> Array:
+    return claims.numbers(_row_flows(flow), flow._instance.like.kind)
 
 
 def cut_parts(cut: Cut) -> CutParts:
     return cut._parts
 
 
-def _row_flows(instance: Instance, solution: Solution) -> Amounts:
-    flows = solution.flows[: len(instance.arcs.tails)]
-    if instance.arcs.per_row == 1:
+def _own_flows(instance: Instance, solution: Solution) -> Claimed:
+    """Without those through limited nodes."""
+    arcs = instance.arcs
+    return solution.flows[np.arange(len(arcs.tails))] if len(arcs.limited) else solution.flows
+
+
+def _row_flows(flow: Flow) -> Claimed:
+    flows = _own_flows(flow._instance, flow._solution)
+    if flow._instance.arcs.per_row == 1:
         return flows
-    return replace(flows, values=flows.values[::2] - flows.values[1::2])
+    forward = np.arange(0, len(flows.whole), 2)
+    return flows[forward] + -flows[forward + 1]

@@ -14,12 +14,14 @@ from cutwater.choices import Method
 from cutwater.engine.arc_list import ArcList
 from cutwater.engine.solution import Solution, min_cut
 from cutwater.errors import InputError, shown
-from cutwater.exact.amounts import Amounts, concatenate, on_one_scale
+from cutwater.exact.amounts import Amounts, common_kind, concatenate
 from cutwater.exact.arguments import read_nodes
+from cutwater.exact.claims import given
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.networks.arcs import Arcs
 from cutwater.networks.network import Network, arcs_of
 from cutwater.proofs.flow import FlowProblem, check_max_flow
+from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array
 
 
@@ -48,6 +50,12 @@ class Instance:
     def arcs(self) -> Arcs:
         return arcs_of(self.network)
 
+    @property
+    def like(self) -> Amounts:
+        """No amounts, but of the kind in which results are given."""
+        parts = [self.arcs.capacities, self.arcs.limits][: 2 if len(self.arcs.limited) else 1]
+        return Amounts(self.sources[:0], kind=common_kind({part.kind for part in parts}))
+
     def solve(self, method: Method) -> Solution:
         arcs = self.arcs
         tails, heads, capacities = arcs.tails, arcs.heads, arcs.capacities
@@ -69,47 +77,42 @@ class Instance:
     def check(
         self,
         value: Fraction,
-        flows: Amounts,
+        flows: Claimed,
         source_side: Array,
         cut_rows: Array | None,
         cut_nodes: Array,
     ) -> None:
-        """``flows`` and ``cut_rows`` go by the user's rows, as results give them."""
-        arcs = self.arcs
-        (capacities, limits, units), denominator = on_one_scale(arcs.capacities, arcs.limits, flows)
-        cut_arcs = cut_rows
-        if arcs.per_row == 2:
-            units = np.maximum(np.column_stack((units, -units)).ravel(), 0)
-            if cut_rows is not None:
-                leaves = source_side.copy()
-                leaves[cut_nodes] = False
-                cut_arcs = 2 * cut_rows + ~leaves[arcs.tails[2 * cut_rows]]
+        """``flows`` are on the arcs, of which an undirected row has two."""
+        arcs, cut_arcs = self.arcs, cut_rows
+        if arcs.per_row == 2 and cut_rows is not None:
+            leaves = source_side.copy()
+            leaves[cut_nodes] = False
+            cut_arcs = 2 * cut_rows + ~leaves[arcs.tails[2 * cut_rows]]
         is_source, is_sink = np.zeros((2, arcs.nodes), bool)
         is_source[self.sources] = is_sink[self.sinks] = True
         problem = FlowProblem(
             arcs.tails,
             arcs.heads,
-            capacities,
+            given(arcs.capacities),
             arcs.capacities.is_infinite(),
             arcs.limited,
-            limits,
+            given(arcs.limits),
             is_source,
             is_sink,
-            denominator,
             lambda node: shown(arcs.name(node)),
         )
-        check_max_flow(problem, value, units, source_side, cut_arcs, cut_nodes)
+        check_max_flow(problem, value, flows, source_side, cut_arcs, cut_nodes)
 
 
-def _numbers(arcs: Arcs, given: Any, what: str) -> Array:
-    names, listed = arcs.names, [given]
-    is_scalar = isinstance(given, str | bytes) or getattr(given, "ndim", None) == 0
-    several = isinstance(given, Iterable) and not is_scalar
+def _numbers(arcs: Arcs, nodes: Any, what: str) -> Array:
+    names, listed = arcs.names, [nodes]
+    is_scalar = isinstance(nodes, str | bytes) or getattr(nodes, "ndim", None) == 0
+    several = isinstance(nodes, Iterable) and not is_scalar
     if several and (
-        names is None or not isinstance(given, Hashable) or names.number(given) is None
+        names is None or not isinstance(nodes, Hashable) or names.number(nodes) is None
     ):
         # More than this many must repeat a node, or name one that is not there.
-        listed = list(islice(given, 2 * arcs.nodes + 1000))
+        listed = list(islice(nodes, 2 * arcs.nodes + 1000))
         if len(listed) == 2 * arcs.nodes + 1000:
             raise InputError(f"there are far more {what}s than nodes")
     if not listed:

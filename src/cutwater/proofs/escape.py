@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.errors import VerificationError
-from cutwater.proofs.arithmetic import Array, cell_name, forbid, total
+from cutwater.proofs.faults import cell_name, forbid
+from cutwater.proofs.numbers import Array, exact_sum
 
 
 class EscapeProblem(NamedTuple):
@@ -136,7 +137,7 @@ def _most_that_escape(
         outside & _in_range(enclosed, problem.widths()),
         lambda cell: f"{unproved}: a jump passes the bottleneck and lands on {name(cell)}",
     )
-    return total(problem.heights[bottleneck]) + int((problem.occupied & outside).sum())
+    return int(exact_sum(problem.heights[bottleneck])) + int((problem.occupied & outside).sum())
 
 
 def _in_range(cells: Array, widths: list[int]) -> Array:

@@ -6,27 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.proofs.arithmetic import (
-    Array,
-    forbid,
-    require_tight,
-    require_value,
-    text,
-    total,
-    totals_by,
-)
+from cutwater.proofs.faults import forbid, require_tight, require_value, text
+from cutwater.proofs.numbers import Array, Claimed, Given
 
 
 class FlowProblem(NamedTuple):
     tails: Array
     heads: Array
-    capacities: Array
+    capacities: Given
     infinite: Array  # True for each arc with no limit.
-    limited: Array  # The nodes that have a capacity.
-    limits: Array  # Their capacities.
+    limited: Array  # The nodes that have a capacity, ascending.
+    limits: Given  # Their capacities.
     is_source: Array
     is_sink: Array
-    denominator: int
     name: Callable[[int], str]
 
     def arc_name(self, arc: int) -> str:
@@ -36,41 +28,44 @@ class FlowProblem(NamedTuple):
 def check_max_flow(
     problem: FlowProblem,
     value: Fraction,
-    flows: Array,
+    flows: Claimed,
     source_side: Array,
     cut_arcs: Array | None,
     cut_nodes: Array,
 ) -> None:
     reached = _flow_value(problem, flows)
-    require_value(value, reached, problem.denominator, "the flows deliver")
+    require_value(value, reached, "the flows deliver")
     bound = _cut_value(problem, source_side, cut_arcs, cut_nodes)
-    require_tight(reached, bound, problem.denominator)
+    require_tight(reached, bound)
 
 
-def _flow_value(problem: FlowProblem, flows: Array) -> int:
-    forbid(flows < 0, lambda arc: f"{problem.arc_name(arc)} carries a negative flow")
+def _flow_value(problem: FlowProblem, flows: Claimed) -> Fraction:
+    forbid(flows.compare() < 0, lambda arc: f"{problem.arc_name(arc)} carries a negative flow")
     forbid(
-        (flows > problem.capacities) & ~problem.infinite,
+        (flows.compare(problem.capacities) > 0) & ~problem.infinite,
         lambda arc: f"{problem.arc_name(arc)} carries more than its capacity",
     )
-    used, nodes = np.flatnonzero(flows), len(problem.is_source)
-    inflow = totals_by(problem.heads[used], flows[used], nodes)
-    outflow = totals_by(problem.tails[used], flows[used], nodes)
+    nodes = len(problem.is_source)
+    inflow, outflow = flows.totals_by(problem.heads, nodes), flows.totals_by(problem.tails, nodes)
+    gains = inflow + -outflow
     forbid(
-        (inflow != outflow) & ~problem.is_source & ~problem.is_sink,
+        (gains.compare() != 0) & ~problem.is_source & ~problem.is_sink,
         lambda node: (
-            f"node {problem.name(node)} receives {text(inflow[node], problem.denominator)} "
-            f"but sends {text(outflow[node], problem.denominator)}"
+            f"node {problem.name(node)} receives {text(inflow.number(node))} "
+            f"but sends {text(outflow.number(node))}"
         ),
     )
     forbid(
-        np.maximum(inflow[problem.limited], outflow[problem.limited]) > problem.limits,
+        (inflow[problem.limited].compare(problem.limits) > 0)
+        | (outflow[problem.limited].compare(problem.limits) > 0),
         lambda index: f"node {problem.name(problem.limited[index])} passes more than its capacity",
     )
-    return total(outflow[problem.is_source]) - total(inflow[problem.is_source])
+    return -gains.total(problem.is_source)
 
 
-def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array | None, nodes: Array) -> int:
+def _cut_value(
+    problem: FlowProblem, source_side: Array, arcs: Array | None, nodes: Array
+) -> Fraction:
     """Flow may enter a cut node freely, and is counted as it passes through."""
     is_cut, unlimited = np.zeros_like(source_side), np.ones_like(source_side)
     is_cut[nodes], unlimited[problem.limited] = True, False
@@ -106,4 +101,4 @@ def _cut_value(problem: FlowProblem, source_side: Array, arcs: Array | None, nod
         crosses & problem.infinite,
         lambda arc: f"legal but not proved best: {problem.arc_name(arc)} is cut but has no limit",
     )
-    return total(problem.capacities[crosses]) + total(problem.limits[is_cut[problem.limited]])
+    return problem.capacities.total(crosses) + problem.limits.total(is_cut[problem.limited])

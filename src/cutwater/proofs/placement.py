@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.errors import VerificationError
-from cutwater.proofs.arithmetic import Array, cell_name, forbid, require_tight, require_value, total
+from cutwater.proofs.faults import cell_name, forbid, require_tight, require_value
+from cutwater.proofs.numbers import Array, Claimed, Given
 from cutwater.proofs.selection import independent_bound
 
 
 class PlacementProblem(NamedTuple):
-    weights: Array  # Shaped like the board. An obstacle weighs 0 or less.
-    denominator: int
+    weights: Given  # Shaped like the board. An obstacle weighs 0 or less.
     moves: Sequence[tuple[int, int]]
     base: int  # What messages call the first row and column.
 
     def name(self, cell: int) -> str:
-        return cell_name(cell, self.weights.shape[1], self.base)
+        return cell_name(cell, self.weights.values.shape[1], self.base)
 
 
 def check_placement(
@@ -27,10 +27,10 @@ def check_placement(
     cells: Array,
     ones: Array,
     others: Array,
-    amounts: Array,
+    amounts: Claimed,
 ) -> None:
     """``ones`` and ``others`` are the flat indices of the pairs that the proof charges."""
-    weights, name = problem.weights, problem.name
+    weights, name = problem.weights.values, problem.name
     rows, cols = weights.shape
     moves = [
         (down, right) for down, right in problem.moves if abs(down) < rows and abs(right) < cols
@@ -38,8 +38,8 @@ def check_placement(
     forbid(cells & (weights <= 0), lambda cell: f"the piece on {name(cell)} stands on an obstacle")
     for down, right in moves:
         _forbid_attacks(problem, cells, down, right)
-    reached = total(weights[cells])
-    require_value(value, reached, problem.denominator, "the pieces come to")
+    reached = problem.weights.total(cells)
+    require_value(value, reached, "the pieces come to")
 
     (one_rows, one_cols), (other_rows, other_cols) = divmod(ones, cols), divmod(others, cols)
     leaps = (other_rows - one_rows).astype(np.int64) * (2 * cols) + (other_cols - one_cols)
@@ -50,8 +50,10 @@ def check_placement(
             f"with {name(others[pair])}, which it does not attack"
         ),
     )
-    bound = independent_bound(weights.ravel(), ones, others, amounts, name)
-    require_tight(reached, bound, problem.denominator)
+    bound = independent_bound(
+        problem.weights._replace(values=weights.ravel()), ones, others, amounts, name
+    )
+    require_tight(reached, bound)
 
 
 def _forbid_attacks(problem: PlacementProblem, cells: Array, down: int, right: int) -> None:

@@ -6,15 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.errors import VerificationError
-from cutwater.proofs.arithmetic import (
-    Array,
-    forbid,
-    require_tight,
-    require_value,
-    summable,
-    total,
-    totals_by,
-)
+from cutwater.proofs.faults import forbid, require_tight, require_value
+from cutwater.proofs.numbers import Array, Claimed, Given
 
 
 def check_matching(
@@ -28,7 +21,7 @@ def check_matching(
     unjoined = mate >= 0
     unjoined[rows[mate[rows] == cols]] = False
     forbid(unjoined, lambda row: f"no edge joins row {row} to its mate, column {mate[row]}")
-    require_value(Fraction(size), len(pairs), 1, "the pairs number")
+    require_value(Fraction(size), len(pairs), "the pairs number")
     forbid(
         ~left_cover[rows] & ~right_cover[cols],
         lambda edge: f"legal but not proved best: edge ({rows[edge]}, {cols[edge]}) is uncovered",
@@ -37,70 +30,74 @@ def check_matching(
 
 
 def independent_bound(
-    weights: Array, ones: Array, others: Array, amounts: Array, name: Callable[[int], str]
-) -> int:
+    weights: Given, ones: Array, others: Array, amounts: Claimed, name: Callable[[int], str]
+) -> Fraction:
     """A bound on the weight of any independent set, from amounts charged to joined pairs.
 
     Each amount is charged to both ends, within their weights. One end must stay out of the
     set, so the amount is lost.
     """
     forbid(
-        amounts < 0,
+        amounts.compare() < 0,
         lambda pair: f"the proof charges {name(ones[pair])} and {name(others[pair])} below zero",
     )
-    charged = totals_by(ones, amounts, len(weights)) + totals_by(others, amounts, len(weights))
-    usable = np.maximum(weights, 0)
+    nodes, usable = len(weights.values), weights._replace(values=np.maximum(weights.values, 0))
+    charged = amounts.totals_by(ones, nodes) + amounts.totals_by(others, nodes)
     forbid(
-        charged > usable,
+        charged.compare(usable) > 0,
         lambda node: f"legal but not proved best: the proof overcharges {name(node)}",
     )
-    return total(usable) - total(amounts)
+    return usable.total() - amounts.total()
 
 
 def check_independent_set(
-    weights: Array,
-    denominator: int,
+    weights: Given,
     edges: tuple[Array, Array],
     value: Fraction,
     chosen: Array,
-    amounts: Array,
+    charged: Array,
+    amounts: Claimed,
     name: Callable[[int], str],
 ) -> None:
+    """``charged`` holds the index of the edge for each of the ``amounts``."""
     ones, others = edges
     forbid(
         chosen[ones] & chosen[others],
         lambda edge: f"{name(ones[edge])} and {name(others[edge])} are joined, yet both are chosen",
     )
-    forbid(chosen & (weights <= 0), lambda node: f"{name(node)} is chosen but weighs nothing")
-    reached = total(weights[chosen])
-    require_value(value, reached, denominator, "the chosen nodes weigh")
-    used = np.flatnonzero(amounts)
-    bound = independent_bound(weights, ones[used], others[used], amounts[used], name)
-    require_tight(reached, bound, denominator)
+    forbid(
+        chosen & (weights.values <= 0), lambda node: f"{name(node)} is chosen but weighs nothing"
+    )
+    reached = weights.total(chosen)
+    require_value(value, reached, "the chosen nodes weigh")
+    require_tight(
+        reached, independent_bound(weights, ones[charged], others[charged], amounts, name)
+    )
 
 
 def check_closure(
-    weights: Array,
+    weights: Given,
     forbidden: Array,
-    denominator: int,
     arcs: tuple[Array, Array],
     value: Fraction,
     members: Array,
-    flows: Array,
+    used: Array,
+    flows: Claimed,
 ) -> None:
-    """Moving weight from a tail to its head cannot lower the weight of any closure."""
+    """Moving weight from a tail to its head cannot lower the weight of any closure.
+
+    ``used`` holds the index of the arc for each of the ``flows``.
+    """
     tails, heads = arcs
     forbid(members & forbidden, lambda node: f"node {node} is chosen but weighs minus infinity")
     forbid(
         members[tails] & ~members[heads],
         lambda arc: f"node {tails[arc]} is chosen without node {heads[arc]}, which it requires",
     )
-    reached = total(weights[members])
-    require_value(value, reached, denominator, "the members weigh")
-    if (flows < 0).any():
+    reached = weights.total(members)
+    require_value(value, reached, "the members weigh")
+    if (flows.compare() < 0).any():
         raise VerificationError("the proof moves weight against an arc")
-    used = np.flatnonzero(flows)
-    gained = totals_by(heads[used], flows[used], len(weights))
-    lost = totals_by(tails[used], flows[used], len(weights))
-    moved = summable(weights) + gained - lost
-    require_tight(reached, total(moved[(moved > 0) & ~forbidden]), denominator)
+    lost = flows.totals_by(tails[used], len(members)) + -flows.totals_by(heads[used], len(members))
+    still_heavy = (lost.compare(weights) < 0) & ~forbidden
+    require_tight(reached, weights.total(still_heavy) - lost.total(still_heavy))

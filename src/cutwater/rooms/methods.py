@@ -59,7 +59,7 @@ class OnNetwork:
 
     def traffic(self) -> Traffic:
         (tails, heads, role), _, cells, jumps = self.network
-        flows = self.solution.flows.values
+        flows = self.solution.flows.whole
         used, exits = np.flatnonzero(flows[:jumps]), np.flatnonzero(role[heads] == SINK)
         starts = np.flatnonzero(tails == len(cells))
         return Traffic(

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.arc_list import ArcList
-from cutwater.engine.decomposition import cut_up, settle, split
+from cutwater.engine.decomposition import cut_up, ledger_of, settle, split
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
+from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
 
 
@@ -30,7 +31,7 @@ class Traffic(NamedTuple):
 def turn_round(backward: Traffic, cells: int) -> Traffic:
     """The forward flow for a preflow that ran from the exits to the lizards."""
     graph, flows = _network(backward, cells)
-    settle(graph, flows)
+    _settle(graph, flows)
     jumps, supplies = len(backward.tails), len(backward.starts)
     return Traffic(
         tails=backward.heads,
@@ -48,11 +49,11 @@ def walkable_routes(traffic: Traffic, lizards: Array, cells: int) -> tuple[Array
     # Every lizard is offered to the flow, and settling turns away arrivals before it.
     graph, flows = _network(traffic._replace(starts=lizards, supplies=np.ones_like(lizards)), cells)
     rank = np.empty(cells + 2, np.int32)
-    rank[settle(graph, flows)] = np.arange(cells + 2, dtype=np.int32)
+    rank[_settle(graph, flows)] = np.arange(cells + 2, dtype=np.int32)
     starts = slice(len(traffic.tails), len(traffic.tails) + len(lizards))
     downstream_first = np.argsort(-rank[lizards])
     graph.heads[starts], flows[starts] = lizards[downstream_first], flows[starts][downstream_first]
-    arcs, ends, _ = split(graph, flows)
+    arcs, ends, _ = split(graph, Claimed(flows))
     steps = graph.heads[arcs]
     return steps[steps < cells], np.diff(np.array([0, *ends])) - 1
 
@@ -69,6 +70,13 @@ def list_routes(
         places = zip((rows + base).tolist(), (cols + base).tolist(), strict=True)
         cells[visited] = np.fromiter(places, object, len(rows))
     return cut_up(cells, steps, np.cumsum(lengths))
+
+
+def _settle(arcs: ArcList, flows: Array) -> Array:
+    ledger = ledger_of(arcs, flows)
+    order = settle(arcs, ledger)
+    flows[:] = ledger.wholes[: len(flows)]
+    return order
 
 
 def _network(traffic: Traffic, cells: int) -> tuple[ArcList, Array]:

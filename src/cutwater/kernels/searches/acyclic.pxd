@@ -1,12 +1,8 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t
 
+from cutwater.kernels.topologies.ledger cimport Ledger
 from cutwater.kernels.topologies.neighbours cimport Adjacency
-from cutwater.kernels.support.steps cimport StepCounter
-
-ctypedef fused Amount:
-    int64_t
-    object
 
 cdef enum:
     NEW = 0
@@ -14,25 +10,17 @@ cdef enum:
     DONE = 2
 
 
-@cython.locals(order=int32_t[::1], path=int32_t[::1], scanned=int32_t[::1], state=uint8_t[::1])
-cpdef cancel_cycles(Adjacency entering, const int32_t[::1] tails, Amount[::1] flows, int32_t nodes)
+@cython.final
+cdef class Settling:
+    cdef Ledger ledger
+    cdef Adjacency entering, leaving
+    cdef readonly int32_t[::1] order
+    cdef int32_t[::1] path, scanned
+    cdef uint8_t[::1] state
 
-cdef int32_t current_arc(
-    Adjacency entering, int32_t[::1] scanned, int32_t node
-) noexcept nogil
-
-cpdef int return_excess(
-    Adjacency entering,
-    const int32_t[::1] tails,
-    Amount[::1] flows,
-    Amount[::1] excess,
-    const int32_t[::1] order,
-) except -1
-
-cpdef int return_deficits(
-    Adjacency entering,
-    const int32_t[::1] tails,
-    Amount[::1] flows,
-    Amount[::1] excess,
-    const int32_t[::1] order,
-) except -1
+    cpdef int run(self) except -1
+    cdef int settle(self) except -1 nogil
+    cdef int cancel_cycles(self) except -1 nogil
+    cdef int32_t cancel_cycle(self, int32_t depth, int32_t tail) except -1 nogil
+    cdef inline int32_t current_arc(self, int32_t node) noexcept nogil
+    cdef inline int give_back(self, Adjacency arcs, int32_t node, int sign) except -1 nogil

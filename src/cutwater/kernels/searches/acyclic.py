@@ -1,8 +1,4 @@
-"""Turns a pseudoflow into a flow without cycles (after Sleator and Tarjan).
-
-``entering`` lists, for each node, the indices of the arcs into it. Amounts are 64-bit
-integers or Python integers of any size; only the latter need the GIL.
-"""
+"""Turns a pseudoflow into a flow without cycles (after Sleator and Tarjan)."""
 
 from __future__ import annotations
 
@@ -11,105 +7,101 @@ import cython
 from cutwater.kernels.support.buffers import zero_bytes, zero_int32s
 
 if not cython.compiled:
-    from cutwater.kernels.support.buffers import Buffer
-    from cutwater.kernels.support.steps import StepCounter
+    from cutwater.kernels.topologies.ledger import Ledger
     from cutwater.kernels.topologies.neighbours import Adjacency
 
     NEW: int
     OPEN: int
     DONE: int
-    Amount: type
 
 
-def cancel_cycles(entering: Adjacency, tails: Buffer, flows: Buffer, nodes: int) -> Buffer:
-    """Search depth first against the flow, emptying one arc of each cycle met.
+class Settling:
+    """``entering`` and ``leaving`` list the indices of each node's arcs, which give up flow in
+    that order. The latter is read only at nodes with a deficit.
 
-    Returns the nodes in an order in which all remaining flow goes forward.
+    After ``run``, all flow goes forward in the ``order`` of the nodes.
     """
-    result = zero_int32s(nodes)
-    order = result
-    path = zero_int32s(nodes)
-    scanned = zero_int32s(nodes)  # How many of the node's arcs are done with.
-    state = zero_bytes(nodes)
-    steps = StepCounter()
-    done = 0
-    with cython.nogil(Amount is not object):
-        for start in range(nodes):
-            if state[start] == DONE:
+
+    def __init__(self, ledger: Ledger, entering: Adjacency, leaving: Adjacency) -> None:
+        self.ledger, self.entering, self.leaving = ledger, entering, leaving
+        nodes = len(self.ledger.role)
+        self.order, self.path = zero_int32s(nodes), zero_int32s(nodes)
+        self.scanned = zero_int32s(nodes)  # How many of the node's arcs are done with.
+        self.state = zero_bytes(nodes)
+
+    def run(self) -> int:
+        if self.ledger.mixed:  # Taking the GIL for each fine part could wait on other threads.
+            return self.settle()
+        with cython.nogil:
+            self.settle()
+        return 0
+
+    def settle(self) -> int:
+        self.cancel_cycles()
+        for index in range(len(self.order)):
+            self.give_back(self.leaving, self.order[index], -1)
+        for index in range(len(self.order) - 1, -1, -1):
+            self.give_back(self.entering, self.order[index], 1)
+        return 0
+
+    def cancel_cycles(self) -> int:
+        """Search depth first against the flow, emptying one arc of each cycle met."""
+        done = 0
+        for start in range(len(self.order)):
+            if self.state[start] == DONE:
                 continue
-            path[0], state[start] = start, OPEN
+            self.path[0], self.state[start] = start, OPEN
             depth = 0
             while depth >= 0:
-                node = path[depth]
-                slot = entering.first(node) + scanned[node]
-                steps.add(2)
-                if slot == entering.end(node):
-                    order[done], state[node] = node, DONE
+                node = self.path[depth]
+                self.ledger.steps.add(2)
+                if self.entering.first(node) + self.scanned[node] == self.entering.end(node):
+                    self.order[done], self.state[node] = node, DONE
                     done += 1
                     depth -= 1
                     continue
-                arc = entering.head(node, slot)
-                tail = tails[arc]
-                if state[tail] == DONE or flows[arc] == 0:
-                    scanned[node] += 1
-                elif state[tail] == NEW:
+                arc = self.current_arc(node)
+                tail = self.ledger.tails[arc]
+                if self.state[tail] == DONE or self.ledger.sign(arc) == 0:
+                    self.scanned[node] += 1
+                elif self.state[tail] == NEW:
                     depth += 1
-                    path[depth], state[tail] = tail, OPEN
+                    self.path[depth], self.state[tail] = tail, OPEN
                 else:
-                    least, emptied, first = flows[arc], depth, depth
-                    while path[first] != tail:
-                        first -= 1
-                        arc = current_arc(entering, scanned, path[first])
-                        if flows[arc] <= least:
-                            least, emptied = flows[arc], first
-                    for step in range(first, depth + 1):
-                        arc = current_arc(entering, scanned, path[step])
-                        flows[arc] = flows[arc] - least
-                        if step > emptied:
-                            state[path[step]] = NEW
-                    steps.add(depth - first)
-                    depth = emptied
-    return result
+                    depth = self.cancel_cycle(depth, tail)
+        return 0
 
+    def cancel_cycle(self, depth: int, tail: int) -> int:
+        """The path closes at ``tail``. Returns the depth of its first arc that is emptied."""
+        emptied = first = depth
+        least = self.current_arc(self.path[depth])
+        while self.path[first] != tail:
+            first -= 1
+            if not self.ledger.is_less(least, self.current_arc(self.path[first])):
+                emptied, least = first, self.current_arc(self.path[first])
+        self.ledger.hold(least, 1)
+        for step in range(first, depth + 1):
+            self.ledger.add(self.current_arc(self.path[step]), -1)
+            if step > emptied:
+                self.state[self.path[step]] = NEW
+        self.ledger.steps.add(depth - first)
+        return emptied
 
-def current_arc(entering: Adjacency, scanned: Buffer, node: int) -> int:
-    return entering.head(node, entering.first(node) + scanned[node])
+    def current_arc(self, node: int) -> int:
+        return self.entering.head(node, self.entering.first(node) + self.scanned[node])
 
-
-def return_deficits(
-    entering: Adjacency, tails: Buffer, flows: Buffer, excess: Buffer, order: Buffer
-) -> int:
-    """Make each node with a deficit send less, which passes the deficit on with the flow."""
-    steps = StepCounter()
-    with cython.nogil(Amount is not object):
-        for index in range(len(order)):
-            node = order[index]
-            for slot in range(entering.first(node), entering.end(node)):
-                arc = entering.head(node, slot)
-                if excess[tails[arc]] < 0:
-                    withheld = min(flows[arc], -excess[tails[arc]])
-                    flows[arc] = flows[arc] - withheld
-                    excess[node] = excess[node] - withheld
-                    excess[tails[arc]] = excess[tails[arc]] + withheld
-            steps.add(1 + entering.end(node) - entering.first(node))
-    return 0
-
-
-def return_excess(
-    entering: Adjacency, tails: Buffer, flows: Buffer, excess: Buffer, order: Buffer
-) -> int:
-    """Send positive excess back the way it came, through each node's arcs in their order."""
-    steps = StepCounter()
-    with cython.nogil(Amount is not object):
-        for index in range(len(order) - 1, -1, -1):
-            node = order[index]
-            for slot in range(entering.first(node), entering.end(node)):
-                if excess[node] <= 0:
+    def give_back(self, arcs: Adjacency, node: int, sign: int) -> int:
+        """If the node's excess has this sign, take flow off its arcs until that is gone."""
+        excess = self.ledger.excess(node)
+        if self.ledger.sign(excess) == sign:
+            for slot in range(arcs.first(node), arcs.end(node)):
+                arc = arcs.head(node, slot)
+                self.ledger.hold(excess, sign)
+                is_last = not self.ledger.is_less(arc, self.ledger.held)
+                if not is_last:
+                    self.ledger.hold(arc, 1)
+                self.ledger.send(arc, -1)
+                self.ledger.steps.add(2)
+                if is_last:
                     break
-                arc = entering.head(node, slot)
-                returned = min(flows[arc], excess[node])
-                flows[arc] = flows[arc] - returned
-                excess[node] = excess[node] - returned
-                excess[tails[arc]] = excess[tails[arc]] + returned
-            steps.add(1 + entering.end(node) - entering.first(node))
-    return 0
+        return self.ledger.steps.add(1)

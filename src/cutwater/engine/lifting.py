@@ -1,0 +1,96 @@
+"""Makes a stage's rounded flow exact, in linear time and with no further solve.
+
+The arcs from merged source to merged sink get back what was rounded away, and those at undecided
+nodes get the next stage's flows. That unbalances merged nodes a little. The search that merged
+them is a forest whose arcs can take any such amount, so the imbalances are passed along it.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+import numpy as np
+
+from cutwater.engine.arc_list import NOTHING, ArcList
+from cutwater.engine.decomposition import settle
+from cutwater.engine.problem import Bipartite
+from cutwater.engine.stage import Stage
+from cutwater.kernels.searches.lifting import drain_trees, find_tree_arcs
+from cutwater.kernels.topologies.ledger import Ledger
+from cutwater.kernels.topologies.neighbours import INNER, LEFT, NONE, SINK, SOURCE
+from cutwater.proofs.numbers import Claimed, Given
+from cutwater.results import Array
+
+_TERMINALS = np.array([SOURCE, SINK], np.uint8)
+
+
+def lift(
+    stage: Stage, merged: Array, corrected: Array, corrections: Array, scale: int
+) -> tuple[ArcList, Claimed]:
+    """The stage's arcs and exact flows. ``corrections``, like all amounts here, are ``scale``
+    times the stage's numbers.
+    """
+    unit: int | Fraction = Fraction(2) ** stage.shift * scale
+    unit = unit.numerator if unit.denominator == 1 else unit
+    found_from, order = _search_forest(stage) if stage.inexact else (NOTHING, NOTHING)
+    arcs, flows = _listed_flows(stage, merged, found_from)
+    excess = stage.state.excess()
+    if stage.is_weighted:
+        excess, merged = np.append(excess, (0, 0)), np.append(merged, _TERMINALS)
+    ledger = Ledger(*arcs, flows, excess, unit if stage.inexact else None)
+    del flows, excess
+    if stage.inexact:
+        capacities = NOTHING if stage.is_weighted else stage.units
+        tree = find_tree_arcs(ledger, capacities, merged, found_from, stage.spare())
+        cut = arcs.between(merged == SOURCE, merged == SINK)
+        ledger.send_each(cut, Given(stage.rest(cut)).times(scale, slice(None)).tolist())
+        ledger.send_each(corrected, corrections.tolist())
+        drain_trees(ledger, merged, found_from, tree, order)
+    settle(arcs, ledger, terminals_first=True)
+    whole = ledger.wholes[: len(arcs.tails)]
+    return arcs, Claimed(whole, scale * stage.numbers.denominator, unit, *ledger.fine_flows())
+
+
+def _search_forest(stage: Stage) -> tuple[Array, Array]:
+    """Each merged node's parent, with two spare places, and those nodes with parents first."""
+    found_from = np.full(len(stage.role) + 2, NONE, np.int32)
+    orders = [
+        stage.state.search(forward, 2 * stage.spare(), found_from) for forward in (True, False)
+    ]
+    return found_from, np.concatenate(orders)
+
+
+def _listed_flows(stage: Stage, merged: Array, found_from: Array) -> tuple[ArcList, Array]:
+    state = stage.state
+    if state.folded is None:
+        tails, heads, flows = _grid_flows(stage, merged, found_from)
+    else:
+        (tails, heads, _), flows = state.folded.arcs, state.flows()
+    if not stage.is_weighted:
+        return ArcList(tails, heads, stage.role), flows
+    ends = stage.weight_arcs(np.arange(len(stage.role)))
+    tails, heads, flows = map(np.concatenate, zip(ends, (tails, heads, flows), strict=True))
+    return ArcList(tails, heads, np.append(np.zeros_like(stage.role), _TERMINALS)), flows
+
+
+def _grid_flows(stage: Stage, merged: Array, found_from: Array) -> tuple[Array, Array, Array]:
+    """Just the arcs that matter: those at undecided cells, as the remainder has them, then the
+    others that carry flow, and those of the search.
+    """
+    tails, heads, flows = stage.state.used_arcs()
+    if not stage.inexact:
+        return tails, heads, flows
+    assert isinstance(stage.topology, Bipartite)
+    undecided, is_left = merged == INNER, np.asarray(stage.topology.side) == LEFT
+    near, _, near_flows = stage.state.flows_near(undecided)
+    far = ~undecided[tails] & ~undecided[heads]
+    # The search goes with the arcs on the source's side, and against them on the sink's.
+    found = np.flatnonzero((found_from[:-2] != NONE) & (is_left == (merged == SINK))).astype(
+        np.int32
+    )
+    finders, from_found = found_from[found], is_left[found]
+    return (
+        np.concatenate((near.tails, tails[far], np.where(from_found, found, finders))),
+        np.concatenate((near.heads, heads[far], np.where(from_found, finders, found))),
+        np.concatenate((near_flows, flows[far], np.zeros(len(found), np.int64))),
+    )

@@ -1,0 +1,47 @@
+"""Moves between users' amounts and the numbers that the checkers take."""
+
+import numpy as np
+
+from cutwater.exact.amounts import Amounts, has_fractions
+from cutwater.proofs.numbers import Claimed, Given, times_power_of_two
+from cutwater.results import Array
+
+
+def given(amounts: Amounts) -> Given:
+    return Given(amounts.values, amounts.denominator)
+
+
+def claimed(amounts: Amounts) -> Claimed:
+    if not has_fractions(amounts.values):
+        amounts = amounts.as_integers()
+        return Claimed(amounts.values, amounts.denominator)
+    used = np.flatnonzero(amounts.values)
+    return Claimed(
+        np.zeros(len(amounts.values), int), amounts.denominator, 1, used, amounts.values[used]
+    )
+
+
+def exact_amounts(flows: Claimed, kind: type) -> Amounts:
+    values, denominator = flows.whole, flows.denominator
+    if flows.unit != 1 or len(flows.at):
+        values, (places, numerators) = values.astype(object) * flows.unit, flows.exact()
+        values[places] = numerators
+    elif kind is float and values.dtype != object:
+        # Floats that are whole or nearly so come in a needlessly fine unit.
+        bits = int(np.bitwise_or.reduce(values)) | denominator | 1 << 62
+        spare = (bits & -bits).bit_length() - 1
+        values, denominator = values >> spare, denominator >> spare
+    return Amounts(values, denominator, kind)
+
+
+def numbers(flows: Claimed, kind: type) -> Array:
+    """A new array of the flows as this kind of number: for floats, the nearest."""
+    unit, denominator = flows.unit, flows.denominator
+    if kind is float and isinstance(unit, int) and denominator.bit_count() == unit.bit_count() == 1:
+        power = unit.bit_length() - denominator.bit_length()
+        if -1074 <= power < 960 and flows.whole.dtype != object:
+            floats = times_power_of_two(flows.whole, power)
+            places, numerators = flows.exact()
+            floats[places] = numerators / denominator  # Python divides with correct rounding.
+            return floats
+    return exact_amounts(flows, kind).numbers()

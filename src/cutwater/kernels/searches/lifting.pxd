@@ -1,0 +1,25 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from cutwater.kernels.topologies.ledger cimport Ledger
+from cutwater.kernels.topologies.neighbours cimport NONE, SOURCE
+from cutwater.kernels.topologies.terminals cimport Capacity, capacity_of
+
+
+@cython.locals(tree=int32_t[::1])
+cpdef find_tree_arcs(
+    Ledger ledger,
+    const Capacity[::1] capacities,
+    const uint8_t[::1] merged,
+    const int32_t[::1] found_from,
+    int64_t above,
+)
+
+@cython.locals(units=int64_t)
+cpdef int drain_trees(
+    Ledger ledger,
+    const uint8_t[::1] merged,
+    const int32_t[::1] found_from,
+    const int32_t[::1] tree,
+    const int32_t[::1] order,
+) except -1

@@ -1,0 +1,182 @@
+"""Exact sums and comparisons, mostly in machine numbers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+MANTISSA_BITS = 53
+_BLOCK = 1 << 15  # Passes over this many numbers at a time stay in cache.
+
+
+class Given(NamedTuple):
+    """A problem's numbers, ``values / denominator``: integers, floats or fractions."""
+
+    values: Array
+    denominator: int = 1
+
+    def total(self, chosen: Array | slice = slice(None)) -> Fraction:
+        return exact_sum(self.values[chosen]) / self.denominator
+
+    def times(self, factor: int, places: Array | slice) -> Array:
+        """Those at the places, times the factor, as Python numbers."""
+        values, ratio = self.values[places], Fraction(factor, self.denominator)
+        if values.dtype.kind == "f":
+            mantissas, exponents = float_parts(values)
+            lowest = int(exponents.min(initial=0, where=mantissas != 0))
+            exponents = np.maximum(exponents - lowest, 0).astype(object)
+            values, ratio = mantissas.astype(object) << exponents, ratio / (1 << -lowest)
+        scaled: Array = values.astype(object) * (
+            ratio.numerator if ratio.denominator == 1 else ratio
+        )
+        return scaled
+
+
+@dataclass(frozen=True, eq=False)
+class Claimed:
+    """A claim's numbers, ``(whole * unit + fine) / denominator``.
+
+    Only the places ``at`` have fine parts. They are Python numbers, and a place may have several.
+    """
+
+    whole: Array
+    denominator: int = 1
+    unit: int | Fraction = 1
+    at: Array = field(default_factory=lambda: np.empty(0, np.intp))
+    fine: Array = field(default_factory=lambda: np.empty(0, object))
+
+    def __getitem__(self, places: Array) -> Claimed:
+        """The places must ascend."""
+        found = np.searchsorted(places, self.at)
+        kept = found < len(places)
+        kept[kept] = places[found[kept]] == self.at[kept]
+        return replace(self, whole=self.whole[places], at=found[kept], fine=self.fine[kept])
+
+    def __add__(self, other: Claimed) -> Claimed:
+        at, fine = np.concatenate((self.at, other.at)), np.concatenate((self.fine, other.fine))
+        return replace(self, whole=self.whole + other.whole, at=at, fine=fine)
+
+    def __neg__(self) -> Claimed:
+        return replace(self, whole=-self.whole, fine=-self.fine)
+
+    def used(self) -> Array:
+        """The places whose numbers may not be zero."""
+        used = self.whole != 0
+        used[self.at] = True
+        return np.flatnonzero(used)
+
+    def total(self, chosen: Array | None = None) -> Fraction:
+        """Of all the numbers, or of those that are marked."""
+        whole = self.whole if chosen is None else self.whole[chosen]
+        fine = self.fine if chosen is None else self.fine[chosen[self.at]]
+        return (exact_sum(whole) * self.unit + exact_sum(fine)) / self.denominator
+
+    def totals_by(self, keys: Array, count: int) -> Claimed:
+        used = np.flatnonzero(self.whole)
+        whole = _summable(self.whole[used])
+        totals = np.zeros(count, whole.dtype)
+        np.add.at(totals, keys[used], whole)
+        return replace(self, whole=totals, at=keys[self.at])
+
+    def number(self, place: int) -> Fraction:
+        return self[np.array([place])].total()
+
+    def exact(self, terms: Array | slice = slice(None)) -> tuple[Array, Array]:
+        """The places of these fine parts, and the numerators that they make up there."""
+        places, term_places = np.unique(self.at[terms], return_inverse=True)
+        numerators = self.whole[places].astype(object) * self.unit
+        np.add.at(numerators, term_places, self.fine[terms])
+        return places, numerators
+
+    def compare(self, given: Given | None = None) -> Array:
+        """-1, 0 or 1 for each number that is below, at or above the given one, or zero."""
+        signs = np.empty(len(self.whole), np.int8)
+        if given is None:
+            signs[:], gaps = np.sign(self.whole), self.whole[self.at]
+        else:
+            for start in range(0, len(signs), _BLOCK):
+                block = slice(start, start + _BLOCK)
+                gap, is_above_floor = self._less_floors(given, block)
+                signs[block] = np.sign(gap) - (is_above_floor & (gap == 0))
+            gaps = self._less_floors(given, self.at)[0]
+        # Fine parts that are each below a unit cannot make up a wider gap than their count.
+        is_small = np.less(abs(self.fine), np.array(self.unit, object)).all()
+        places, numerators = self.exact(abs(gaps) <= len(self.at) if is_small else slice(None))
+        others = 0 if given is None else given.times(self.denominator, places)
+        signs[places] = (numerators > others).astype(np.int8) - (numerators < others)
+        return signs
+
+    def _less_floors(self, given: Given, places: Array | slice) -> tuple[Array, Array]:
+        """The wholes less the whole units in the given numbers, and whether those have more."""
+        values, whole = given.values[places], self.whole[places]
+        step = Fraction(self.unit * given.denominator, self.denominator)
+        power = step.numerator.bit_length() - step.denominator.bit_length()
+        if values.dtype != object and whole.dtype != object and _is_small(whole):
+            if values.dtype.kind != "f" and step == 1:
+                return whole - np.clip(values.astype(np.int64), -(2**62), 2**62), np.zeros(1, bool)
+            if values.dtype.kind == "f" and step == Fraction(2) ** power:
+                with np.errstate(over="ignore", under="ignore"):
+                    floors = np.floor(
+                        np.clip(times_power_of_two(values, -power), -(2.0**62), 2.0**62)
+                    )
+                    floors -= (floors == 0) & (values < 0)  # It underflowed.
+                    return whole - floors.astype(np.int64), times_power_of_two(
+                        floors, power
+                    ) != values
+        exact = given.times(self.denominator, places)
+        floors = exact // self.unit
+        return whole - floors, floors * self.unit != exact
+
+
+def times_power_of_two(values: Array, power: int) -> Array:
+    """A product is far quicker than ``ldexp``, where the factor is itself a float."""
+    product: Array = (
+        values * 2.0**power if abs(power) < 1000 else np.ldexp(values.astype(float), power)
+    )
+    return product
+
+
+def float_parts(values: Array) -> tuple[Array, Array]:
+    """Integer mantissas and exponents such that ``values == mantissas * 2**exponents``."""
+    fractions, exponents = np.frexp(values)
+    return (fractions * 2.0**MANTISSA_BITS).astype(np.int64), exponents - MANTISSA_BITS
+
+
+def exact_sum(values: Array) -> Fraction:
+    if values.dtype == object:
+        return Fraction(_sum_in_halves(values.ravel()))
+    if values.dtype.kind != "f":
+        if values.itemsize < 8:
+            return Fraction(int(values.sum(dtype=np.int64)))
+        return Fraction((int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum()))
+    # For each exponent, floats add pieces of 27 bits exactly, over a block.
+    sums, values = np.zeros((2, 2200), np.int64), values.ravel()
+    for start in range(0, len(values), _BLOCK):
+        mantissas, exponents = float_parts(values[start : start + _BLOCK])
+        for row, pieces in enumerate((mantissas & (1 << 27) - 1, mantissas >> 27)):
+            sums[row] += np.bincount(exponents + 1127, pieces, 2200).astype(np.int64)
+    units = sum(int(sums[row, at]) << int(at + 27 * row) for row, at in np.argwhere(sums))
+    return Fraction(units, 1 << 1127)
+
+
+def _sum_in_halves(values: Array) -> Any:
+    """Unrelated fractions stay short for longer this way."""
+    if len(values) <= 256:
+        return sum(values.tolist())
+    return _sum_in_halves(values[: len(values) // 2]) + _sum_in_halves(values[len(values) // 2 :])
+
+
+def _is_small(integers: Array) -> bool:
+    return max(int(integers.max(initial=0)), -int(integers.min(initial=0))) < 2**61
+
+
+def _summable(integers: Array) -> Array:
+    """The same integers, in a type that holds twice any sum of them."""
+    fits = integers.dtype != object and np.abs(integers, dtype=float).sum() < 2**60
+    return integers.astype(np.int64 if fits else object, copy=False)

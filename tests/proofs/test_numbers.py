@@ -1,0 +1,64 @@
+"""The checkers' arithmetic, against plain fractions."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from cutwater.proofs.numbers import Claimed, Given, exact_sum
+
+FLOATS = [0.0, 5e-324, 2**-70, 1e-300, 0.1, 0.75, 1.0, 1 + 2**-52, 3.0, 2.0**70, 1.7e308]
+GIVEN = {
+    "floats": lambda rng: (
+        np.array([rng.choice([1, -1]) * rng.choice(FLOATS) for _ in range(8)]),
+        1,
+    ),
+    "integers": lambda rng: (
+        np.array([rng.choice([-2, 0, 1, 3, 2**63 - 1]) for _ in range(8)]),
+        rng.choice([1, 4, 10]),
+    ),
+    "fractions": lambda rng: (
+        np.array([Fraction(rng.randint(-9, 9), rng.randint(1, 9)) for _ in range(8)]),
+        1,
+    ),
+}
+
+
+def claim_near(rng, targets):
+    """Numbers at or just beside the targets, in whole and fine parts."""
+    denominator = rng.choice([1, 10, 2**40, 2**1100])
+    unit = rng.choice([1, 3, max(denominator >> 20, 1)])
+    whole, at, fine, numbers = [], [], [], []
+    for place, target in enumerate(targets):
+        numerator = target * denominator // 1 + rng.choice([0, 0, 1, -1, unit, -3 * unit])
+        numerator = numerator if abs(numerator // unit) < 2**63 - 9 else 0
+        borrowed = rng.choice([0, 0, 0, 1, 2])
+        whole.append(numerator // unit - borrowed)
+        parts = [numerator % unit, *rng.choice([[unit - 1, 1] * borrowed, [unit * borrowed]])]
+        at += [place for part in parts if part]
+        fine += filter(None, parts)
+        numbers.append(Fraction(numerator, denominator))
+    return Claimed(
+        np.array(whole), denominator, unit, np.array(at, int), np.array(fine, object)
+    ), numbers
+
+
+@pytest.mark.parametrize("kind", GIVEN)
+def test_comparisons_and_sums_are_exact(kind):
+    rng = random.Random(kind)
+    for _ in range(400):
+        given = Given(*GIVEN[kind](rng))
+        targets = [Fraction(value) / given.denominator for value in given.values.tolist()]
+        claimed, numbers = claim_near(rng, targets)
+        assert claimed.compare(given).tolist() == [
+            (a > b) - (a < b) for a, b in zip(numbers, targets, strict=True)
+        ]
+        assert claimed.compare().tolist() == [(a > 0) - (a < 0) for a in numbers]
+        assert (given.total(), claimed.total()) == (sum(targets), sum(numbers))
+        halves = claimed.totals_by(np.arange(8) % 2, 2)
+        assert [halves.number(0), halves.number(1)] == [sum(numbers[::2]), sum(numbers[1::2])]
+
+
+def test_a_long_sum_of_floats_is_exact():
+    assert exact_sum(np.full(200_000, 1 - 2**-53)) == 200_000 * (1 - Fraction(1, 2**53))
