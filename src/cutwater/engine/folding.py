@@ -52,7 +52,7 @@ class Folded:
             self.excess[:] = problem.excess
             given = int(np.maximum(problem.excess, 0).sum(dtype=np.int64))
         degrees = NOTHING
-        if self.offsets is None:
+        if self.offsets is None or problem.capacities is None:
             degrees = self.degrees = np.asarray(zero_int32s(2 * self.nodes))
         totals = fold_terminals(*self.columns, self.excess, degrees)
         if totals is None:

@@ -56,8 +56,11 @@ def min_cut(
     try:
         stage.solve_unrounded()
     except TooLarge:
-        finite_cut = arcs.leaving(_beyond_limits(arcs, capacities, name_path))
-        stage.solve_rounded(upper_sum(capacities.values[finite_cut]))
+        bound = None
+        if capacities.infinite is not None:
+            finite_cut = arcs.leaving(_beyond_limits(arcs, capacities.infinite, name_path))
+            bound = upper_sum(capacities.values[finite_cut])
+        stage.solve_rounded(bound)
     refined = Refinement(stage)
     return Solution(refined.value(), arcs, refined)
 
@@ -97,19 +100,17 @@ def max_closure(topology: ArcList | Bipartite, weights: Amounts, method: Method)
     try:
         stage.solve_unrounded()
     except TooLarge:
-        stage.solve_rounded(upper_sum(np.maximum(weights.values, 0)))
+        stage.solve_rounded()
     refined = Refinement(stage)
     return ClosureSolution(-refined.value(), refined)
 
 
 def _beyond_limits(
-    arcs: ArcList, capacities: Amounts, name_path: Callable[[list[int]], list[object]]
+    arcs: ArcList, signs: Array, name_path: Callable[[list[int]], list[object]]
 ) -> Array:
     """The nodes that the sources reach by infinite arcs alone, which must hold no sink."""
     reached: Array = arcs.role == SOURCE
-    if capacities.infinite is None:
-        return reached
-    infinite, found_from = np.flatnonzero(capacities.infinite), np.empty(len(reached), np.int32)
+    infinite, found_from = np.flatnonzero(signs), np.empty(len(reached), np.int32)
     unlimited = group(len(reached), arcs.tails[infinite], arcs.heads[infinite])
     order = np.asarray(reach(unlimited, None, reached.view(np.uint8), True, 0, found_from))
     sinks = order[arcs.role[order] == SINK]

@@ -75,11 +75,18 @@ class Stage:
         self.units = values if infinite is None else np.where(infinite, _UNLIMITED, values)
         return self._solve()
 
-    def solve_rounded(self, bound: Fraction) -> Stage:
-        """No flow is greater than ``bound``, in the terms of ``numbers.values``."""
-        values, infinite, widest = self.numbers.values, self.numbers.infinite, bound
-        if isinstance(self.topology, ArcList) and not self.is_weighted:
+    def solve_rounded(self, bound: Fraction | None = None) -> Stage:
+        """No flow is greater than ``bound``, in the terms of ``numbers.values``. It is needed only
+        if some capacity is infinite.
+        """
+        values, infinite = self.numbers.values, self.numbers.infinite
+        if self.is_weighted:
+            bound = widest = upper_sum(np.maximum(values, 0))
+        else:
+            assert isinstance(self.topology, ArcList)
             folded = self.topology.touching(self.role != INNER)
+            if bound is None:
+                bound = upper_sum(values[folded[self.role[self.topology.tails[folded]] == SOURCE]])
             unlimited = 0 if infinite is None else int(np.count_nonzero(infinite[folded]))
             widest = max(bound, upper_sum(values[folded], bound) + bound * unlimited)
         self.shift = coarse_enough(widest, values)

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cutwater.kernels.support.narrowing import copy_as_int32
-from cutwater.proofs.numbers import MANTISSA_BITS, exact_sum, float_parts
+from cutwater.proofs.numbers import exact_sum, odd_parts
 from cutwater.results import Array
 
 Number: TypeAlias = int | float | Fraction | Decimal
@@ -71,14 +71,12 @@ class Amounts:
             return replace(self, values=integers, denominator=self.denominator * common)
         if self.values.dtype.kind != "f":
             return self
-        mantissas, exponents = float_parts(self.values)
-        lowest_bits = np.frexp(mantissas & -mantissas)[1] - 1 + exponents
-        unit = int(lowest_bits.min(initial=0, where=mantissas != 0))
-        if exponents.max(initial=-2000, where=mantissas != 0) + MANTISSA_BITS - unit < 63:
-            values = np.ldexp(self.values, -unit).astype(np.int64)
+        mantissas, exponents = odd_parts(self.values)
+        unit = int(exponents.min(initial=0))
+        if np.frexp(abs(self.values).max(initial=0))[1] - unit < 63:
+            values = mantissas << exponents - unit
         else:
-            shifts = exponents - unit
-            values = (mantissas >> np.maximum(-shifts, 0)).astype(object) << np.maximum(shifts, 0)
+            values = mantissas.astype(object) << exponents - unit
         return replace(self, values=values, denominator=self.denominator << -unit)
 
     def number(self, exact: Fraction) -> Number:

@@ -42,6 +42,10 @@ def numbers(flows: Claimed, kind: type) -> Array:
         if -1074 <= power < 960 and flows.whole.dtype != object:
             floats = times_power_of_two(flows.whole, power)
             places, numerators = flows.exact()
-            floats[places] = numerators / denominator  # Python divides with correct rounding.
+            # Python rounds both ways correctly. The first is quicker, where nothing overflows.
+            if max(unit, denominator).bit_length() < 960:
+                floats[places] = numerators.astype(float) / float(denominator)
+            else:
+                floats[places] = numerators / denominator
             return floats
     return exact_amounts(flows, kind).numbers()

@@ -76,7 +76,7 @@ def read_judge(text: Text, undirected: bool) -> NetworkFile:
     text.require_end(f"the {count:,} arcs declared, of three numbers each")
 
     def position_of(arc: int) -> int:
-        return next(islice(FIELD.finditer(text.data, body), 3 * arc + 2, None)).start()
+        return next(islice(re.compile(FIELD).finditer(text.data, body), 3 * arc + 2, None)).start()
 
     return NetworkFile.of(
         arcs.finish([source, sink], position_of), [source], [sink], nodes, undirected

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
+import os
 
 from cutwater.errors import InputError
-from cutwater.formats.boards import FreeCells, read_map, read_obstacles
+from cutwater.formats.obstacles import FreeCells, read_obstacles
 from cutwater.formats.text import Text, read_below_titles
 
 TYPE_CHECKING = False
@@ -23,14 +23,18 @@ def network_layout(path: str, given: str | None, has_terminals: bool) -> str:
 
 
 def _suffix(path: str) -> str:
-    found = re.search(r"\.(\w+?)(?:\.gz|\.bz2|\.xz)?$", path.lower())
-    return found[1] if found else ""
+    stem, suffix = os.path.splitext(path.lower())
+    return (os.path.splitext(stem)[1] if suffix in (".gz", ".bz2", ".xz") else suffix)[1:]
 
 
 def read_free_cells(data: bytes, layout: str) -> FreeCells:
     text = Text.of(data)
     with text.not_a_network():
-        return read_map(text) if layout == "map" else read_below_titles(text, read_obstacles)
+        if layout == "map":
+            from cutwater.formats.maps import read_map
+
+            return read_map(text)
+        return read_below_titles(text, read_obstacles)
 
 
 def read_board(

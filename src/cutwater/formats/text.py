@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 BLANKS = b" \t,;"
 _TO_SPACES = bytes.maketrans(BLANKS, b" " * len(BLANKS))
 _MOST_TITLE_LINES = 3
-FIELD = re.compile(rb"[^\s,;]+")
+FIELD = rb"[^\s,;]+"
 
 
 def decode(data: bytes) -> str:
@@ -109,7 +109,7 @@ class Text:
 
     def field(self, wanted: str) -> bytes:
         """The next field, on whichever line."""
-        found = FIELD.search(self.data, self.position)
+        found = re.compile(FIELD).search(self.data, self.position)
         if not found:
             raise self.ends_early(wanted)
         self.start, self.position = found.span()
@@ -123,7 +123,7 @@ class Text:
                 or not _is_title(line)
                 or not line.translate(None, BLANKS + marks)
             ):
-                if re.search(rb"[A-Za-z]{4}", line):
+                if line.lower() != line.upper() and re.search(rb"[A-Za-z]{4}", line):
                     self.wordy_line = self.data.count(b"\n", 0, self.start) + 1
                 return line
             self.titles.append((self.start, line))
@@ -194,6 +194,8 @@ def read_below_titles(text: Text, read: Callable[[Text], Problem]) -> Problem:
 
 def _is_title(line: bytes) -> bool:
     """A title has a word, and no numbers side by side or with a label, as in `Size: 8`."""
+    if not line.translate(None, BLANKS + b"0123456789."):  # This spares compiling the patterns.
+        return False
     written = line.decode()
     if re.search(
         r"(?<!\w)\d+[\s,;\ufffd]+\d|(?:[^\d\s]\s*[:=]|\bsize)\s*\d+(?![^\s,;])|^p\s",

@@ -84,7 +84,8 @@ def _cut_value(
             f"legal but not proved best: the sink {problem.name(node)} is on the source side"
         ),
     )
-    crosses = (source_side & ~is_cut)[problem.tails] & ~(source_side | is_cut)[problem.heads]
+    crosses = (source_side & ~is_cut).take(problem.tails)
+    crosses &= ~(source_side | is_cut).take(problem.heads)
     listed = crosses if arcs is None else np.bincount(arcs, minlength=len(crosses))
     forbid(
         listed != crosses,

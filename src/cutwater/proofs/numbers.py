@@ -28,14 +28,17 @@ class Given(NamedTuple):
         """Those at the places, times the factor, as Python numbers."""
         values, ratio = self.values[places], Fraction(factor, self.denominator)
         if values.dtype.kind == "f":
-            mantissas, exponents = float_parts(values)
-            lowest = int(exponents.min(initial=0, where=mantissas != 0))
-            exponents = np.maximum(exponents - lowest, 0).astype(object)
-            values, ratio = mantissas.astype(object) << exponents, ratio / (1 << -lowest)
-        scaled: Array = values.astype(object) * (
-            ratio.numerator if ratio.denominator == 1 else ratio
+            mantissas, exponents = odd_parts(values)
+            twos = (ratio.numerator & -ratio.numerator).bit_length() - 1
+            twos = max(twos, -int(exponents.min(initial=0)))
+            values = mantissas.astype(object) << (exponents + twos).astype(object)
+            ratio /= 1 << twos
+        scaled: Array = values.astype(object, copy=False)
+        return (
+            scaled
+            if ratio == 1
+            else scaled * (ratio.numerator if ratio.denominator == 1 else ratio)
         )
-        return scaled
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,12 @@ class Claimed:
     unit: int | Fraction = 1
     at: Array = field(default_factory=lambda: np.empty(0, np.intp))
     fine: Array = field(default_factory=lambda: np.empty(0, object))
+    widest: int | Fraction = -1  # No fine part is greater in size. It is measured if not given.
+
+    def __post_init__(self) -> None:
+        if self.widest < 0:
+            widest = max(self.fine.max(initial=0), -self.fine.min(initial=0))
+            object.__setattr__(self, "widest", widest)
 
     def __getitem__(self, places: Array) -> Claimed:
         """The places must ascend."""
@@ -60,7 +69,13 @@ class Claimed:
 
     def __add__(self, other: Claimed) -> Claimed:
         at, fine = np.concatenate((self.at, other.at)), np.concatenate((self.fine, other.fine))
-        return replace(self, whole=self.whole + other.whole, at=at, fine=fine)
+        return replace(
+            self,
+            whole=self.whole + other.whole,
+            at=at,
+            fine=fine,
+            widest=max(self.widest, other.widest),
+        )
 
     def __neg__(self) -> Claimed:
         return replace(self, whole=-self.whole, fine=-self.fine)
@@ -78,7 +93,7 @@ class Claimed:
         return (exact_sum(whole) * self.unit + exact_sum(fine)) / self.denominator
 
     def totals_by(self, keys: Array, count: int) -> Claimed:
-        used = np.flatnonzero(self.whole)
+        used = np.flatnonzero(self.whole != 0)
         whole = _summable(self.whole[used])
         totals = np.zeros(count, whole.dtype)
         np.add.at(totals, keys[used], whole)
@@ -89,7 +104,10 @@ class Claimed:
 
     def exact(self, terms: Array | slice = slice(None)) -> tuple[Array, Array]:
         """The places of these fine parts, and the numerators that they make up there."""
-        places, term_places = np.unique(self.at[terms], return_inverse=True)
+        at = self.at[terms]
+        if (np.diff(at) > 0).all():
+            return at, self.whole[at].astype(object) * self.unit + self.fine[terms]
+        places, term_places = np.unique(at, return_inverse=True)
         numerators = self.whole[places].astype(object) * self.unit
         np.add.at(numerators, term_places, self.fine[terms])
         return places, numerators
@@ -106,10 +124,11 @@ class Claimed:
                 signs[block] = np.sign(gap) - (is_above_floor & (gap == 0))
             gaps = self._less_floors(given, self.at)[0]
         # Fine parts that are each below a unit cannot make up a wider gap than their count.
-        is_small = np.less(abs(self.fine), np.array(self.unit, object)).all()
+        is_small = self.widest < self.unit
         places, numerators = self.exact(abs(gaps) <= len(self.at) if is_small else slice(None))
-        others = 0 if given is None else given.times(self.denominator, places)
-        signs[places] = (numerators > others).astype(np.int8) - (numerators < others)
+        if given is not None:
+            numerators -= given.times(self.denominator, places)
+        signs[places] = np.sign(numerators)
         return signs
 
     def _less_floors(self, given: Given, places: Array | slice) -> tuple[Array, Array]:
@@ -146,6 +165,13 @@ def float_parts(values: Array) -> tuple[Array, Array]:
     """Integer mantissas and exponents such that ``values == mantissas * 2**exponents``."""
     fractions, exponents = np.frexp(values)
     return (fractions * 2.0**MANTISSA_BITS).astype(np.int64), exponents - MANTISSA_BITS
+
+
+def odd_parts(values: Array) -> tuple[Array, Array]:
+    """The same, with mantissas that are odd, or zero with an exponent of zero."""
+    mantissas, exponents = float_parts(values)
+    zeros = np.maximum(np.frexp(mantissas & -mantissas)[1] - 1, 0)
+    return mantissas >> zeros, (exponents + zeros) * (mantissas != 0)
 
 
 def exact_sum(values: Array) -> Fraction:

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from cutwater.kernels.support.steps cimport StepCounter
+from cutwater.kernels.support.steps cimport BLOCK, StepCounter
 from cutwater.kernels.topologies.neighbours cimport OneWayStencil
 from cutwater.kernels.topologies.terminals cimport Capacity, capacity_of
 

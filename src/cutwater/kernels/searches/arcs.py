@@ -7,7 +7,7 @@ import numpy as np
 
 if not cython.compiled:
     from cutwater.kernels.support.buffers import Buffer
-    from cutwater.kernels.support.steps import StepCounter
+    from cutwater.kernels.support.steps import BLOCK, StepCounter
     from cutwater.kernels.topologies.neighbours import OneWayStencil
     from cutwater.kernels.topologies.terminals import capacity_of
 
@@ -19,10 +19,10 @@ def select_arcs(tails: Buffer, heads: Buffer, kind: Buffer, wanted: Buffer) -> B
     count = 0
     steps = StepCounter()
     with cython.nogil:
-        for arc in range(len(tails)):
-            selected[count] = arc
-            count += wanted[kind[tails[arc]], kind[heads[arc]]]
-            steps.add(1)
+        for block in range(len(tails) // BLOCK + 1):
+            for arc in range(block * BLOCK, steps.end_of_block(block, len(tails))):
+                selected[count] = arc
+                count += wanted[kind[tails[arc]], kind[heads[arc]]]
     return result[:count]
 
 
