@@ -10,6 +10,8 @@ import pytest
 from benchmarks import networks
 from cutwater import Network, max_closure, max_flow, max_independent_set, place
 from cutwater.engine import arc_list, forest_state, stage
+from cutwater.engine.refinement import Refinement
+from cutwater.exact.amounts import Amounts
 
 SPREADS = {
     "plain": lambda rng, shape: rng.random(shape),
@@ -85,3 +87,28 @@ def test_saturated_sees_what_rounding_hides():
     assert (flow.flows[0], flow.saturated[0]) == (1 + 2**-52, False)
     undirected = Network.from_edges([("t", "a", 0.5), ("s", "a", 1)], directed=False)
     assert max_flow(undirected, "s", "t").saturated.tolist() == [True, False]
+
+
+def test_an_arc_that_no_rounded_flow_can_fill_may_still_be_the_cut():
+    """Rounded, nothing leaves node 0 and the thin arc seems to have no limit."""
+    crumbs, thin = [2**-60] * 40, 2**-56
+    capacities = [*crumbs, thin, 1.0, 1.0]
+    first = stage.Stage(
+        arc_list.ArcList(
+            *np.array([[0] * 40 + [1, 2, 3], [1] * 40 + [2, 4, 4]], np.int32),
+            np.array([1, 0, 0, 0, 2], np.uint8),
+        ),
+        Amounts(np.array(capacities), kind=float),
+        False,
+        "auto",
+    ).solve_rounded(Fraction(1))
+    assert isinstance(first.state, forest_state.ForestState)
+    assert Refinement(first).value() == thin
+
+
+def test_chains_of_tiny_capacities():
+    rng = np.random.default_rng(5)
+    for _ in range(1500):
+        tails, heads = rng.integers(0, 8, (2, 14))
+        capacities = np.ldexp(rng.random(14), rng.choice([0, -52, -55, -57, -60, -115], 14))
+        max_flow(Network(tails, heads, capacities, 8), 0, 1).verify()

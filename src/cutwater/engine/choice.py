@@ -111,7 +111,7 @@ def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
     in_waves = folded is not None and not _has_many_terminals(folded.excess)
     if _run(partial(pseudoflow, in_waves=in_waves), state, PSEUDOFLOW_BUDGET):
         return state
-    return _take_turns(state.with_residuals(), first=_PUSH_RELABEL)
+    return _take_turns(state.with_residuals, first=_PUSH_RELABEL)
 
 
 def _solve_limited(state: ResidualState) -> ResidualState:

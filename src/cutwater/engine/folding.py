@@ -74,9 +74,9 @@ class Folded:
     def adjacency(self, at_tails: bool, at_heads: bool) -> Adjacency:
         return list_inner_arcs(*self.columns, self.degrees, at_tails, at_heads)
 
-    def is_unlimited(self) -> bool:
-        """Whether no inner arc can ever be full."""
-        return self.totals.least > self.supply
+    def is_unlimited(self, spare: int = 0) -> bool:
+        """Whether no inner arc can ever come within ``spare`` of being full."""
+        return self.totals.least > self.supply + spare
 
     def matching_sides(self) -> Array | None:
         """The sides, if every inner arc runs from a unit of excess to a unit of deficit."""

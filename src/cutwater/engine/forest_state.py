@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from cutwater.engine.arc_list import NOTHING, ArcList, listed
@@ -43,6 +45,7 @@ class ForestState(NetworkState):
         self._forward = self._forward or self.folded.adjacency(at_tails=True, at_heads=False)
         return self._forward
 
+    @cached_property
     def with_residuals(self) -> ResidualState:
         """The same flow in the general form."""
         folded = self.folded
@@ -62,6 +65,8 @@ class ForestState(NetworkState):
         return excess
 
     def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
+        if self.folded is not None and not self.folded.is_unlimited(above):
+            return self.with_residuals.reach(marks, forward, above, found_from)
         graph = self.graph(forward)
         return np.asarray(
             reach(graph, self.forest, marks.view(np.uint8), forward, above, found_from)
