@@ -12,6 +12,7 @@ cdef uint64_t GOLDEN
                count=int32_t)
 cpdef number_integers(const int64_t[::1] names, int32_t[::1] numbers)
 
+@cython.locals(mixed=uint64_t)
 cdef Py_ssize_t first_slot(uint64_t name, int bits) noexcept nogil
 
 @cython.locals(hashes=int64_t[::1], distinct=list, known=dict)

@@ -45,8 +45,8 @@ def number_integers(names: Buffer, numbers: Buffer) -> Buffer:
 
 def first_slot(name: int, bits: int) -> int:
     with cython.overflowcheck(False):  # The products are meant to wrap.
-        name *= GOLDEN
-        return (name ^ name >> 32) * GOLDEN >> 64 - bits
+        mixed = name * GOLDEN
+        return (mixed ^ mixed >> 32) * GOLDEN >> 64 - bits
 
 
 def number_objects(names: list[Hashable], numbers: Buffer) -> list[Hashable]:
