@@ -242,6 +242,14 @@ def ramp(_, cells):
     return np.tile(np.arange(1, cells // 4 + 1), (4, 1))
 
 
+def noisy_ramp(rng, cells):
+    return ramp(rng, cells) + rng.integers(0, 5, (4, cells // 4))
+
+
+def tent(rng, cells):
+    return np.minimum(ramp(rng, cells), ramp(rng, cells)[:, ::-1])
+
+
 def gradient(_, cells):
     return 1 + np.indices((math.isqrt(cells),) * 2).sum(axis=0)
 
@@ -337,7 +345,7 @@ _KINDS = {
         ],
     ),
     "closure": (_turn_closure, [rising_chain, wavy_strip, tree_of_needs]),
-    "board": (_turn_table, [ramp, gradient, waves, colour_slope, weighted_chain]),
+    "board": (_turn_table, [ramp, noisy_ramp, tent, gradient, waves, colour_slope, weighted_chain]),
     "room": (_turn_room, [corridor, serpentine, hall, offices]),
 }
 # Each shape's name, with its kind.

@@ -74,7 +74,6 @@ def test_any_solver_finishes_what_another_began(monkeypatch, form, first, second
 def impatient(request, monkeypatch):
     for name in ("PSEUDOFLOW", "PUSH_RELABEL", "INCREMENTAL_BFS", "QUEUE"):
         monkeypatch.setattr(choice, f"{name}_BUDGET", request.param)
-    monkeypatch.setattr(choice, "StepCounter", lambda budget=2**62: StepCounter(int(budget)))
     monkeypatch.setattr(folding, "SAMPLE", 100)
     return np.random.default_rng(int(100 * request.param))
 

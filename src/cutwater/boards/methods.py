@@ -10,12 +10,15 @@ import numpy as np
 from cutwater.boards.board import Board, Pairs
 from cutwater.cells.tables import flat_cells, unpadded
 from cutwater.choices import Method
+from cutwater.engine.problem import Bipartite
 from cutwater.engine.solution import max_closure
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.claims import claimed
 from cutwater.kernels.topologies.neighbours import LEFT, RIGHT
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.results import Array
+
+_SAMPLE = 2048  # Half as many cells show a slope well enough.
 
 
 def solve(board: Board, method: Method) -> ByMatching | ByClosure:
@@ -70,14 +73,27 @@ class ByClosure:
                 side[...] = side >> 1 | (side & 1) << 1
                 np.negative(signed, out=signed)
         rights = -replace(worth, values=np.minimum(signed, 0)).total()
-        self.closure = max_closure(attacks.cells, replace(worth, values=signed), method)
+        # The solver starts from the last cells, and has far less to undo if they are the heavy end.
+        self.step = -1 if _is_front_heavy(signed) else 1
+        cells = Bipartite(attacks.cells.offsets, np.ascontiguousarray(side[:: self.step]))
+        weights = replace(worth, values=np.ascontiguousarray(signed[:: self.step]))
+        del signed
+        self.closure = max_closure(cells, weights, method)
         self.value = rights + self.closure.value
 
     def cells(self) -> Array:
-        taken = unpadded(self.grid, self.closure.members)
+        taken = unpadded(self.grid, self.closure.members[:: self.step])
         cells: Array = self.side == np.where(taken, np.uint8(LEFT), np.uint8(RIGHT))
         return cells
 
     def pairs(self) -> Pairs:
         _, lefts, rights, flows = self.closure.moves
+        if self.step < 0:
+            lefts, rights = self.grid.size - 1 - lefts, self.grid.size - 1 - rights
         return Pairs(flat_cells(self.grid, lefts), flat_cells(self.grid, rights), flows)
+
+
+def _is_front_heavy(weights: Array) -> bool:
+    some = abs(weights[:: len(weights) // _SAMPLE * 2 + 1])
+    front, back = (sum(half.tolist()) for half in np.array_split(some, 2))
+    return bool(4 * front > 5 * back)  # A ramp is three times as heavy at one end.

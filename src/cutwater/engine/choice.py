@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from cutwater.engine.residual_state import ResidualState
     from cutwater.engine.state import State
     from cutwater.kernels.support.buffers import Buffer
-    from cutwater.results import Array
 
     Form = TypeVar("Form", bound=State)
 
@@ -33,16 +32,20 @@ if TYPE_CHECKING:
 
 # Pseudoflow takes 5 to 100 steps on ordinary networks. Its long walks cost extra.
 PSEUDOFLOW_BUDGET = 800
-# Where push-relabel is the cure for long walks, it takes 2 to 100.
+# Where push-relabel goes first, it takes 2 to 50.
 PUSH_RELABEL_BUDGET = 100
-# With each round of turns. At 2, more of the time goes to starting afresh.
-BUDGET_GROWTH = 8
+# Later turns get this share of those, and grow by this factor each round. On sixteen of the worst
+# shapes, long turns that failed left more to do than short ones.
+TURN_SHARE, TURN_GROWTH = 0.3, 1.25
 # Incremental BFS wins where it is done in about 10, and is far behind where it takes 50.
 INCREMENTAL_BFS_BUDGET = 25
 # That is where the inner arcs have at most this many times the capacity of the terminal arcs,
 LOCAL_CAPACITY_RATIO = 25
 # and this share of the nodes have a terminal arc: nearly all do, or only a few.
-MANY_TERMINALS = 0.5
+MANY_TERMINALS = 0.4
+# Its first sweep also settles chains and ladders, in under this many steps. A lattice counts as
+# one if it is this many times as long as it is wide.
+THIN_BUDGET, THIN = 5, 100
 # Pseudoflow runs backward if this many times as many nodes have an excess as a deficit.
 LOPSIDED = 3
 # Pillars are solved by queue in up to about 30 steps, 1.5 times as fast as in waves.
@@ -97,9 +100,13 @@ def solve_network(problem: Problem, method: Method) -> NetworkState:
         matched = MatchedNetwork(folded, side)
         _run(unit_push_relabel, matched)
         return matched
-    if folded.is_unlimited():
-        return _solve_unlimited(problem, folded)
-    return _solve_limited(residual_state.ResidualState(folded))
+    if not folded.is_unlimited():
+        return _solve_limited(residual_state.ResidualState(folded))
+    if _is_thin(folded):  # A forest cannot hold what the sweep leaves, so this is a trial apart.
+        trial = residual_state.ResidualState(Folded(problem, arcs))
+        if _run(residual_state.incremental_bfs, trial, THIN_BUDGET):
+            return trial
+    return _solve_unlimited(problem, folded)
 
 
 def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
@@ -108,7 +115,7 @@ def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
     from cutwater.engine.forest_state import ForestState, pseudoflow
 
     state = ForestState(problem, folded)
-    in_waves = folded is not None and not _has_many_terminals(folded.excess)
+    in_waves = folded is not None and (folded.excess != 0).mean() <= MANY_TERMINALS
     if _run(partial(pseudoflow, in_waves=in_waves), state, PSEUDOFLOW_BUDGET):
         return state
     return _take_turns(state.with_residuals, first=_PUSH_RELABEL)
@@ -117,24 +124,27 @@ def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
 def _solve_limited(state: ResidualState) -> ResidualState:
     import numpy as np
 
-    from cutwater.engine.residual_state import incremental_bfs, push_relabel
+    from cutwater.engine.residual_state import backward, incremental_bfs, pseudoflow, push_relabel
 
     folded, excess = state.folded, state.balance
+    folded.drop_capacities()
     senders = np.count_nonzero(excess > 0)
     takers = np.count_nonzero(excess < 0)
     if senders + takers > MANY_TERMINALS * folded.nodes:
         at_terminals = folded.totals.supply + folded.totals.demand
         is_local = folded.totals.inner_capacity <= LOCAL_CAPACITY_RATIO * at_terminals
         in_order = not folded.scattered or state.shifts is not None
-        if is_local and in_order and _run(incremental_bfs, state, INCREMENTAL_BFS_BUDGET):
+        budget = INCREMENTAL_BFS_BUDGET if is_local else THIN_BUDGET
+        if ((is_local and in_order) or _is_thin(folded)) and _run(incremental_bfs, state, budget):
             return state
     elif folded.scattered and _run(push_relabel, state, PUSH_RELABEL_BUDGET):
         # Its searches fetch memory ahead, and it does not mind the order of the arcs.
         return state
     # Pseudoflow spreads a few excesses well, but walks far to gather many.
-    return _take_turns(
-        state, first=_BACKWARD_PSEUDOFLOW if senders > LOPSIDED * takers else _PSEUDOFLOW
-    )
+    lopsided = senders > LOPSIDED * takers
+    if _run(backward(pseudoflow) if lopsided else pseudoflow, state, PSEUDOFLOW_BUDGET):
+        return state
+    return _take_turns(state, first=_PSEUDOFLOW if lopsided else _BACKWARD_PSEUDOFLOW)
 
 
 def _take_turns(state: ResidualState, first: int) -> ResidualState:
@@ -147,18 +157,19 @@ def _take_turns(state: ResidualState, first: int) -> ResidualState:
         (push_relabel, PUSH_RELABEL_BUDGET),
         (backward(push_relabel), PUSH_RELABEL_BUDGET),
     ]
-    turns, patience = turns[first:] + turns[:first], 1
-    while not any(_run(solver, state, budget * patience) for solver, budget in turns):
-        patience *= BUDGET_GROWTH
+    turns, share = turns[first:] + turns[:first], TURN_SHARE
+    while not any(_run(solver, state, share * budget) for solver, budget in turns):
+        share *= TURN_GROWTH
     return state
 
 
-def _has_many_terminals(excess: Array) -> bool:
-    return bool((excess != 0).mean() > MANY_TERMINALS)
+def _is_thin(folded: Folded) -> bool:
+    """Whether it is a lattice far longer than it is wide."""
+    return folded.offsets is not None and THIN * int(folded.offsets[-1]) ** 2 < folded.nodes
 
 
 def _run(
-    solver: Callable[[Form, StepCounter], bool], state: Form, budget: int | None = None
+    solver: Callable[[Form, StepCounter], bool], state: Form, budget: float | None = None
 ) -> bool:
-    steps = StepCounter() if budget is None else StepCounter(min(budget * state.size, 2**62))
+    steps = StepCounter() if budget is None else StepCounter(int(budget * state.size))
     return solver(state, steps)

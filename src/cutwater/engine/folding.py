@@ -8,6 +8,7 @@ import numpy as np
 
 from cutwater.engine.arc_list import NOTHING, ArcList
 from cutwater.engine.problem import Problem
+from cutwater.exact.rounding import Rounded
 from cutwater.kernels.support.buffers import zero_int32s, zero_int64s
 from cutwater.kernels.topologies.neighbours import INNER, LEFT, RIGHT, Adjacency
 from cutwater.kernels.topologies.terminals import fold_terminals, list_inner_arcs
@@ -38,7 +39,6 @@ class Folded:
 
     def __init__(self, problem: Problem, arcs: ArcList) -> None:
         self.problem, self.arcs, self.nodes = problem, arcs, len(arcs.role)
-        self.capacities = NOTHING if problem.capacities is None else problem.capacities
         self.offsets: Array | None = None
         self.jumpy = self.scattered = False
         if len(arcs.tails) > SAMPLE:
@@ -60,6 +60,15 @@ class Folded:
         self.totals, self.supply = totals, totals.supply + given
         # No arc can carry more than the whole supply, so a higher capacity changes nothing.
         self.ceiling = min(totals.most, self.supply + 1)
+
+    @property
+    def capacities(self) -> Array:
+        return NOTHING if self.problem.capacities is None else np.asarray(self.problem.capacities)
+
+    def drop_capacities(self) -> None:
+        """If they can be made again."""
+        if isinstance(self.problem.capacities, Rounded):
+            self.problem.capacities.drop()
 
     @property
     def columns(self) -> tuple[Array, Array, Array, Array]:

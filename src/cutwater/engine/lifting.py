@@ -40,8 +40,11 @@ def lift(
     ledger = Ledger(*arcs, flows, excess, unit if stage.inexact else None)
     del flows, excess
     if stage.inexact:
-        capacities = NOTHING if stage.is_weighted else stage.units
+        capacities = NOTHING if stage.is_weighted else np.asarray(stage.units)
         tree = find_tree_arcs(ledger, capacities, merged, found_from, stage.spare())
+        del capacities
+        if stage.state.folded is not None:
+            stage.state.folded.drop_capacities()
         cut = arcs.between(merged == SOURCE, merged == SINK)
         ledger.send_each(cut, Given(stage.rest(cut)).times(scale, slice(None)).tolist())
         ledger.send_each(corrected, corrections.tolist())

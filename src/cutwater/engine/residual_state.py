@@ -62,6 +62,11 @@ class ResidualState(NetworkState):
             self.graph.push_flows(self._places(), flows)
         self.balance[self.own] = other.excess()
 
+    def can_gather_deficits(self) -> bool:
+        """Whether they add up within 64 bits, as those that come from terminals are sure to."""
+        given = self.problem.excess
+        return given is None or bool(np.minimum(given, 0).sum(dtype=float) > -(2.0**61))
+
     def stranded(self) -> int:
         return int(self.balance.sum(where=self.balance > 0))
 
@@ -89,12 +94,12 @@ class ResidualState(NetworkState):
     def flows_near(self, nodes: Array) -> tuple[ArcList, Array | None, Array]:
         if not isinstance(self.graph, Lattice):
             return super().flows_near(nodes)
-        tails, heads, capacities, role = self.folded.columns
+        (tails, heads, role), capacities = self.folded.arcs, self.problem.capacities
         near = self.folded.arcs.touching(nodes)
         columns = (
             tails[near],
             heads[near],
-            capacities[near] if len(capacities) else capacities,
+            NOTHING if capacities is None else capacities[near],
             role,
         )
         flows = np.zeros(len(near), np.int64)
@@ -129,7 +134,7 @@ Solver = Callable[[ResidualState, StepCounter], bool]
 
 
 def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
-    if isinstance(state.graph, Lattice):
+    if isinstance(state.graph, Lattice) and state.can_gather_deficits():
         sweep(state.graph, state.balance, steps)
     return incremental_bfs_kernel.solve(state.graph, state.balance, steps)
 
@@ -150,8 +155,8 @@ def backward(solver: Solver) -> Solver:
     """The same solver, moving deficits to the excess."""
 
     def solve(state: ResidualState, steps: StepCounter) -> bool:
-        if np.minimum(state.balance, 0).sum(dtype=float) < -(2.0**61):
-            return False  # Only excess is sure to add up within 64 bits.
+        if not state.can_gather_deficits():
+            return False
         turn_round(state.graph, state.balance, StepCounter())
         solved = solver(state, steps)
         turn_round(state.graph, state.balance, StepCounter())

@@ -19,7 +19,7 @@ from cutwater.engine.choice import solve_network
 from cutwater.engine.folding import TooLarge
 from cutwater.engine.problem import Bipartite, Problem
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.rounding import coarse_enough, from_units, round_down, split, upper_sum
+from cutwater.exact.rounding import Rounded, coarse_enough, from_units, split, upper_sum
 from cutwater.kernels.topologies.neighbours import ABSENT, INNER, SINK, SOURCE
 from cutwater.results import Array
 
@@ -59,7 +59,8 @@ class Stage:
             is_weighted,
             method,
         )
-        self.units, self.shift, self.ceiling, self.inexact = numbers.values, 0, int(_UNLIMITED), 0
+        self.units: Array | Rounded = numbers.values
+        self.shift, self.ceiling, self.inexact = 0, int(_UNLIMITED), 0
         if isinstance(topology, Bipartite):  # Absent cells need no deciding.
             self.role: Array = (np.asarray(topology.side) == ABSENT) * np.uint8(SINK)
         else:
@@ -92,9 +93,8 @@ class Stage:
         self.shift = coarse_enough(widest, values)
         # A power of two, which a float holds exactly, above any flow.
         self.ceiling = 1 << math.floor(bound / Fraction(2) ** self.shift).bit_length()
-        self.units, self.inexact = round_down(values, self.shift, self.ceiling)
-        if infinite is not None:
-            self.units[infinite != 0] = -self.ceiling if self.is_weighted else self.ceiling
+        rounded = self.units = Rounded(self.numbers, self.shift, self.ceiling)
+        self.inexact = rounded.inexact
         return self._solve()
 
     def spare(self) -> int:
@@ -167,6 +167,6 @@ class Stage:
         )
 
     def _solve(self) -> Stage:
-        numbers = (None, self.units) if self.is_weighted else (self.units, None)
+        numbers = (None, np.asarray(self.units)) if self.is_weighted else (self.units, None)
         self.state = solve_network(Problem(self.topology, *numbers), self.method)
         return self

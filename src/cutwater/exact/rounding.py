@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from cutwater.exact.amounts import has_fractions
+from cutwater.exact.amounts import Amounts, has_fractions
 from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
 
@@ -23,7 +23,36 @@ def coarse_enough(total: Fraction, values: Array) -> int:
     return max(shift, finest) if total else finest
 
 
-def round_down(values: Array, shift: int, ceiling: int) -> tuple[Array, int]:
+class Rounded:
+    """Amounts in whole units of ``2**shift``, of which ``inexact`` lost something.
+
+    The array is large and quick to make again, so it can be dropped while memory is needed.
+    """
+
+    def __init__(self, amounts: Amounts, shift: int, ceiling: int) -> None:
+        self.amounts, self.shift, self.ceiling = amounts, shift, ceiling
+        self._units: Array | None
+        self._units, self.inexact = self._round(amounts)
+
+    def __array__(self, dtype: object = None, copy: object = None) -> Array:
+        units = self._units = self._round(self.amounts)[0] if self._units is None else self._units
+        return units
+
+    def __getitem__(self, index: Array) -> Array:
+        units = self._units
+        return self._round(self.amounts[index])[0] if units is None else units[index]
+
+    def drop(self) -> None:
+        self._units = None
+
+    def _round(self, amounts: Amounts) -> tuple[Array, int]:
+        units, inexact = _round_down(amounts.values, self.shift, self.ceiling)
+        if amounts.infinite is not None:
+            units[amounts.infinite > 0], units[amounts.infinite < 0] = self.ceiling, -self.ceiling
+        return units, inexact
+
+
+def _round_down(values: Array, shift: int, ceiling: int) -> tuple[Array, int]:
     """Whole units of ``2**shift`` towards zero, up to ``ceiling``; and how many lost some."""
     units, inexact = np.empty(len(values), np.int64), 0
     for start in range(0, len(values), _BLOCK):

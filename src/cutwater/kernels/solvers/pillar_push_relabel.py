@@ -80,6 +80,8 @@ class PillarPushRelabel:
         with cython.nogil:
             for index in range(len(self.room.starts)):
                 self.activate(self.room.starts[index])
+        self.room.starts = zero_int32s(0)
+        with cython.nogil:
             # Rough labels do until the first search. Where demand is never far, so do zeros.
             if estimated or CELLS_PER_NEAR_DEMAND * self.target_count > size:
                 for cell in range(size):
