@@ -13,7 +13,7 @@ def draw(ratios, path):
         mean = ax.scatter(geometric_mean(found), row, color="#D55E00", marker="|", s=500, lw=3)
     ax.axvline(1, color="black", linewidth=1)
     ax.set(xscale="log", ylim=(len(ratios) - 0.5, -0.5), xlabel="times as fast as the fastest peer")
-    ticks = [0.5, 1, 2, 5, 10, 20, 50]
+    ticks = [0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
     ax.set_xticks(ticks, [f"{tick}x" for tick in ticks])
     ax.set_yticks(range(len(ratios)), list(ratios))
     ax.grid(axis="x", alpha=0.3)
