@@ -51,7 +51,6 @@ class Refinement:
     def source_side(self) -> Array:
         return self._side(SOURCE)
 
-    @lazy
     def sink_side(self) -> Array:
         return self._side(SINK)
 

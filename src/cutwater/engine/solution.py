@@ -39,7 +39,7 @@ class Solution(Result):
 
     @lazy
     def largest_side(self) -> Array:
-        return ~self._solver.sink_side
+        return ~self._solver.sink_side()
 
     @lazy
     def flows(self) -> Claimed:

@@ -6,12 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.exact.amounts import Amounts, has_fractions
-from cutwater.proofs.numbers import times_power_of_two
+from cutwater.proofs.numbers import BLOCK, times_power_of_two
 from cutwater.results import Array
 
 _BITS = 59  # Totals stay below two to this power, which leaves the kernels room to double them.
 _FINEST_FLOAT = -1074
-_BLOCK = 1 << 15  # Passes over this many numbers at a time stay in cache.
 
 
 def coarse_enough(total: Fraction, values: Array) -> int:
@@ -55,11 +54,11 @@ class Rounded:
 def _round_down(values: Array, shift: int, ceiling: int) -> tuple[Array, int]:
     """Whole units of ``2**shift`` towards zero, up to ``ceiling``; and how many lost some."""
     units, inexact = np.empty(len(values), np.int64), 0
-    for start in range(0, len(values), _BLOCK):
-        block = values[start : start + _BLOCK]
+    for start in range(0, len(values), BLOCK):
+        block = values[start : start + BLOCK]
         signed = block.min() < 0
         sizes, rest = split(abs(block) if signed else block, shift, ceiling)
-        units[start : start + _BLOCK] = np.where(block < 0, -sizes, sizes) if signed else sizes
+        units[start : start + BLOCK] = np.where(block < 0, -sizes, sizes) if signed else sizes
         inexact += int(np.count_nonzero(rest != 0))
     return units, inexact
 

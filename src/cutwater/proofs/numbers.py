@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 
 MANTISSA_BITS = 53
-_BLOCK = 1 << 15  # Passes over this many numbers at a time stay in cache.
+BLOCK = 1 << 15  # Passes over this many numbers at a time stay in cache.
 
 
 class Given(NamedTuple):
@@ -118,8 +118,8 @@ class Claimed:
         if given is None:
             signs[:], gaps = np.sign(self.whole), self.whole[self.at]
         else:
-            for start in range(0, len(signs), _BLOCK):
-                block = slice(start, start + _BLOCK)
+            for start in range(0, len(signs), BLOCK):
+                block = slice(start, start + BLOCK)
                 gap, is_above_floor = self._less_floors(given, block)
                 signs[block] = np.sign(gap) - (is_above_floor & (gap == 0))
             gaps = self._less_floors(given, self.at)[0]
@@ -183,8 +183,8 @@ def exact_sum(values: Array) -> Fraction:
         return Fraction((int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum()))
     # For each exponent, floats add pieces of 27 bits exactly, over a block.
     sums, values = np.zeros((2, 2200), np.int64), values.ravel()
-    for start in range(0, len(values), _BLOCK):
-        mantissas, exponents = float_parts(values[start : start + _BLOCK])
+    for start in range(0, len(values), BLOCK):
+        mantissas, exponents = float_parts(values[start : start + BLOCK])
         for row, pieces in enumerate((mantissas & (1 << 27) - 1, mantissas >> 27)):
             sums[row] += np.bincount(exponents + 1127, pieces, 2200).astype(np.int64)
     units = sum(int(sums[row, at]) << int(at + 27 * row) for row, at in np.argwhere(sums))
