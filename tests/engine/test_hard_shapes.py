@@ -40,6 +40,14 @@ def test_steps_grow_about_linearly(name, turn):
     result.verify()
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_noise_on_the_way_down_a_valley(seed):
+    weights, before = shapes.make("noisy_valley", "mirrored", 100_000, seed), steps_so_far()
+    best = cutwater.place(weights)
+    assert steps_so_far() - before < FEW_STEPS // 3 * weights.size
+    best.verify()
+
+
 def test_an_ordinary_board_stores_no_arcs(monkeypatch):
     monkeypatch.delattr("cutwater.engine.forest_state.ForestState.with_residuals")
     weights = np.random.default_rng(0).integers(0, 100, (300, 300))

@@ -25,6 +25,7 @@ _MOST_OFFSETS = 32  # Each way. A volume with 26 neighbours has 13.
 _FAR = 8192
 _NEAR = 64  # Heads that follow one another this closely are read in a stream, however far.
 _GOLDEN = 0.6180339887498949
+_SPREAD = np.arange(SAMPLE) * _GOLDEN % 1
 
 
 class TooLarge(Exception):
@@ -116,7 +117,7 @@ class Folded:
 
 def sample_of(count: int) -> Array:
     """Steps of the golden ratio spread evenly, and fall in step with no pattern of a list."""
-    return (np.arange(SAMPLE) * _GOLDEN % 1 * count).astype(np.intp)
+    return (_SPREAD[:SAMPLE] * count).astype(np.intp)
 
 
 def shuffled(count: int) -> Array:

@@ -11,7 +11,7 @@ from cutwater.engine.problem import Problem
 from cutwater.engine.residual_state import ResidualState
 from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.kernels.topologies.neighbours import INNER, NONE, SINK, SOURCE
-from cutwater.kernels.topologies.renumbering import renumber
+from cutwater.kernels.topologies.renumbering import near_order, renumber
 from cutwater.kernels.topologies.residual import Residual
 from cutwater.kernels.topologies.terminals import fill_terminal_arcs
 from cutwater.results import Array
@@ -21,11 +21,12 @@ class ListedState(ResidualState):
     """It uses up the excess of ``folded``. If ``plain``, it is the problem's own network."""
 
     folded: Folded
+    shifts: Array | None = None  # How far renumbering has moved each node's slots.
 
     def __init__(self, folded: Folded, plain: bool = False) -> None:
         self.problem, self.folded = folded.problem, folded
         self.size = folded.nodes + folded.totals.inner_arcs
-        self.balance, self.shifts = folded.excess, None
+        self.balance = folded.excess
         self.own = slice(None)
         if not plain and folded.offsets is not None:
             lattice = Lattice(folded.nodes, folded.offsets, folded.ceiling)
@@ -35,10 +36,14 @@ class ListedState(ResidualState):
                 return
             del lattice
         self.graph = self._build(NOTHING)
-        if not plain and folded.scattered and (renumbered := renumber(self.graph)):
-            self.graph, self.own, self.shifts = renumbered
-            self.balance = np.empty_like(folded.excess)
-            self.balance[self.own] = folded.excess
+        if not plain and folded.scattered and (near := near_order(self.graph)):
+            self.renumber(*near)
+
+    def renumber(self, order: Array, number: Array) -> None:
+        """Solvers then meet the nodes in this order, where each has its ``number``."""
+        assert isinstance(self.graph, Residual)
+        self.graph, self.shifts = renumber(self.graph, order, number)
+        self.balance, self.own = self.balance.take(order), number
 
     def take_over(self, other: NetworkState, flows: Array) -> None:
         """Start from the inner ``flows`` of another state, and the excess that they leave."""

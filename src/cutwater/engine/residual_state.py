@@ -15,14 +15,16 @@ from cutwater.kernels.solvers import edmonds_karp as edmonds_karp_kernel
 from cutwater.kernels.solvers import incremental_bfs as incremental_bfs_kernel
 from cutwater.kernels.solvers import pseudoflow as pseudoflow_kernel
 from cutwater.kernels.solvers import push_relabel as push_relabel_kernel
-from cutwater.kernels.solvers.sweep import sweep
+from cutwater.kernels.solvers import sweep as sweep_kernel
 from cutwater.kernels.support.scans import sum_of_positives
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.forest import Forest
 from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.kernels.topologies.neighbours import NONE
+from cutwater.kernels.topologies.renumbering import breadth_first
 from cutwater.kernels.topologies.residual import Residual
 from cutwater.kernels.topologies.turning import turn_round
+from cutwater.limits import MAX_ARCS
 from cutwater.results import Array
 
 
@@ -83,9 +85,21 @@ class LatticeState(ResidualState):
 Solver = Callable[[ResidualState, StepCounter], bool]
 
 
+def sweep(state: ResidualState, steps: StepCounter) -> bool:
+    """Gathers excess and deficits, so that many cancel. Another solver must follow."""
+    graph, nodes = state.graph, len(state.balance)
+    if not state.can_gather_deficits():
+        return False
+    if isinstance(graph, Lattice):
+        sweep_kernel.sweep(graph, state.balance, steps)
+    elif found := breadth_first(graph, nodes, MAX_ARCS):
+        sweep_kernel.sweep_inward(graph, state.balance, *found, steps)
+    return False
+
+
 def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
-    if isinstance(state.graph, Lattice) and state.can_gather_deficits():
-        sweep(state.graph, state.balance, steps)
+    if isinstance(state.graph, Lattice):
+        sweep(state, steps)
     return incremental_bfs_kernel.solve(state.graph, state.balance, steps)
 
 

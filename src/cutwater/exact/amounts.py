@@ -170,8 +170,8 @@ def narrowest(integers: Array) -> Array:
     """A contiguous copy in the first of 32-bit, 64-bit and Python integers that holds them."""
     if integers.dtype == np.int64 and (integers.ndim == 1 or integers.flags.c_contiguous):
         copy = np.empty(integers.shape, np.int32)
-        least, most = copy_as_int32(integers.reshape(-1), copy.reshape(-1))
-        if max(most, -least) < 2**31:
+        extremes = copy_as_int32(integers.ravel(), copy.reshape(-1))
+        if extremes and extremes[0] > -(2**31):
             return copy
     least, most = int(integers.min(initial=0)), int(integers.max(initial=0))
     bits = max(most, -least).bit_length()

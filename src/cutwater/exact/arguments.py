@@ -227,9 +227,9 @@ def read_nodes(given: Any, limit: int, what: str, name: str) -> tuple[Array, int
         raise InputError(f"{what} must hold node numbers. {NAMES_HINT}")
     if array.dtype in (np.int32, np.int64):
         copy = np.empty(len(array), np.int32)
-        least, most = copy_as_int32(array, copy)
-        if least >= 0 and most < limit:
-            return copy, most if len(copy) else -1
+        extremes = copy_as_int32(array.ravel(), copy)
+        if extremes and extremes[0] >= 0 and extremes[1] < limit:
+            return copy, extremes[1] if len(copy) else -1
     valid = f"nodes are numbered from 0 to {limit - 1}" if limit else "there are no nodes"
     if limit == MAX_NODES:
         valid += f". {NAMES_HINT}"

@@ -8,8 +8,8 @@ from cutwater.choices import Method
 from cutwater.engine import forest_state
 from cutwater.engine.arc_list import ArcList, listed
 from cutwater.engine.choice import run
-from cutwater.engine.choice.statistics import capacity_ratio, is_smooth_strip, is_thin
-from cutwater.engine.folding import Folded, folded_anew
+from cutwater.engine.choice.statistics import capacity_ratio, is_smooth_strip, is_thin, uphill_order
+from cutwater.engine.folding import SAMPLE, Folded, folded_anew
 from cutwater.engine.listed_state import ListedState
 from cutwater.engine.matched_network import MatchedNetwork
 from cutwater.engine.mated_state import unit_push_relabel
@@ -18,6 +18,7 @@ from cutwater.engine.problem import Cells, Problem
 from cutwater.engine.residual_state import (
     LatticeState,
     ResidualState,
+    Solver,
     backward,
     dinic,
     edmonds_karp,
@@ -25,7 +26,9 @@ from cutwater.engine.residual_state import (
     mend,
     pseudoflow,
     push_relabel,
+    sweep,
 )
+from cutwater.kernels.support.steps import StepCounter
 from cutwater.results import Array
 
 # Pseudoflow takes 5 to 100 steps on ordinary networks. Its long walks cost extra.
@@ -43,6 +46,8 @@ LOCAL_CAPACITY_RATIO = 40
 MANY_TERMINALS = 0.4
 # Its first sweep also settles chains and ladders, in under this many steps.
 THIN_BUDGET = 5
+# A sweep with push-relabel takes under 10 on trees, funnels and ladders, and 15 on evacuations.
+GATHERING_BUDGET = 60
 # Dinic takes 4 to 21 on slopes and waves of weights, where the others take thousands.
 DINIC_BUDGET = 30
 # Mending an arc takes under 2, unless the new flow must go far and by many ways. On photographs,
@@ -51,7 +56,7 @@ MENDING_BUDGET, GRID_MENDING_BUDGET = 2, 10
 # Pseudoflow runs backward if this many times as many nodes have an excess as a deficit.
 LOPSIDED = 3
 
-_PSEUDOFLOW, _BACKWARD_PSEUDOFLOW, _PUSH_RELABEL = range(3)
+_BACKWARD, _PULL = backward(pseudoflow), backward(push_relabel)
 
 
 def solve_network(problem: Problem, method: Method) -> NetworkState:
@@ -78,10 +83,10 @@ def solve_network(problem: Problem, method: Method) -> NetworkState:
 
 def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
     """A forest cannot hold what other solvers leave, so their trials are apart."""
-    if folded is not None and _is_thin(folded) and (trial := _try_sweep(problem)):
+    if folded is not None and (trial := _try_sweep(problem, folded)):
         return trial
     is_smooth = is_smooth_strip(problem)
-    if is_smooth and (trial := _try_dinic(problem)):
+    if is_smooth and (trial := _try_dinic(problem) or _try_dinic_uphill(problem)):
         return trial
     state = forest_state.ForestState(problem, folded)
     in_waves = folded is not None and not _has_many_terminals(folded.excess)
@@ -89,22 +94,34 @@ def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
         return state
     if not is_smooth and (trial := _try_dinic(problem)):
         return trial
-    return _take_turns(state.with_residuals, first=_PUSH_RELABEL)
+    return _take_turns(state.with_residuals, push_relabel, _PULL, _BACKWARD, pseudoflow)
 
 
-def _try_sweep(problem: Problem) -> ResidualState | None:
+def _try_sweep(problem: Problem, folded: Folded) -> ResidualState | None:
+    if not _is_thin(folded) and not _may_be_forest(folded):
+        return None
     trial = ListedState(folded_anew(problem))
-    if run(incremental_bfs, trial, THIN_BUDGET):
+    if _is_thin(folded) and run(incremental_bfs, trial, THIN_BUDGET):
         return trial
-    # The sweep has gathered either the excess or the deficits. This gathers the others.
-    more_takers = (trial.balance < 0).sum() > (trial.balance > 0).sum()
-    solver = backward(push_relabel) if more_takers else push_relabel
-    return trial if run(solver, trial, PUSH_RELABEL_BUDGET) else None
+    return trial if run(_gather, trial, PUSH_RELABEL_BUDGET) else None
 
 
 def _try_dinic(problem: Problem) -> ResidualState | None:
     """From no flow, its first phase serves neighbours in order, and leaves few of them behind."""
     trial = ListedState(folded_anew(problem), plain=True)
+    return trial if run(dinic, trial, DINIC_BUDGET) else None
+
+
+def _try_dinic_uphill(problem: Problem) -> ResidualState | None:
+    """Going uphill, the next cells always have room for what the last have left over."""
+    assert isinstance(problem.topology, Cells)
+    if (order := uphill_order(np.asarray(problem.excess))) is None:
+        return None
+    arcs, number = listed(problem.topology), np.empty_like(order)
+    number[order] = np.arange(len(order), dtype=np.int32)
+    arcs = arcs.picked(np.argsort(number[arcs.heads], kind="stable"))
+    trial = ListedState(Folded(Problem(arcs, None, problem.excess), arcs), plain=True)
+    trial.renumber(order, number)
     return trial if run(dinic, trial, DINIC_BUDGET) else None
 
 
@@ -131,6 +148,8 @@ def solve_edited(state: ResidualState, goes_far: bool) -> None:
 def _solve_limited(state: ListedState) -> ResidualState:
     folded, totals = state.folded, state.folded.totals
     folded.drop_capacities()
+    if _may_be_forest(folded) and not _is_thin(folded) and run(_gather, state, GATHERING_BUDGET):
+        return state
     if _has_many_terminals(state.excess()):
         in_order = not folded.scattered or state.shifts is not None
         ratio = totals.inner_capacity / max(totals.supply + totals.demand, 1)
@@ -157,7 +176,19 @@ def _finish(state: ResidualState) -> ResidualState:
     solver = partial(pseudoflow, in_waves=not _has_many_terminals(state.excess()))
     if run(backward(solver) if lopsided else solver, state, PSEUDOFLOW_BUDGET):
         return state
-    return _take_turns(state, first=_PSEUDOFLOW if lopsided else _BACKWARD_PSEUDOFLOW)
+    untried, tried = (pseudoflow, _BACKWARD) if lopsided else (_BACKWARD, pseudoflow)
+    return _take_turns(state, untried, push_relabel, _PULL, tried)
+
+
+def _gather(state: ResidualState, steps: StepCounter) -> bool:
+    """The sweep gathers either the excess or the deficits, and push-relabel the others."""
+    sweep(state, steps)
+    more_takers = np.count_nonzero(state.balance < 0) > np.count_nonzero(state.balance > 0)
+    return (_PULL if more_takers else push_relabel)(state, steps)
+
+
+def _may_be_forest(folded: Folded) -> bool:
+    return SAMPLE < folded.totals.inner_arcs < folded.nodes
 
 
 def _is_thin(folded: Folded) -> bool:
@@ -168,15 +199,13 @@ def _has_many_terminals(excess: Array) -> bool:
     return bool(np.count_nonzero(excess) > MANY_TERMINALS * len(excess))
 
 
-def _take_turns(state: ResidualState, first: int) -> ResidualState:
+def _take_turns(state: ResidualState, *solvers: Solver) -> ResidualState:
     """Each is quadratic on shapes where another is not. Budgets grow, so one of them ends."""
-    turns = [
-        (pseudoflow, PSEUDOFLOW_BUDGET),
-        (backward(pseudoflow), PSEUDOFLOW_BUDGET),
-        (push_relabel, PUSH_RELABEL_BUDGET),
-        (backward(push_relabel), PUSH_RELABEL_BUDGET),
+    turns = [(_gather, GATHERING_BUDGET)] + [
+        (solver, PUSH_RELABEL_BUDGET if solver in (push_relabel, _PULL) else PSEUDOFLOW_BUDGET)
+        for solver in solvers
     ]
-    turns, share = turns[first:] + turns[:first], TURN_SHARE
+    share = TURN_SHARE
     while not any(run(solver, state, share * budget) for solver, budget in turns):
         share *= TURN_GROWTH
     return state

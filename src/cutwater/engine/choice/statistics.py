@@ -53,3 +53,14 @@ def is_smooth_strip(problem: Problem) -> bool:
     # A stretch may start and end with the same colour, so one weight can be left over.
     cancels = abs(stretches.sum(axis=1)) < 1.5 * abs(stretches).max(axis=1)
     return bool(cancels.mean() > 0.75)
+
+
+def uphill_order(weights: Array) -> Array | None:
+    """The cells from the light stretches to the heavy ones, or None if all are much alike."""
+    sizes = np.pad(abs(weights), _STRETCH // 8)
+    sums = np.cumsum((sizes, sizes > 0), axis=1, dtype=float)
+    total, cells = sums[:, _STRETCH // 4 :] - sums[:, : -_STRETCH // 4]
+    around = total / np.maximum(cells, 1)
+    if around.max() < 1.5 * around.min():
+        return None
+    return np.argsort(around, kind="stable").astype(np.int32)

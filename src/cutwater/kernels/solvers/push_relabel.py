@@ -5,7 +5,9 @@ label lower, so small amounts gather before they travel. A node that cannot push
 
 Invariant: a residual arc goes down by at most one label, and deficits have label 0. So a label
 is a lower bound on the distance to a deficit, and nothing above an unused label can reach one.
-A search makes the labels exact now and then (global relabelling).
+
+A search makes the labels exact now and then (global relabelling). It covers only the levels where
+work goes on (Goldberg): from below the lowest push, up to the farthest excess.
 """
 
 from __future__ import annotations
@@ -22,13 +24,14 @@ if not cython.compiled:
     from cutwater.kernels.topologies.neighbours import DEAD, NONE
 
     STEPS_PER_NODE: int
+    LEAST_STEPS: int
 
 
 def solve(graph: Network, excess: Buffer, steps: StepCounter) -> bool:
     """Returns whether the flow is maximal within the budget."""
     labels = Labels(excess, steps)
     with cython.nogil:
-        relabel_all(labels, graph)
+        search(labels, graph)
         while labels.highest >= 0 and not steps.over_budget():
             node = labels.bucket[labels.highest] - 1
             if node == NONE:
@@ -38,7 +41,7 @@ def solve(graph: Network, excess: Buffer, steps: StepCounter) -> bool:
             if labels.label[node] != DEAD:
                 discharge(labels, graph, node)
             if labels.steps_to_search < 0:
-                relabel_all(labels, graph)
+                search(labels, graph)
     return labels.highest < 0
 
 
@@ -52,8 +55,12 @@ class Labels:
         # For each label: its first node with excess, plus one; and how many nodes have it.
         self.bucket, self.labelled = np.zeros(count + 2, np.int32), np.zeros(count + 2, np.int32)
         self.highest = 0  # No bucket above this holds a node.
-        self.deepest = 0  # No live node has a label above this.
-        self.steps_to_search = 0
+        self.labelled[0] = count
+        # The first ``live`` of ``order`` ascend in depth, and the first ``measured`` were found at
+        # theirs. The others were at least so deep, which is written as ~depth.
+        self.order, self.depth = np.arange(count, dtype=np.int32), np.full(count, ~0, np.int32)
+        self.measured, self.live = 0, count
+        self.lowest_push = self.steps_to_search = 0  # Since the last search; and until the next.
 
     def activate(self, node: int) -> None:
         label = self.label[node]
@@ -61,48 +68,109 @@ class Labels:
         self.bucket[label] = node + 1
         self.highest = max(self.highest, label)
 
+    def set_label(self, node: int, label: int) -> None:
+        self.labelled[self.label[node]] -= 1
+        self.label[node] = label
+        self.labelled[label] += 1
 
-def relabel_all(labels: Labels, graph: Network) -> int:
+    def kill(self, node: int) -> None:
+        if self.label[node] != DEAD:
+            self.labelled[self.label[node]] -= 1
+            self.label[node] = DEAD
+
+    def empty_buckets(self, above: int) -> int:
+        """Returns how many live nodes they held."""
+        count = 0
+        while self.highest > above:
+            node, self.bucket[self.highest] = self.bucket[self.highest] - 1, 0
+            while node != NONE:
+                count += self.label[node] != DEAD
+                node = self.after[node]
+            self.highest -= 1
+        return count
+
+    def queue_level(self, level: int) -> int:
+        """Forget deeper levels, and move this one from the order to the queue. Returns its size."""
+        count = 0
+        while self.measured and self.depth[self.order[self.measured - 1]] >= level:
+            self.measured -= 1
+            node = self.order[self.measured]
+            if self.depth[node] > level or level == 0:
+                self.depth[node] = ~self.depth[node]
+            else:
+                self.queue[count] = node
+                count += 1
+        place = 0
+        while level == 0 and place < self.live and self.depth[self.order[place]] == ~0:
+            node = self.order[place]
+            place += 1
+            if self.excess[node] < 0:
+                self.queue[count], self.depth[node] = node, 0
+                count += 1
+        return count
+
+
+def search(labels: Labels, graph: Network) -> int:
     """Search back from the deficits. The next search comes once relabels have cost as much."""
-    label, queue = labels.label, labels.queue
-    for depth in range(labels.deepest + 1):
-        labels.bucket[depth] = labels.labelled[depth] = 0
-    labels.highest = -1
-    front = back = 0
-    for node in range(len(label)):
-        label[node] = 0 if labels.excess[node] < 0 else DEAD
-        queue[back] = node
-        back += labels.excess[node] < 0
-    work = len(label) // STEPS_PER_NODE
-    while front < back:
+    depth, queue, level = labels.depth, labels.queue, max(labels.lowest_push - 1, 0)
+    if labels.measured:
+        level = min(level, depth[labels.order[labels.measured - 1]])
+    unfound = labels.empty_buckets(level if level else -1) if labels.measured else DEAD
+    front, back, work = 0, labels.queue_level(level), 0
+    while front < back and (unfound or depth[queue[front]] == level):
         if front + 2 * AHEAD < back:
             graph.expect(queue[front + 2 * AHEAD], queue[front + AHEAD])
         node = queue[front]
         front += 1
-        depth = label[node]
-        labels.labelled[depth] += 1
-        labels.deepest = depth
-        first, end = graph.first(node), graph.end(node)
+        level, first, end = depth[node], graph.first(node), graph.end(node)
         labels.current[node] = first
-        if labels.excess[node] > 0:
-            labels.activate(node)
         for arc in range(first, end):
             head = graph.head(node, arc)
-            if label[head] == DEAD and graph.is_open_back(node, arc):
-                label[head] = depth + 1
-                queue[back] = head
+            if depth[head] < 0 and graph.is_open_back(node, arc):
+                depth[head], queue[back] = level + 1, head
                 back += 1
+                restart(labels, graph, head, level + 1)
+                if labels.excess[head] > 0:
+                    labels.activate(head)
+                    unfound -= 1
         work += STEPS_PER_NODE + end - first
         labels.steps.add(1 + end - first)
-    labels.steps_to_search = work
+    work += pass_over(labels, graph, back, level + 1 if front < back else DEAD)
+    labels.lowest_push, labels.steps_to_search = DEAD, work + LEAST_STEPS
     return 0
+
+
+def pass_over(labels: Labels, graph: Network, found: int, least: int) -> int:
+    """Put those ``found`` in order. Others are at ``least`` so deep. Returns how many it saw."""
+    start = end = labels.measured
+    labels.measured += found
+    while end < labels.live and ~labels.depth[labels.order[end]] <= least:
+        node = labels.order[end]
+        end += 1
+        if labels.depth[node] < 0 and least == DEAD:
+            labels.kill(node)
+        elif labels.depth[node] < 0:
+            if labels.label[node] < least:
+                restart(labels, graph, node, least)
+            labels.queue[found], labels.depth[node] = node, ~least
+            found += 1
+    for index in range(found):
+        labels.order[start + index] = labels.queue[index]
+    labels.live -= end - start - found
+    labels.steps.add(end - start)
+    return end - start
+
+
+def restart(labels: Labels, graph: Network, node: int, label: int) -> None:
+    labels.set_label(node, label)
+    labels.current[node] = graph.first(node)
 
 
 def discharge(labels: Labels, graph: Network, node: int) -> int:
     """Push and relabel until the node's excess is gone, or stranded."""
     left, label = labels.excess[node], labels.label[node]
     first, end = graph.first(node), graph.end(node)
-    start = labels.current[node]
+    start, labels.lowest_push = labels.current[node], min(labels.lowest_push, label)
     while True:
         for arc in range(start, end):
             head = graph.head(node, arc)
@@ -139,17 +207,14 @@ def relabel(labels: Labels, graph: Network, node: int) -> int:
         lowest = min(lowest, other)
     if lowest >= len(labels.label):
         return NONE
-    labels.labelled[labels.label[node]] -= 1
-    labels.label[node] = lowest + 1
-    labels.labelled[lowest + 1] += 1
-    labels.deepest = max(labels.deepest, lowest + 1)
+    labels.set_label(node, lowest + 1)
     return best
 
 
 def retire(labels: Labels, graph: Network, node: int) -> int:
     """The node can reach no deficit, and so neither can any node that it reaches."""
-    labels.labelled[labels.label[node]] -= 1
-    labels.label[node], labels.queue[0] = DEAD, node
+    labels.kill(node)
+    labels.queue[0] = node
     front, back = 0, 1
     while front < back:
         node = labels.queue[front]
@@ -157,8 +222,8 @@ def retire(labels: Labels, graph: Network, node: int) -> int:
         for arc in range(graph.first(node), graph.end(node)):
             head = graph.head(node, arc)
             if labels.label[head] != DEAD and graph.is_open(node, arc):
-                labels.labelled[labels.label[head]] -= 1
-                labels.label[head], labels.queue[back] = DEAD, head
+                labels.kill(head)
+                labels.queue[back] = head
                 back += 1
         labels.steps.add(1 + graph.end(node) - graph.first(node))
     return 0

@@ -6,5 +6,5 @@ ctypedef fused Integer:
     int64_t
 
 
-@cython.locals(least=Integer, most=Integer)
-cpdef tuple copy_as_int32(const Integer[:] given, int32_t[::1] copy)
+@cython.locals(least=int32_t, most=int32_t, narrow=int32_t, lost=Integer)
+cpdef tuple copy_as_int32(const Integer[::1] given, int32_t[::1] copy)

@@ -15,11 +15,10 @@ cdef enum:
     HUB_DEGREE = 256
 
 
-@cython.locals(order=int32_t[::1], number=int32_t[::1], shift=int32_t[::1], copy=Residual,
-               slots=int32_t)
-cpdef tuple renumber(Residual graph)
+cpdef tuple near_order(Residual graph)
 
-@cython.locals(front=Py_ssize_t, back=Py_ssize_t)
-cdef bint search_all(
-    Residual graph, int32_t[::1] order, int32_t[::1] number, StepCounter steps
-) except -1 nogil
+@cython.locals(shift=int32_t[::1], copy=Residual, slots=int32_t)
+cpdef tuple renumber(Residual graph, const int32_t[::1] order, const int32_t[::1] number)
+
+@cython.locals(order=int32_t[::1], number=int32_t[::1], front=Py_ssize_t, back=Py_ssize_t)
+cpdef tuple breadth_first(Residual graph, Py_ssize_t most_waiting, Py_ssize_t hub)

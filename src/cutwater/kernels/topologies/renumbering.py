@@ -1,4 +1,4 @@
-"""Copies a residual network in breadth-first order, so that neighbours lie near in memory."""
+"""Puts the nodes of a residual network in order, and copies it with their new numbers."""
 
 from __future__ import annotations
 
@@ -15,19 +15,16 @@ if not cython.compiled:
     HUB_DEGREE: int
 
 
-def renumber(graph: Residual) -> tuple[Residual, Buffer, Buffer] | None:
-    """Returns the copy, each node's new number, and how far each node's slots have moved.
+def near_order(graph: Residual) -> tuple[Buffer, Buffer] | None:
+    """None if a search spreads so fast that no order would keep neighbours near in memory."""
+    return breadth_first(graph, len(graph.spans) // NODES_PER_WAITING, HUB_DEGREE)
 
-    Returns None if the search spreads so fast that no order would keep neighbours together.
-    """
-    nodes = len(graph.spans)
-    numbers, shifts = np.full(nodes, NONE, np.int32), np.empty(nodes, np.int32)
-    order, number, shift = np.empty(nodes, np.int32), numbers, shifts
-    steps = StepCounter()
-    with cython.nogil:
-        has_order = search_all(graph, order, number, steps)
-    if not has_order:
-        return None
+
+def renumber(graph: Residual, order: Buffer, number: Buffer) -> tuple[Residual, Buffer]:
+    """Returns the copy, and how far each node's slots have moved."""
+    nodes, steps = len(graph.spans), StepCounter()
+    shifts = np.empty(nodes, np.int32)
+    shift = shifts
     copy, slots = Residual(nodes, len(graph.slots), graph.ceiling), 0
     with cython.nogil:
         for new in range(len(order)):
@@ -47,28 +44,34 @@ def renumber(graph: Residual) -> tuple[Residual, Buffer, Buffer] | None:
                 if graph.wide:
                     copy.high[slot] = graph.high[arc]
             steps.add(1 + graph.end(old) - graph.first(old))
-    return copy, numbers, shifts
+    return copy, shifts
 
 
-def search_all(graph: Residual, order: Buffer, number: Buffer, steps: StepCounter) -> bool:
+def breadth_first(graph: Residual, most_waiting: int, hub: int) -> tuple[Buffer, Buffer] | None:
+    """All nodes in order, and each one's place in it; or None if too many wait in the queue.
+
+    The search does not pass a node with more arcs than a ``hub``.
+    """
+    found = np.empty(len(graph.spans), np.int32), np.full(len(graph.spans), NONE, np.int32)
+    (order, number), steps = found, StepCounter()
     front = back = 0
-    for start in range(len(number)):
-        if number[start] == NONE:
-            number[start], order[back] = back, start
-            back += 1
-        while front < back:
-            if front + 2 * AHEAD < back:
-                graph.expect(order[front + 2 * AHEAD], order[front + AHEAD])
-            if back - front > len(order) // NODES_PER_WAITING:
-                return False
-            node = order[front]
-            front += 1
-            if graph.end(node) - graph.first(node) > HUB_DEGREE:
-                continue
-            for arc in range(graph.first(node), graph.end(node)):
-                head = graph.head(node, arc)
-                if number[head] == NONE:
-                    number[head], order[back] = back, head
-                    back += 1
-            steps.add(1 + graph.end(node) - graph.first(node))
-    return True
+    with cython.nogil:
+        for start in range(len(number)):
+            if number[start] == NONE:
+                number[start], order[back] = back, start
+                back += 1
+            while 0 < back - front <= most_waiting:
+                if front + 2 * AHEAD < back:
+                    graph.expect(order[front + 2 * AHEAD], order[front + AHEAD])
+                node = order[front]
+                front += 1
+                first, end = graph.first(node), graph.end(node)
+                for arc in range(first, end if end - first <= hub else first):
+                    head = graph.head(node, arc)
+                    if number[head] == NONE:
+                        number[head], order[back] = back, head
+                        back += 1
+                steps.add(1 + end - first)
+            if front < back:
+                break
+    return found if front == len(order) else None
