@@ -213,7 +213,8 @@ def edit_at_random(seed, sorts, shape, edits):
         cut, *costs = family[rng.integers(len(family)) if rng.random() < 0.3 else -1]
         costs = [np.broadcast_to(table, shape).astype(object) for table in costs]
         places = [..., rng.random(shape) < 0.1, tuple(rng.integers(shape)), slice(1, 3)]
-        where, changes = places[rng.integers(4)], {}
+        places.append(tuple(rng.integers(np.negative(shape), shape, (4, len(shape))).T))
+        where, changes = places[rng.integers(5)], {}
         for name, table in zip(("cost_in", "cost_out"), costs, strict=True):
             if rng.random() < 0.6 or (name == "cost_out" and not changes):
                 size = np.shape(table[where]) if rng.random() < 0.7 else ()
@@ -233,10 +234,25 @@ def edit_at_random(seed, sorts, shape, edits):
         cut.verify()
 
 
+@pytest.mark.parametrize("as_strokes", [False, True])
 @pytest.mark.parametrize("sort", [*NUMBERS, "mixed"])
-def test_long_sequences_of_edits_agree_with_fresh_solves(sort):
+def test_long_sequences_of_edits_agree_with_fresh_solves(monkeypatch, sort, as_strokes):
+    if as_strokes:
+        monkeypatch.setattr("cutwater.engine.repricing._CELLS_PER_EDITED", 0)
+        monkeypatch.setattr("cutwater.engine.repricing._MOST_EDITS", 3)
     for seed, shape in enumerate([(9,), (4, 5), (9, 8), (3, 3, 4)]):
         edit_at_random(seed, list(NUMBERS) if sort == "mixed" else [sort], shape, 15)
+
+
+def test_a_long_chain_of_strokes_keeps_few_of_them():
+    rng = np.random.default_rng(4)
+    costs = rng.normal(size=(2, 40, 40))
+    cut = grid_cut(*costs, 0.7)
+    for row, col, cost in zip(*rng.integers(0, 40, (2, 300)), rng.normal(size=300), strict=True):
+        cut, costs[0, row, col] = cut.update((row, col), 3 * cost), 3 * cost
+    assert 0 < len(cut._numbers.strokes) < 100
+    assert cut.mask.tolist() == grid_cut(*costs, 0.7).mask.tolist()
+    pickle.loads(pickle.dumps(cut)).verify()
 
 
 def test_strokes_start_from_the_old_flow(monkeypatch):

@@ -85,6 +85,19 @@ class GridStage(Stage):
             return units
         return np.where(prices.infinite, self.ceiling, units.astype(np.int64))
 
+    def gain_units(
+        self, gains: Array, forced: Array, inside: Array, outside: Array, units: Array | None = None
+    ) -> Array:
+        """It uses up the ``gains``, which are ``outside - inside``. They may be in ``units``."""
+        places = np.flatnonzero(forced)
+        gains[places] = 0
+        units, inexact = round_down(gains, self.shift, self.cap, units)
+        units[places] = forced[places] * np.int64(self.forced_gain)
+        if self.is_exact:
+            is_float = gains.dtype.kind == "f"
+            self.is_exact = not (inexact or (is_float and rounding_errors(inside, outside).any()))
+        return units
+
     def link_rests(self, index: int, cells: Array, is_forward: bool) -> Array:
         prices = self.grid.prices_at(index, cells, is_forward)
         return split(prices.values, self.shift, self.ceiling)[1]
@@ -129,10 +142,8 @@ class GridStage(Stage):
                 self._try_unit(log2_above(max(dearest)) - _NARROW_BITS, gains)
         self.forced_gain = min(math.ceil(cap / Fraction(2) ** self.shift), _NO_CAP)
         self.cap = self.forced_gain if self.can_cap else _NO_CAP
-        self.is_exact = not round_down(gains, self.shift, self.cap, units)[1]
-        units[forced] = self.forced[forced] * np.int64(self.forced_gain)
-        if kind.kind == "f" and self.is_exact:
-            self.is_exact = not rounding_errors(self.cost_in.values, self.cost_out.values).any()
+        costs = self.cost_in.values, self.cost_out.values
+        self.gain_units(gains, self.forced, *costs, units)
         return balance
 
     def _try_unit(self, shift: int, gains: Array) -> None:

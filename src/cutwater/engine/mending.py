@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from cutwater.engine.choice.networks import mend_locally, solve_edited
-from cutwater.engine.residual_state import ResidualState
+from cutwater.engine.choice import run
+from cutwater.engine.choice.networks import mending_budget, solve_edited
+from cutwater.engine.residual_state import ResidualState, mend
 from cutwater.kernels.searches.ties import Ties
+from cutwater.kernels.solvers.incremental_bfs import Search
 from cutwater.kernels.support.scans import sum_of_positives
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.results import Array
@@ -19,7 +21,8 @@ FEW = 0.1  # With more changes than this for each node, passes over them all are
 
 class Mender:
     def __init__(self, state: ResidualState) -> None:
-        self.state, self.is_local = state, False
+        self.state, self.is_local, self.budget = state, False, mending_budget(state)
+        self.search = Search(state.balance, StepCounter())
         self._load = float(_MOST_EXCESS)  # Neither the excess nor the deficits add up to more.
 
     @cached_property
@@ -48,7 +51,10 @@ class Mender:
         if self.is_local:
             excess, inside = self.state.balance[nodes], self.side[nodes]
             astray = nodes[(excess > 0) & ~inside], nodes[(excess < 0) & inside]
-            if mend_locally(self.state, self.side, [some for some in astray if len(some)]):
+            solver = partial(mend, search=self.search, side=self.side)
+            if all(
+                run(partial(solver, astray=x), self.state, self.budget) for x in astray if len(x)
+            ):
                 return
         vars(self).pop("side", None)
         solve_edited(self.state, self.is_local)

@@ -21,11 +21,11 @@ _FEWEST_UNITS = 2**36
 _MOST_SEARCHES = 8  # Each may cover the network, and two of them find the value anew.
 
 
-def network_editor(solved: NetworkStage, capacities: Amounts) -> NetworkEditor | None:
+def network_editor(solved: NetworkStage, _: Amounts) -> NetworkEditor | None:
     assert solved.state.folded is not None
     totals = solved.state.folded.totals
     fits = isinstance(solved.units, Rounded) or max(totals.supply, totals.demand) < _CEILING
-    return NetworkEditor(solved) if fits and is_same_sort(solved.numbers, capacities) else None
+    return NetworkEditor(solved) if fits else None
 
 
 class NetworkEditor(NetworkStage):

@@ -16,6 +16,7 @@ from cutwater.kernels.solvers import incremental_bfs as incremental_bfs_kernel
 from cutwater.kernels.solvers import pseudoflow as pseudoflow_kernel
 from cutwater.kernels.solvers import push_relabel as push_relabel_kernel
 from cutwater.kernels.solvers import sweep as sweep_kernel
+from cutwater.kernels.solvers.incremental_bfs import Search
 from cutwater.kernels.support.scans import sum_of_positives
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.forest import Forest
@@ -103,10 +104,10 @@ def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
     return incremental_bfs_kernel.solve(state.graph, state.balance, steps)
 
 
-def mend(state: ResidualState, steps: StepCounter, side: Array, astray: Array) -> bool:
-    return incremental_bfs_kernel.mend(
-        state.graph, state.balance, side.view(np.uint8), astray, steps
-    )
+def mend(
+    state: ResidualState, steps: StepCounter, search: Search, side: Array, astray: Array
+) -> bool:
+    return incremental_bfs_kernel.mend(state.graph, search, side.view(np.uint8), astray, steps)
 
 
 def pseudoflow(state: ResidualState, steps: StepCounter, in_waves: bool = True) -> bool:

@@ -39,24 +39,25 @@ class Workspace(Generic[Numbers, First]):
 
     def start(self, numbers: Numbers) -> Version[Numbers, First]:
         self.seed = self.solved = self.solve_cold(numbers)
-        self.numbers = numbers
+        self.seed_numbers = self.numbers = numbers
         return Version(self, numbers, self.seed)
 
     def solve(self, numbers: Numbers) -> Refinement[First]:
         """Hold the lock while the result is in use."""
-        if self.seed is None:
+        if numbers is not self.numbers and not self._edit(numbers):
             self.start(numbers)
-        elif numbers is not self.numbers:
-            # An editor that fails or is interrupted is in no known state, and so is dropped.
-            editor, self.editor, self.numbers, self.solved = self.editor, None, None, self.seed
-            editor = editor or self.editor_for(self.seed.first, numbers)
-            if editor and (stage := editor.edit(numbers)):
-                self.editor, self.solved = editor, Refinement(stage)
-            else:
-                del editor
-                self.seed = self.solved = self.solve_cold(numbers)
-            self.numbers = numbers
         return self.solved
+
+    def _edit(self, numbers: Numbers) -> bool:
+        if self.seed is None:
+            return False
+        # An editor that fails or is interrupted is in no known state, and so is dropped.
+        editor, self.editor, self.numbers, self.solved = self.editor, None, None, self.seed
+        editor = editor or self.editor_for(self.seed.first, self.seed_numbers)
+        if not editor or not (stage := editor.edit(numbers)):
+            return False
+        self.editor, self.numbers, self.solved = editor, numbers, Refinement(stage)
+        return True
 
 
 class Version(NamedTuple, Generic[Numbers, First]):

@@ -56,15 +56,16 @@ def _floats_hold(part: Amounts) -> bool:
     return part.denominator == 1 and part.values.dtype in (np.int32, np.float64)
 
 
-def with_changes(amounts: Amounts, where: Any, changes: Amounts) -> Amounts:
-    """A copy in which ``amounts[where] = changes``."""
+def with_changes(amounts: Amounts, where: Any, changes: Amounts, in_place: bool = False) -> Amounts:
+    """With ``amounts[where] = changes``. If ``in_place``, it may overwrite the amounts."""
     old, new = in_common([amounts, changes])
     kind = np.result_type(old.values, new.values)
-    values, infinite = old.values.astype(kind, "C", copy=True), None
+    values, infinite = old.values.astype(kind, "C", copy=not in_place), None
     first = 0 if new.values.shape == (1,) else ...  # NumPy will not put a list of one in one cell.
     values[where] = new.values.astype(kind, copy=False)[first]
     if old.infinite is not None or new.infinite is not None:
-        infinite = np.zeros(values.shape, np.int8) if old.infinite is None else old.infinite.copy()
+        infinite = np.zeros(values.shape, np.int8) if old.infinite is None else old.infinite
+        infinite = infinite if in_place else infinite.copy()
         infinite[where] = 0 if new.infinite is None else new.infinite[first]
         infinite = infinite if infinite.any() else None
     return Amounts(values, old.denominator, old.kind, infinite)

@@ -14,10 +14,11 @@ import numpy as np
 
 from cutwater.engine.grid_stage import GridNumbers
 from cutwater.engine.links import Link, Links
+from cutwater.engine.repricing import Repriced, Stroke
 from cutwater.errors import InputError, UnboundedError, shortened, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.arguments import as_array, read_amounts
-from cutwater.exact.combining import in_common, is_same_sort, with_changes
+from cutwater.exact.combining import common_kind, in_common, is_same_sort, with_changes
 from cutwater.exact.labels import Labels, require_same_labels
 from cutwater.exact.rounding import largest_size
 from cutwater.limits import MAX_CELLS, MAX_OFFSETS, MAX_PAIRS, require_at_most
@@ -26,6 +27,8 @@ from cutwater.results import Array
 
 # Larger numbers are made Python integers, so that a difference or a sum of them cannot overflow.
 _LARGEST_INTEGER, _LARGEST_FLOAT = 2**61, 2.0**960
+
+_Costs = tuple[Amounts | None, Amounts | None]
 
 
 def read_grid(cost_in: object, cost_out: object, links: object) -> GridNumbers:
@@ -59,8 +62,8 @@ def read_grid(cost_in: object, cost_out: object, links: object) -> GridNumbers:
     return GridNumbers(parts[0], parts[1], Links(shape, listed))
 
 
-def edited_grid(numbers: GridNumbers, where: Any, cost_in: object, cost_out: object) -> GridNumbers:
-    shape, links = numbers.grid
+def edited_grid(earlier: Repriced, where: Any, cost_in: object, cost_out: object) -> Repriced:
+    shape = earlier.base.grid.shape
     if cost_in is None and cost_out is None:
         raise InputError("give cost_in, cost_out or both")
     _require_one_reading(where, shape)
@@ -69,25 +72,53 @@ def edited_grid(numbers: GridNumbers, where: Any, cost_in: object, cost_out: obj
         target = np.broadcast_to(False, shape)[where].shape
     except (IndexError, TypeError, ValueError, OverflowError) as error:
         raise InputError(f"where must be an index into a grid of shape {shape}: {error}") from None
+    costs = _new_costs(cost_in, target, "cost_in"), _new_costs(cost_out, target, "cost_out")
+    # Measuring all the numbers again would take longer than a small edit does.
+    keeps_sort = all(new is None or _keeps_sort(earlier.base.cost_in, new) for new in costs)
+    if keeps_sort and earlier.is_small(math.prod(target)):
+        return earlier.after(_stroke(shape, where, target, costs))
+    return Repriced(_with_costs(earlier.whole, where, costs, keeps_sort))
+
+
+def _new_costs(given: object, target: Shape, what: str) -> Amounts | None:
+    if given is None:
+        return None
+    array = as_array(given, what)
+    try:
+        np.broadcast_to(array, target)
+    except ValueError:
+        raise InputError(
+            f"{what} has shape {array.shape}, but where picks cells of shape {target}"
+        ) from None
+    return read_costs(array, array.shape or (1,), what)
+
+
+def _keeps_sort(old: Amounts, new: Amounts) -> bool:
+    if old.values.dtype.kind == "f":
+        new = in_common([old.arranged(lambda table: table.flat[:0]), new])[1]
+    is_alike = is_same_sort(old, new) and common_kind({old.kind, new.kind}) is old.kind
+    return is_alike and _is_moderate(new, old.values.dtype.kind == "f")
+
+
+def _stroke(shape: Shape, where: Any, target: Shape, costs: _Costs) -> Stroke:
+    places = [np.broadcast_to(axis, shape)[where] for axis in np.indices(shape, sparse=True)]
+    # As in NumPy, the last cost counts for a cell that is given twice.
+    cells, last = np.unique(np.ravel(np.ravel_multi_index(places, shape))[::-1], return_index=True)
+    cost_in, cost_out = (
+        new and new.arranged(lambda table: np.broadcast_to(table, target or 1).ravel()[~last])
+        for new in costs
+    )
+    return Stroke(cells, (cost_in, cost_out))
+
+
+def _with_costs(numbers: GridNumbers, where: Any, costs: _Costs, keeps_sort: bool) -> GridNumbers:
+    shape, links = numbers.grid
     parts = [*numbers[:2], *(prices for link in links for prices in link[1:])]
-    is_alike = True
-    for place, (what, given) in enumerate({"cost_in": cost_in, "cost_out": cost_out}.items()):
-        if given is not None:
-            array, old = as_array(given, what), parts[place]
-            try:
-                np.broadcast_to(array, target)
-            except ValueError:
-                raise InputError(
-                    f"{what} has shape {array.shape}, but where picks cells of shape {target}"
-                ) from None
-            whole = old.arranged(partial(np.broadcast_to, shape=shape))
-            new = read_costs(array, array.shape or (1,), what)
+    for place, new in enumerate(costs):
+        if new is not None:
+            whole = parts[place].arranged(partial(np.broadcast_to, shape=shape))
             parts[place] = with_changes(whole, where, new)
-            # Measuring all the numbers again would take longer than a small edit does.
-            is_float = parts[place].values.dtype.kind == "f"
-            is_alike &= is_same_sort(old, parts[place]) and old.kind is parts[place].kind
-            is_alike &= (is_float or is_same_sort(old, new)) and _is_moderate(new, is_float)
-    parts = parts if is_alike else alike(parts)
+    parts = parts if keeps_sort else alike(parts)
     pairs = zip(links, parts[2::2], parts[3::2], strict=True)
     listed = [
         Link(link.offset, forward, forward if link.backward is link.forward else backward)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutwater.choices import SIDES, Side, require_choice
-from cutwater.engine.grid_editor import grid_editor
+from cutwater.engine.grid_editor import GridEditor
 from cutwater.engine.grid_lifting import lift_grid
-from cutwater.engine.grid_stage import GridNumbers, GridStage
+from cutwater.engine.grid_stage import GridStage
 from cutwater.engine.refinement import Refinement
+from cutwater.engine.repricing import Repriced
 from cutwater.engine.workspace import Version, Workspace
 from cutwater.exact.amounts import Amounts, Number, number_text
 from cutwater.exact.claims import given
@@ -38,11 +39,11 @@ def grid_cut(cost_in: object, cost_out: object, links: object, side: Side = "sma
     (4, [True, True, True, False])
     """
     require_choice(side, SIDES, "side")
-    return _solve(read_grid(cost_in, cost_out, links), side, labels_of(cost_in, cost_out))
+    return _solve(Repriced(read_grid(cost_in, cost_out, links)), side, labels_of(cost_in, cost_out))
 
 
-def _solve(numbers: GridNumbers, side: Side, labels: Labels | None) -> GridCut:
-    workspace = Workspace(lambda numbers: Refinement(GridStage(numbers)), grid_editor)
+def _solve(numbers: Repriced, side: Side, labels: Labels | None) -> GridCut:
+    workspace = Workspace(lambda numbers: Refinement(GridStage(numbers.whole)), GridEditor)
     return GridCut(side, labels, numbers, workspace.start(numbers))
 
 
@@ -57,8 +58,8 @@ class GridCut(Result):
 
     side: Side
     _labels: Labels | None
-    _numbers: GridNumbers
-    _solver: Version[GridNumbers, GridStage]
+    _numbers: Repriced
+    _solver: Version[Repriced, GridStage]
     _pickled = ("_mask", "_proof")
 
     @lazy
@@ -69,7 +70,7 @@ class GridCut(Result):
     @lazy
     def value(self) -> Number:
         """What the mask costs."""
-        return self._numbers.cost_in.number(cost_of(self._statement(), self._mask))
+        return self._numbers.base.cost_in.number(cost_of(self._statement(), self._mask))
 
     def update(self, where: object, cost_in: object = None, cost_out: object = None) -> GridCut:
         """The cut once the cells at ``where`` have these costs, found from this one.
@@ -81,7 +82,7 @@ class GridCut(Result):
         >>> cut.update(1, cost_in=9).mask.tolist()
         [True, False, True, False]
         """
-        shape = self._numbers.grid.shape
+        shape = self._numbers.base.grid.shape
         require_own_labels(self._labels, shape, where=where, cost_in=cost_in, cost_out=cost_out)
         numbers = edited_grid(self._numbers, where, cost_in, cost_out)
         if (solver := vars(self).get("_solver")) is None:  # It has been pickled.
@@ -95,11 +96,11 @@ class GridCut(Result):
         check_grid_cut(self._statement(), self.mask, *self._proof)
 
     def __repr__(self) -> str:
-        size = "x".join(map(str, self._numbers.grid.shape))
+        size = "x".join(map(str, self._numbers.base.grid.shape))
         return f"<GridCut of value {number_text(self.value)} on a grid of {size}>"
 
     def _statement(self) -> GridProblem:
-        cost_in, cost_out, grid = self._numbers
+        cost_in, cost_out, grid = self._numbers.whole
         links = [PricedLink(link.offset, *map(_prices, link[1:])) for link in grid.links]
         return GridProblem(_prices(cost_in), _prices(cost_out), links)
 
@@ -108,7 +109,7 @@ class GridCut(Result):
         side = self._solver.read(
             lambda solved: solved.source_side() if self.side == "smallest" else ~solved.sink_side()
         )
-        return side.reshape(self._numbers.grid.shape)
+        return side.reshape(self._numbers.base.grid.shape)
 
     @lazy
     def _proof(self) -> tuple[list[Claimed], Array]:

@@ -23,7 +23,6 @@ from cutwater.engine.residual_state import (
     dinic,
     edmonds_karp,
     incremental_bfs,
-    mend,
     pseudoflow,
     push_relabel,
     sweep,
@@ -50,9 +49,9 @@ THIN_BUDGET = 5
 GATHERING_BUDGET = 60
 # Dinic takes 4 to 21 on slopes and waves of weights, where the others take thousands.
 DINIC_BUDGET = 30
-# Mending an arc takes under 2, unless the new flow must go far and by many ways. On photographs,
-# 30 suits colour models, and 1 suits seeds alone.
-MENDING_BUDGET, GRID_MENDING_BUDGET = 2, 10
+# Mending an arc takes under 2, unless the new flow must go far and by many ways. Where most cells
+# of an image have a cost, it never goes far.
+MENDING_BUDGET, IMAGE_MENDING_BUDGET = 2, 20
 # Pseudoflow runs backward if this many times as many nodes have an excess as a deficit.
 LOPSIDED = 3
 
@@ -135,13 +134,13 @@ def solve_lattice(problem: Problem) -> ResidualState:
     return _finish(state)
 
 
-def mend_locally(state: ResidualState, side: Array, astray: list[Array]) -> bool:
-    budget = GRID_MENDING_BUDGET if isinstance(state, LatticeState) else MENDING_BUDGET
-    return all(run(partial(mend, side=side, astray=nodes), state, budget) for nodes in astray)
+def mending_budget(state: ResidualState) -> float:
+    is_image = isinstance(state, LatticeState) and _has_many_terminals(state.excess())
+    return IMAGE_MENDING_BUDGET if is_image else MENDING_BUDGET
 
 
 def solve_edited(state: ResidualState, goes_far: bool) -> None:
-    if goes_far or not run(incremental_bfs, state, GRID_MENDING_BUDGET):
+    if goes_far or not run(incremental_bfs, state, IMAGE_MENDING_BUDGET):
         _finish(state)
 
 

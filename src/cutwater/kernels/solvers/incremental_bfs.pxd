@@ -22,10 +22,15 @@ cdef struct Node:
 cdef class Search:
     cdef int64_t[::1] excess
     cdef Node[::1] nodes
-    cdef Queue from_excess, to_deficit, orphans, undrained
+    cdef Queue from_excess, to_deficit, orphans, undrained, met
+    cdef uint8_t[::1] side
+    cdef bint is_mending
     cdef int32_t excess_depth, deficit_depth
     cdef StepCounter steps
 
+    @cython.locals(label=int32_t)
+    cdef void meet(self, int32_t node, int sign) noexcept nogil
+    cdef void clear(self, int sign) noexcept nogil
     @cython.locals(sign=cython.int)
     cdef int plant(self) except -1 nogil
     cdef inline int32_t depth(self, int sign) noexcept nogil
@@ -35,12 +40,10 @@ cdef class Search:
 
 @cython.locals(search=Search)
 cpdef bint solve(Network graph, int64_t[::1] excess, StepCounter steps) except -1
-@cython.locals(search=Search, active=Queue, label=int32_t, sign=int32_t, nodes=Node[::1])
+@cython.locals(active=Queue, sign=int32_t)
 cpdef bint mend(
-    Network graph, int64_t[::1] excess, uint8_t[::1] side, const int32_t[::1] astray,
-    StepCounter steps,
+    Network graph, Search search, uint8_t[::1] side, const int32_t[::1] astray, StepCounter steps
 ) except -1
-cdef void record_side(Node* nodes, uint8_t* side, Py_ssize_t count, int32_t sign) noexcept nogil
 cdef int grow_level(Search search, Network graph, Queue active, int sign) except -1 nogil
 cdef inline int scan(Search search, Network graph, int32_t node, int sign) except -1 nogil
 cdef int augment(Search search, Network graph, int32_t tail, int32_t arc) except -1 nogil

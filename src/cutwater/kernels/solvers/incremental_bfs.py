@@ -49,34 +49,31 @@ def solve(graph: Network, excess: Buffer, steps: StepCounter) -> bool:
     return True
 
 
-def mend(graph: Network, excess: Buffer, side: Buffer, astray: Buffer, steps: StepCounter) -> bool:
+def mend(graph: Network, search: Search, side: Buffer, astray: Buffer, steps: StepCounter) -> bool:
     """Grow just one forest: from all the excesses outside ``side``, or all the deficits inside.
 
     No residual arc leaves the marked side, so the search keeps to the side where it starts. What
     it still holds at the end changes sides. Returns whether that came within the budget.
+
+    It labels only the nodes that it meets and then frees them, so ``search`` can serve again.
     """
-    search, sign = Search(excess, steps), FROM_EXCESS if excess[astray[0]] > 0 else TO_DEFICIT
-    active, nodes = search.from_excess if sign == FROM_EXCESS else search.to_deficit, search.nodes
+    sign = FROM_EXCESS if search.excess[astray[0]] > 0 else TO_DEFICIT
+    active = search.from_excess if sign == FROM_EXCESS else search.to_deficit
+    search.side, search.steps, search.is_mending = side, steps, True
     with cython.nogil:
-        for node in range(len(excess)):
-            label = (excess[node] > 0) - (excess[node] < 0)
-            nodes[node].label = sign * DEAD if side[node] == (sign > 0) else label
-            nodes[node].parent = NONE
         for index in range(len(astray)):
+            search.meet(astray[index], sign)
             active.put(astray[index])
         while active.length and not steps.over_budget():
             grow_level(search, graph, active, sign)
-        record_side(cython.address(nodes[0]), cython.address(side[0]), len(side), sign)
+        search.clear(sign)
     return not steps.over_budget()
 
 
-def record_side(nodes: Buffer, side: Buffer, count: int, sign: int) -> None:
-    """By pointers, with which the compiler can vectorise."""
-    for node in range(count):
-        side[node] = (sign * nodes[node].label > 0) == (sign > 0)
-
-
 class Search:
+    if not cython.compiled:
+        side: Buffer  # While it mends.
+
     def __init__(self, excess: Buffer, steps: StepCounter) -> None:
         count = len(excess)
         self.excess, self.steps = excess, steps
@@ -84,6 +81,25 @@ class Search:
         self.from_excess, self.to_deficit = Queue(count), Queue(count)  # The active nodes.
         self.orphans = Queue(count)
         self.undrained = Queue(count)  # Nodes with a parent that still hold excess.
+        self.excess_depth = self.deficit_depth = 1
+        self.met, self.is_mending = Queue(count), False
+
+    def meet(self, node: int, sign: int) -> None:
+        """Label a free node: as out of bounds, or as a root if it has an excess or a deficit."""
+        label = (self.excess[node] > 0) - (self.excess[node] < 0)
+        self.nodes[node].label = sign * DEAD if self.side[node] == (sign > 0) else label
+        self.nodes[node].parent = NONE
+        self.met.put(node)
+
+    def clear(self, sign: int) -> None:
+        while self.met.length:
+            node = self.met.take()
+            self.side[node] = (sign * self.nodes[node].label > 0) == (sign > 0)
+            self.nodes[node].label = FREE
+        self.from_excess.clear()
+        self.to_deficit.clear()
+        self.orphans.clear()
+        self.undrained.clear()
         self.excess_depth = self.deficit_depth = 1
 
     def plant(self) -> int:
@@ -141,6 +157,8 @@ def scan(search: Search, graph: Network, node: int, sign: int) -> int:
         head = graph.head(node, arc)
         if sign * search.nodes[head].label > 0 or not leads_on(graph, node, arc, sign):
             arc += 1
+        elif search.is_mending and not search.met.holds[head]:
+            search.meet(head, sign)
         elif search.nodes[head].label == FREE:
             search.nodes[head].label, search.nodes[head].parent = label + sign, graph.reverse(arc)
             search.activate(head, sign)

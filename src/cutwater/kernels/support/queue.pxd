@@ -24,6 +24,10 @@ cdef class Queue:
         self.holds[node] = False
         return node
 
+    cdef inline void clear(self) noexcept nogil:
+        while self.length:
+            self.take()
+
     cdef inline int32_t peek(self, Py_ssize_t ahead) noexcept nogil:
         cdef Py_ssize_t place = self.front + ahead
         return self.ring[place if place < self.ring.shape[0] else place - self.ring.shape[0]]

@@ -16,6 +16,7 @@ class Queue:
     if not cython.compiled:
         put: Callable[[int], None]
         take: Callable[[], int]
+        clear: Callable[[], None]
         peek: Callable[[int], int]
 
     def __init__(self, nodes: int) -> None:
