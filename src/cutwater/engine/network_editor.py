@@ -67,7 +67,8 @@ class NetworkEditor(NetworkStage):
         else:
             self.value = None
         is_coarse = self.inexact and self.supply < _FEWEST_UNITS
-        is_clamped = self.supply - self.state.stranded() + self.inexact >= self.ceiling
+        spare = self.supply + self.inexact - self.ceiling
+        is_clamped = spare >= 0 and spare >= self.state.stranded()
         return None if is_coarse or is_clamped else self
 
     def _is_in_no_cut(self, tails: Array, heads: Array) -> bool:

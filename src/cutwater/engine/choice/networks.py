@@ -135,8 +135,7 @@ def solve_lattice(problem: Problem) -> ResidualState:
 
 
 def mending_budget(state: ResidualState) -> float:
-    is_image = isinstance(state, LatticeState) and _has_many_terminals(state.excess())
-    return IMAGE_MENDING_BUDGET if is_image else MENDING_BUDGET
+    return IMAGE_MENDING_BUDGET if _has_many_terminals(state.excess()) else MENDING_BUDGET
 
 
 def solve_edited(state: ResidualState, goes_far: bool) -> None:
