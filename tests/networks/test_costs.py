@@ -270,3 +270,21 @@ def test_weights_are_not_dropped_in_silence():
     net = Network.from_networkx(nx.DiGraph([(0, 1, {"capacity": 1, "weight": 2})]))
     with pytest.raises(InputError, match="costs='weight'"):
         min_cost_max_flow(net, 0, 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("family", "size"), [("roads", (1500,)), ("assignment", (400, 6))])
+def test_capacities_that_nearly_tie(family, size, seed):
+    rng = np.random.default_rng(seed)
+    tails, heads, capacities, costs, supplies, _ = getattr(cost_networks, family)(rng, *size)
+    capacities, supplies = 1000 * capacities + rng.integers(0, 9, len(tails)), 1000 * supplies
+    costs = costs - 5000 * (seed % 2) * (family == "assignment")
+    best = min_cost_flow(Network(tails, heads, capacities, costs=costs), supplies)
+    solver = SimpleMinCostFlow()
+    solver.add_arcs_with_capacity_and_unit_cost(tails, heads, capacities, costs)
+    solver.set_nodes_supplies(np.arange(len(supplies)), supplies)
+    assert (solver.solve(), solver.optimal_cost()) == (solver.OPTIMAL, best.cost)
+    best.verify()
+    open_arcs = heads != np.flatnonzero(supplies < 0)[0]
+    with pytest.raises(InfeasibleError):
+        min_cost_flow(Network(tails, heads, capacities * open_arcs, costs=costs), supplies)

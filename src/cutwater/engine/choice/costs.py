@@ -26,6 +26,9 @@ FEW_TERMINALS = 16
 # They go on while they promise to end within this many steps an arc, times the square
 # root of the arcs, which is about what scaling takes. The first look comes after this share.
 PATHS_BUDGET, FIRST_LOOK = 0.5, 1 / 30
+# At first they ignore amounts this many bits below the least supply, if that is at least so many
+# units. On roads, 3 to 5 measure alike, and a second such step loses what the first gains.
+DUST_BITS, LEAST_DUST = 3, 64
 # Each phase is this many bits finer than the last, and the first up to this many finer than a
 # typical cost. One bit more or less measures alike.
 PHASE_BITS, FIRST_BITS = 5, 7
@@ -47,11 +50,12 @@ def solve_costs(task: CostProblem) -> CostState:
     typical = int(sizes[len(sizes) * 7 // 8] if len(sizes) else state.dearest).bit_length()
     finer = max(min(_UNIT_BITS - typical, COST_BITS - (state.dearest * nodes).bit_length()), 0)
     graph = Priced(state.prices, state.excess, stranded := np.zeros_like(state.excess))
-    graph.insert(
-        task.tails[kept], task.heads[kept], task.costs[kept] << finer, task.capacities[kept]
-    )
+    # Arcs a little wider than the one share that they can carry would split it into crumbs.
+    is_narrowed = not is_dense and _is_assignment(task.excess) and _has_wide_arcs_across(task)
+    capacities = np.full(arcs, task.excess.max()) if is_narrowed else task.capacities[kept]
+    graph.insert(task.tails[kept], task.heads[kept], task.costs[kept] << finer, capacities)
     has_few_terminals = FEW_TERMINALS * np.count_nonzero(task.excess) ** 2 < min(arcs, KEPT * nodes)
-    is_solved = has_few_terminals and _by_paths(graph, state)
+    is_solved = has_few_terminals and _by_large_paths_first(graph, state, stranded)
     tolerance = max(typical + finer - _precision(nodes), 0)
     if not is_solved:
         scaling = Scaling(graph, StepCounter())
@@ -64,6 +68,9 @@ def solve_costs(task: CostProblem) -> CostState:
     state.flows[kept] = flows
     state.excess += stranded
     state.prices >>= finer
+    if is_narrowed:  # The arcs in use are not really full, so each must cost just its gap in price.
+        used = np.flatnonzero(flows)
+        state.prices[task.tails[used]] = state.prices[task.heads[used]] - task.costs[used]
     if is_dense or not is_solved or stranded.any():
         network_simplex(state, below=1 + (NEAR << tolerance >> finer))
     return state
@@ -89,6 +96,19 @@ def _phases(dearest: int, typical: int, last: int) -> list[int]:
     return phases[::-1]
 
 
+def _by_large_paths_first(graph: Priced, state: CostState, stranded: Array) -> bool:
+    """Capacities that nearly tie would leave a crumb on each arc, and each crumb needs a path."""
+    dust = int(state.excess[state.excess > 0].min(initial=1 << 62)) >> DUST_BITS
+    if dust < LEAST_DUST or not state.excess.any():
+        return _by_paths(graph, state)
+    graph.ignore(dust)
+    is_near = _by_paths(graph, state)
+    graph.ignore(0)
+    state.excess += stranded
+    stranded[:] = 0
+    return is_near and _by_paths(graph, state, first_look=1)
+
+
 def _by_paths(graph: Priced, state: CostState, first_look: float = FIRST_LOOK) -> bool:
     graph.fill_negative_arcs()
     paths, supply = Paths(graph), sum_of_positives(state.excess)
@@ -104,3 +124,11 @@ def _by_paths(graph: Priced, state: CostState, first_look: float = FIRST_LOOK) -
 def _is_assignment(excess: Array) -> bool:
     """Nearly every pivot would then send nothing."""
     return bool(abs(excess).min() == abs(excess).max() > 0)
+
+
+def _has_wide_arcs_across(task: CostProblem) -> bool:
+    """Whether all arcs lead from an excess to a deficit, with room for it, and some with more."""
+    tails, heads, _, capacities, excess = task
+    if not capacities.min() >= excess.max() < capacities.max():
+        return False
+    return bool(excess[tails].min() > 0 > excess[heads].max())
