@@ -15,7 +15,7 @@ if not cython.compiled:
     from cutwater.kernels.support.bits import lowest_bit
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.steps import StepCounter
-    from cutwater.kernels.topologies.neighbours import LEFT, RIGHT, SETTLED, Stencil
+    from cutwater.kernels.topologies.neighbours import SETTLED, Stencil
 
     WORDS_PER_PAIR: int
 
@@ -27,19 +27,20 @@ def match_leaves(graph: Stencil, side: Buffer, mate: Buffer) -> int:
     """Write the forced pairs into ``mate``, mark decided nodes SETTLED, and count the pairs."""
     words = len(side) // 64 + 1
     margin = max([abs(offset) for offset in graph.offsets], default=0) // 64 + 2
-    # Bit k of word `margin + i` is set while cell 64 * i + k is in play.
-    live = zero_bytes(8 * (words + 2 * margin)).cast("Q")
-    steps = StepCounter()
+    # Bit k of word i is set while cell 64 * i + k is in play.
+    padded = zero_bytes(8 * (words + 2 * margin)).cast("Q")
+    live, steps = cython.address(padded[margin]), StepCounter()
     pairs, found = 0, words
     with cython.nogil:
         for word in range(words):
-            live[margin + word] = pack(side, 64 * word)
+            live[word] = pack(side, 64 * word)
             steps.add(8)
         while found * WORDS_PER_PAIR >= words:
             found = 0
-            for word in range(margin, margin + words):
+            for word in range(words):
                 if live[word]:
-                    found += settle_word(graph, side, mate, live, margin, word)
+                    leaves = find_leaves(graph, side, live, word)
+                    found += pair_up(graph, side, mate, live, word, leaves)
                 steps.add(8 * graph.degree)
             pairs += found
     return pairs
@@ -62,33 +63,49 @@ def pack(side: Buffer, start: int) -> int:
     return bits
 
 
-def settle_word(
-    graph: Stencil, side: Buffer, mate: Buffer, live: Buffer, margin: int, word: int
-) -> int:
+@cython.overflowcheck(False)  # Bits are meant to fall off the end.
+def window(live: Buffer, word: int, offset: int) -> int:
+    """The bits of the cells that lie so far from those of the word."""
+    near, shift = word + (offset >> 6), offset & 63
+    bits: int = live[near] >> shift | live[near + 1] << 1 << 63 - shift
+    return bits
+
+
+def find_leaves(graph: Stencil, side: Buffer, live: Buffer, word: int) -> int:
+    """The cells with one neighbour. Those with none are settled."""
     some = several = 0
     for arc in range(graph.degree):
-        near, shift = word + (graph.offsets[arc] >> 6), graph.offsets[arc] & 63
-        with cython.overflowcheck(False):  # Bits are meant to fall off the end.
-            neighbours = live[near] >> shift | live[near + 1] << 1 << 63 - shift
+        neighbours = window(live, word, graph.offsets[arc])
         several |= some & neighbours
         some |= neighbours
-    leaves = live[word] & ~several
-    pairs = 0
-    while leaves:
-        leaf = partner = 64 * (word - margin) + lowest_bit(leaves)
-        for arc in range(graph.degree):
-            head = graph.head(leaf, arc)
-            partner = head if (side[head] == LEFT) | (side[head] == RIGHT) else partner
-        settle(side, live, margin, leaf)
-        if partner != leaf:
-            settle(side, live, margin, partner)
-            mate[leaf], mate[partner] = partner, leaf
+    alone = live[word] & ~some
+    live[word] &= some
+    while alone:
+        side[64 * word + lowest_bit(alone)] |= SETTLED
+        alone &= alone - 1
+    leaves: int = live[word] & ~several
+    return leaves
+
+
+@cython.overflowcheck(False)
+def pair_up(graph: Stencil, side: Buffer, mate: Buffer, live: Buffer, word: int, cells: int) -> int:
+    """Give each of these leaves its neighbour, unless another has taken it."""
+    sides, mates, pairs = cython.address(side[0]), cython.address(mate[0]), 0
+    for arc in range(graph.degree):
+        cells &= live[word]
+        if not cells:
+            break
+        offset = graph.offsets[arc]
+        taking = cells & window(live, word, offset)
+        near, shift = word + (offset >> 6), offset & 63
+        live[word] &= ~taking
+        live[near] &= ~(taking << shift)
+        live[near + 1] &= ~(taking >> 1 >> 63 - shift)
+        while taking:
+            cell = 64 * word + lowest_bit(taking)
+            mates[cell], mates[cell + offset] = cell + offset, cell
+            sides[cell] |= SETTLED
+            sides[cell + offset] |= SETTLED
+            taking &= taking - 1
             pairs += 1
-        leaves &= live[word]
     return pairs
-
-
-def settle(side: Buffer, live: Buffer, margin: int, cell: int) -> None:
-    side[cell] |= SETTLED
-    bit = 1
-    live[margin + (cell >> 6)] &= ~(bit << (cell & 63))
