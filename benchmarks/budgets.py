@@ -241,10 +241,10 @@ def huge(seed):
         return solving, best_time(best.verify, 1)[0], solved_peak, resident("VmHWM")
 
     solving, verifying, solved_peak, peak = in_child(solve_and_verify)
-    yield Figure("10,000x10,000 knights, 20% blocked: solve", solving, "s")
+    yield Figure("10,000x10,000 knights, 20% blocked: solve", solving, "s", 30)
     yield Figure("the same: `cells` and `verify`", verifying, "s")
     yield Figure("the same: process peak after solving", solved_peak / 1e9, "GB")
-    yield Figure("the same: process peak after verifying", peak / 1e9, "GB")
+    yield Figure("the same: process peak after verifying", peak / 1e9, "GB", 2)
 
 
 SUITES = {

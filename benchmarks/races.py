@@ -212,10 +212,10 @@ def matching(seed):
 
 # Each suite with its targets: the geometric mean of its ratios, and the worst.
 SUITES = {
-    "knights": (knights, 20, 5),
+    "knights": (knights, 20, 8),
     "leapers": (leapers, 20, 5),
     "weighted": (weighted, 5, 3),
-    "lizards": (lizards, 10, 4),
+    "lizards": (lizards, 20, 5),
     "networks": (general, 2.5, 1.2),
     "cuts": (partial(general, cut=True), 2.5, 1.2),
     "shapes": (hard_shapes, 1.5, 0.5),

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from oracles import scipy_escapes, scipy_flow
 
+from benchmarks import shapes
 from cutwater import Network, escape, max_closure, max_flow, min_cut, place
 from cutwater.engine import folding, residual_state
 from cutwater.engine.arc_list import ArcList
@@ -100,6 +101,38 @@ def test_boards_and_closures_survive_handing_over(impatient):
         best.verify()
         nodes, tails, heads, _ = random_network(impatient, "lattice")
         max_closure(impatient.integers(-9, 9, nodes) * scale, tails, heads).verify()
+
+
+@pytest.mark.parametrize("scale", [1, 2**40, 0.1])
+@pytest.mark.parametrize("extra", [0, 40])
+def test_trees_and_sparse_networks_are_swept(scale, extra):
+    rng, nodes = np.random.default_rng(extra), 1500
+    for reach in (1, 5, 1000):
+        children = np.arange(1, nodes - 100)
+        ends = np.array([children, np.maximum(children - rng.integers(1, reach + 1, 1399), 0)])
+        tails, heads = rng.permuted(np.c_[ends, rng.integers(0, nodes, (2, extra))], axis=0)
+        weights = rng.integers(-9, 10, nodes) * scale
+        for side in ("smallest", "largest"):
+            best = max_closure(weights, tails, heads, side=side)
+            best.verify()
+        inner, gains = np.arange(nodes), weights > 0
+        net = Network(
+            np.r_[tails, np.where(gains, nodes, inner)],
+            np.r_[heads, np.where(gains, inner, nodes + 1)],
+            np.r_[rng.integers(0, 20, len(tails)) * scale, abs(weights)],
+        )
+        max_flow(net, nodes, nodes + 1).verify()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_push_relabel_searches_a_part_of_a_long_network(seed):
+    rng = np.random.default_rng(seed)
+    long = (shapes.levels, shapes.line, shapes.evacuation)[seed % 3](rng, 4000)
+    role = np.r_[np.zeros(long.source, np.uint8), np.uint8([1, 2])]
+    arcs = ArcList(long.tails.astype(np.int32), long.heads.astype(np.int32), role)
+    state = ListedState(folded := folding.Folded(Problem(arcs, long.capacities), arcs))
+    assert residual_state.push_relabel(state, StepCounter())
+    assert folded.supply - state.stranded() == scipy_flow(*long[:4], long.source, long.sink)
 
 
 def test_rooms_survive_handing_over(impatient):

@@ -332,3 +332,8 @@ def test_node_cuts_agree_with_brute_force(directed):
 def test_tiny_graphs_are_left_to_networkx_under_a_priority():
     assert networkx_backend.should_run("stoer_wagner", (nx.path_graph(3),), {}) is not True
     assert networkx_backend.should_run("stoer_wagner", (), {"G": nx.path_graph(99)}) is True
+
+
+def test_an_edge_back_does_not_empty_a_node_cut():
+    ring = nx.DiGraph([(0, 1), (1, 2), (2, 0)])
+    assert nx.minimum_node_cut(ring, 0, 2, backend="cutwater") == {1}

@@ -120,7 +120,7 @@ WIDE = np.broadcast_to(True, (20_000, 20_000))
         (([[math.inf]], [[0]], 1), "whole numbers"),
         (([[1]], [[0, 0]], 1), "occupied has shape"),
         (([[1]], [[2]], 1), "True or False"),
-        (([[1]], [["L"]], 1), "real numbers"),
+        (([[1]], [["L"]], 1), "True or False"),
         (([[1]], [[1]], -1), "0 or more"),
         (([[1]], [[1]], math.nan), "jump is NaN"),
         (([[1]], [[1]], "2"), "not a real number"),

@@ -44,8 +44,8 @@ def run(options: Namespace, output: Output) -> str:
         output.add(options.save, [failure.case.text().encode()])
     heading = f"{failure.kind} on problem {search.tried:,} of seed {options.seed}"
     shrunk = f"Shrunk for {SHRINKING_SECONDS} s" if search.is_out_of_time() else "Shrunk"
-    shrunk = "Unshrunk" if failure.case is first.case else shrunk
-    return f"{heading}. {shrunk}, it is:\n\n{_account(failure, options.save)}"
+    it = "It" if failure.case is first.case else f"{shrunk}, it"
+    return f"{heading}. {it} is:\n\n{_account(failure, options.save)}"
 
 
 def _cases(options: Namespace) -> Iterator[Case]:

@@ -11,6 +11,7 @@ from cutwater.engine.problem import Cells, Problem
 from cutwater.exact.rounding import Rounded
 from cutwater.kernels.support.buffers import zero_int32s, zero_int64s
 from cutwater.kernels.topologies.neighbours import INNER, LEFT, RIGHT, Adjacency
+from cutwater.kernels.topologies.residual import Residual
 from cutwater.kernels.topologies.terminals import fold_terminals, list_inner_arcs
 from cutwater.results import Array
 
@@ -85,6 +86,12 @@ class Folded:
 
     def adjacency(self, at_tails: bool, at_heads: bool) -> Adjacency:
         return list_inner_arcs(*self.columns, self.degrees, at_tails, at_heads)
+
+    def residual(self, ceiling: int, places: Array) -> Residual:
+        """Unless ``places`` is empty, it receives each arc's slot."""
+        graph = Residual(self.nodes, 2 * self.totals.inner_arcs, ceiling)
+        graph.insert(*self.columns, self.degrees, self.jumpy, places)
+        return graph
 
     def is_unlimited(self, spare: int = 0) -> bool:
         """Whether no inner arc can ever come within ``spare`` of being full."""

@@ -84,10 +84,7 @@ class ListedState(ResidualState):
         return flows
 
     def _build(self, places: Array) -> Residual:
-        folded = self.folded
-        graph = Residual(folded.nodes, 2 * folded.totals.inner_arcs, folded.ceiling)
-        graph.insert(*folded.columns, folded.degrees, folded.jumpy, places)
-        return graph
+        return self.folded.residual(self.folded.ceiling, places)
 
     def _places(self, built: Array | None = None) -> Array:
         """Each arc's slot. Building again finds them, so the value alone need not store them."""

@@ -41,6 +41,4 @@ class Pairs:
 def _residual(nodes: int, tails: Array, heads: Array, capacities: Array) -> Residual:
     arcs = ArcList(tails, heads, np.zeros(nodes, np.uint8))
     folded = Folded(Problem(arcs, capacities), arcs, is_plain=True)
-    graph = Residual(nodes, 2 * folded.totals.inner_arcs, folded.totals.most)
-    graph.insert(*folded.columns, folded.degrees, folded.jumpy, NOTHING)
-    return graph
+    return folded.residual(folded.totals.most, NOTHING)

@@ -21,9 +21,16 @@ def read_obstacles(text: Text) -> FreeCells:
             raise text.error(
                 "a row of cells stands where the number of obstacles should", after_first_line
             )
-        return _read_pairs(text, 3 if len(fields) == 3 else 2)
+        board = _read_pairs(text, 3 if len(fields) == 3 else 2)
     except InputError as error:
         raise InputError(f"{error}{_hint(text, len(fields))}") from None
+    # Below the name of a larger board, `n m` could be the first of a bare list of obstacles.
+    for start, title in text.titles if len(fields) == 2 else ():
+        size = re.search(rb"\b(\d{1,9}) ?x ?(\d{1,9})\b", title, re.I)
+        if size and max(map(int, size.groups())) > board[0]:
+            cause = f"{quoted(title)} could be a title or give a size"
+            raise text.error(f"{cause}: the next line reads as `n m`, with n = {board[0]}", start)
+    return board
 
 
 def _read_pairs(text: Text, header_length: int) -> FreeCells:

@@ -25,6 +25,8 @@ _LONG_COUNT = 5
 def read_weight_table(data: bytes, labels: str | None, format_given: bool) -> Amounts:
     """``labels`` is none, rows, columns or both. Without it, the file must leave no doubt."""
     sheet = read_sheet(normalised(decode(data)))
+    if labels in ("columns", "both") and sheet.delimiter == " " and _has_headings(sheet):
+        _forbid_two_headings(sheet, labels == "both")
     labels = labels or _find_labels(sheet)
     labelled = labels in ("rows", "both")
     if labels in ("columns", "both") and not _has_headings(sheet, one_short=labelled):
@@ -51,6 +53,17 @@ def _has_headings(sheet: Sheet, one_short: bool = True) -> bool:
     ):
         return False
     return bool(cells[-1]) and all(dropwhile(not_, cells))
+
+
+def _forbid_two_headings(sheet: Sheet, labelled: bool) -> None:
+    """Between spaces, the words of a title look like headings."""
+    cells = sheet.first_row().cells[labelled:]
+    if len(cells) > 1 and first_of_count(cells) in (0, 1):
+        raise line_error(
+            sheet.lines[0],
+            "this row or the line above could be the headings: delete that line if it is a title, "
+            "or separate cells by commas",
+        )
 
 
 def _find_labels(sheet: Sheet) -> str:

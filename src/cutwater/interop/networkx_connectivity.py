@@ -95,7 +95,7 @@ def minimum_node_cut(
     if not is_local:
         _require_connected(graph)
         return paths.weakest()
-    if graph.has_edge(s, t) or graph.has_edge(t, s):
+    if graph.has_edge(s, t):
         return set()
     return paths.fewer_than(len(graph), s, t) or set()
 

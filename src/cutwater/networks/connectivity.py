@@ -15,6 +15,7 @@ from cutwater.engine.solution import require_bounded
 from cutwater.errors import InputError, UnboundedError, VerificationError
 from cutwater.exact.amounts import Number, number_text
 from cutwater.networks.edge_set import EdgeSet
+from cutwater.networks.graphs import is_graph
 from cutwater.networks.instance import Instance
 from cutwater.networks.names import marked
 from cutwater.networks.network import Network, arcs_of, as_network
@@ -25,7 +26,8 @@ from cutwater.results import Array, Result, lazy
 def global_min_cut(net: object) -> GlobalCut:
     """The cheapest way to part the nodes in two, paying for the arcs that leave one side.
 
-    ``net`` is as for ``max_flow``, directed or not. If it is not connected, the value is 0.
+    ``net`` is as for ``max_flow``, directed or not. The value is 0 if some node cannot reach
+    another.
 
     Returns a ``GlobalCut``. Raises ``InputError`` for a bad argument, lower bounds or node
     capacities, and ``UnboundedError`` if every cut is infinite. Time: a flow for each node, which
@@ -39,7 +41,10 @@ def global_min_cut(net: object) -> GlobalCut:
     whole = _edge_set(as_network(net), least=2)
     units, side = weakest_cut(whole.edges)
     if units >= whole.infinity:
-        raise UnboundedError("every cut has an infinite arc", [])
+        hint = (
+            ": an edge with no capacity is infinite, so to count edges, give each a capacity of 1"
+        )
+        raise UnboundedError("every cut has an infinite arc" + hint * is_graph(net), [])
     return GlobalCut(whole.number(units), whole, units, side)
 
 
@@ -47,6 +52,7 @@ def cut_tree(net: object) -> CutTree:
     """A Gomory-Hu tree: the weakest edge between two nodes gives a minimum cut between them.
 
     ``net`` is as for ``max_flow``, but must have the same capacity each way between any two nodes.
+    A graph's edge with no capacity is infinite: to count edges, give each a capacity of 1.
 
     Returns a ``CutTree``. Raises ``InputError`` for a bad argument, unequal capacities, lower
     bounds or node capacities. Time: a flow for each node, of which most see only a part of the
@@ -69,7 +75,7 @@ def build_tree(network: Network, method: Callable[[Edges], Tree]) -> CutTree:
 def _edge_set(network: Network, least: int) -> EdgeSet:
     arcs = arcs_of(network)
     if arcs.nodes < least:
-        raise InputError(f"the network has {arcs.nodes} nodes, and needs at least {least}")
+        raise InputError(f"the nodes must number at least {least}, not {arcs.nodes}")
     if arcs.lower is not None or len(arcs.limited):
         raise InputError("lower bounds and node capacities need a source and a sink: use min_cut")
     return EdgeSet.of(arcs)
@@ -168,20 +174,26 @@ class CutTree(Result):
         """``(u, v, capacity)``, where the capacity is that of a minimum cut between the two."""
         return self._list_edges()
 
-    def min_cut(self, u: object, v: object) -> TreeCut:
-        """The minimum cut with ``u`` on its source side and ``v`` off it, with no solve."""
-        instance, (places, ends) = Instance.of(self._network, u, v), self._subtrees
+    def min_cut(self, source: object, sink: object) -> TreeCut:
+        """A minimum cut between two nodes, in linear time and with no solve.
+
+        Raises ``InputError`` for a bad node, and ``UnboundedError`` for a path of infinite arcs.
+
+        >>> cut_tree([[0, 5], [5, 0]]).min_cut(source=1, sink=0).value
+        5
+        """
+        instance, (places, ends) = Instance.of(self._network, source, sink), self._subtrees
         if len(instance.sources) > 1 or len(instance.sinks) > 1:
             raise InputError("a tree has the cuts between single nodes: for several, use min_cut")
-        has_u, has_v = (
+        has_source, has_sink = (
             (places <= places[nodes[0]]) & (places[nodes[0]] < ends)
             for nodes in (instance.sources, instance.sinks)
         )
-        path = np.flatnonzero(has_u != has_v)
+        path = np.flatnonzero(has_source != has_sink)
         top = path[self._units[path].argmin()]
         if self._units[top] >= self._whole.infinity:
             require_bounded(*instance.with_split_nodes(), instance.name_path)
-        side = ((places[top] <= places) & (places < ends[top])) == has_u[top]
+        side = ((places[top] <= places) & (places < ends[top])) == has_source[top]
         units = self._units[top]
         return TreeCut(self._whole.number(units), self._whole, units, side, instance)
 

@@ -60,7 +60,7 @@ def max_flow(net: object, source: object, sink: object, method: Method = "auto")
     """The most that can flow from ``source`` to ``sink``, each one node or several.
 
     ``net`` is a ``Network``, a dense or SciPy sparse matrix of capacities, or a NetworkX graph.
-    For a table of edges, see ``Network.from_edges``.
+    For a table of edges, see ``Network.from_edges``. Many calls on one ``Network`` share work.
 
     ``method`` is "auto", "dinic" or "edmonds-karp". Returns a ``Flow``. Raises ``InputError`` for a
     bad argument, ``UnboundedError`` for a path of infinite arcs, and ``InfeasibleError`` if lower
@@ -135,7 +135,8 @@ class CutParts(NamedTuple):
 class Cut(Result, Generic[Marks, SomeArcs, SomeNodes]):
     """A minimum cut. Where nodes have names, its parts hold them.
 
-    ``value`` is its capacity, and ``side`` says which it is of those that tie.
+    ``value`` is its capacity, and ``side`` says which it is of those that tie, or is None for one
+    of ``Flow.cuts``.
 
     >>> cut = min_cut(Network([0, 1], [1, 2], [3, 2]), source=0, sink=2)
     >>> cut.value, cut.source_side.tolist(), cut.arcs.tolist()
@@ -143,7 +144,7 @@ class Cut(Result, Generic[Marks, SomeArcs, SomeNodes]):
     """
 
     value: Number
-    side: Side | None  # None for one of ``Flow.cuts``.
+    side: Side | None
     _instance: Instance
     _solution: Solution | BoundedSolution
     _marks: Array | None = None
@@ -232,17 +233,17 @@ class Flow(Result, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
 
     @lazy
     def saturated(self) -> Array:
-        """True for each arc or row whose exact flow is its capacity."""
+        """In the order of ``flows``: True where the exact flow is the capacity."""
         return self._instance.arcs.marked_rows(~self._has_room)
 
     @lazy
     def in_every_cut(self) -> Array:
-        """True for each arc or row of positive capacity that is worth raising."""
+        """In the order of ``flows``: True where a positive capacity is worth raising."""
         return self._instance.arcs.marked_rows(self._all_cuts.in_every_cut() & self._is_positive())
 
     @lazy
     def in_some_cut(self) -> Array:
-        """True for each arc or row of positive capacity that cannot be lowered without loss."""
+        """In the order of ``flows``: True where a capacity cannot be lowered without loss."""
         return self._instance.arcs.marked_rows(self._all_cuts.in_some_cut(self._is_positive()))
 
     def cuts(self) -> Iterator[Cut[Marks, SomeArcs, SomeNodes]]:

@@ -174,22 +174,22 @@ class Network:
 
     @lazy
     def heads(self) -> Array:
-        """The node that it enters."""
+        """The node that each arc or row enters."""
         return frozen(self._arcs.heads[:: self._arcs.per_row].copy())
 
     @lazy
     def capacities(self) -> Array:
-        """The most that it may carry."""
+        """The most that each arc or row may carry."""
         return self._by_row(self._arcs.capacities)
 
     @lazy
     def lower(self) -> Array:
-        """The least that it must carry."""
+        """The least that each arc or row must carry."""
         return self._by_row(self._arcs.lower)
 
     @lazy
     def costs(self) -> Array:
-        """What each unit on it costs."""
+        """What a unit costs on each arc or row."""
         return self._by_row(self._arcs.costs)
 
     @lazy

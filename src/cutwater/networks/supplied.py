@@ -17,7 +17,6 @@ from cutwater.exact.amounts import Amounts, infinities, number_text, zeros
 from cutwater.exact.claims import claimed, given
 from cutwater.exact.combining import added, concatenate, dot
 from cutwater.networks.arcs import Arcs
-from cutwater.networks.names import marked
 from cutwater.proofs.costs import check_min_cost
 from cutwater.proofs.flow import FlowProblem
 from cutwater.proofs.numbers import Given
@@ -126,9 +125,7 @@ class Supplied:
         )
         return InfeasibleError(
             f"no flow fits: {who} {number_text(amount)} more than the arcs can bring",
-            frozenset(np.flatnonzero(marks).tolist())
-            if own.names is None
-            else frozenset(marked(marks, own.names)),
+            frozenset(map(own.name, np.flatnonzero(marks).tolist())),
             amount,
         )
 

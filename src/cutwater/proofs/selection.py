@@ -41,10 +41,11 @@ def independent_bound(
         amounts.compare() < 0,
         lambda pair: f"the proof charges {name(ones[pair])} and {name(others[pair])} below zero",
     )
-    nodes, usable = len(weights.values), weights._replace(values=np.maximum(weights.values, 0))
-    charged = amounts.totals_at_both(ones, others, nodes)
-    over = charged.compare(usable) > 0
-    return usable.total(~over) + charged.total(over) - amounts.total()
+    if weights.values.min(initial=0) < 0:
+        weights = weights._replace(values=np.maximum(weights.values, 0))
+    charged = amounts.totals_at_both(ones, others, len(weights.values))
+    over = charged.compare(weights) > 0
+    return weights.total() - weights.total(over) + charged.total(over) - amounts.total()
 
 
 def check_independent_set(

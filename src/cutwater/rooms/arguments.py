@@ -80,6 +80,8 @@ def _read_flags(given: object, shape: tuple[int, int], what: str) -> Array:
     table = read_table(given, what)
     if table.shape != shape:
         raise InputError(f"{what} has shape {table.shape}, but heights has shape {shape}")
+    if table.dtype.kind in "US":
+        raise InputError(f"{what} must hold True or False for each cell, not text")
     if table.dtype != bool:
         table = read_whole_numbers(
             table,

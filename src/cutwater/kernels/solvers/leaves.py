@@ -63,11 +63,11 @@ def pack(side: Buffer, start: int) -> int:
     return bits
 
 
-@cython.overflowcheck(False)  # Bits are meant to fall off the end.
 def window(live: Buffer, word: int, offset: int) -> int:
     """The bits of the cells that lie so far from those of the word."""
     near, shift = word + (offset >> 6), offset & 63
-    bits: int = live[near] >> shift | live[near + 1] << 1 << 63 - shift
+    with cython.overflowcheck(False):  # Bits are meant to fall off the end.
+        bits: int = live[near] >> shift | live[near + 1] << 1 << 63 - shift
     return bits
 
 
@@ -87,7 +87,6 @@ def find_leaves(graph: Stencil, side: Buffer, live: Buffer, word: int) -> int:
     return leaves
 
 
-@cython.overflowcheck(False)
 def pair_up(graph: Stencil, side: Buffer, mate: Buffer, live: Buffer, word: int, cells: int) -> int:
     """Give each of these leaves its neighbour, unless another has taken it."""
     sides, mates, pairs = cython.address(side[0]), cython.address(mate[0]), 0
@@ -99,7 +98,8 @@ def pair_up(graph: Stencil, side: Buffer, mate: Buffer, live: Buffer, word: int,
         taking = cells & window(live, word, offset)
         near, shift = word + (offset >> 6), offset & 63
         live[word] &= ~taking
-        live[near] &= ~(taking << shift)
+        with cython.overflowcheck(False):
+            live[near] &= ~(taking << shift)
         live[near + 1] &= ~(taking >> 1 >> 63 - shift)
         while taking:
             cell = 64 * word + lowest_bit(taking)
