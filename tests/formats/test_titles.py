@@ -12,7 +12,7 @@ def shape_of(text, layout=None, labels=None):
 
 def test_a_title_that_names_a_larger_board():
     assert shape_of("3x3 board\n3 1\n2 2\n") == (3, 3)
-    with pytest.raises(InputError, match="a title or give a size: .* n = 3"):
+    with pytest.raises(InputError, match=r"a title or give a size: .* n = 3"):
         shape_of("8x8 board\n3 1\n2 2\n")
 
 

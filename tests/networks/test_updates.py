@@ -150,3 +150,10 @@ def test_a_bad_edit_changes_nothing(arcs, capacities, message):
     with pytest.raises(InputError, match=message):
         flow.update(arcs, capacities)
     assert (flow.flows.tolist(), flow.update(1, 9).value) == ([1, 1], 3)
+
+
+def test_small_integers_may_grow_past_32_bits():
+    flow = max_flow(Network([0, 1, 2, 2], [1, 2, 1, 3], [3, 4, 4, 5]), 0, 3)
+    for arc, capacity, value in [(1, 2**40, 3), (2, 2**31, 3), (0, 2**33, 5), (3, 2**32, 2**32)]:
+        flow = flow.update(arc, capacity)
+        assert (flow.value, flow.verify()) == (value, None)

@@ -15,7 +15,7 @@ from cutwater.kernels.searches.ties import tie
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.results import Array
 
-_CEILING = 2**59  # For integers that were not rounded.
+_CEILING, _LOW_CEILING = 2**59, 2**30  # For integers that were not rounded. 32 bits hold the lower.
 # With a supply of fewer units, most of each number is rounded away, and a new unit is quicker.
 _FEWEST_UNITS = 2**36
 _MOST_SEARCHES = 8  # Each may cover the network, and two of them find the value anew.
@@ -36,7 +36,7 @@ class NetworkEditor(NetworkStage):
     def __init__(self, solved: NetworkStage) -> None:
         vars(self).update(vars(solved), method="auto")
         if not isinstance(solved.units, Rounded):
-            self.ceiling = _CEILING
+            self.ceiling = _LOW_CEILING if 2 * self.supply < _LOW_CEILING else _CEILING
         self.units = np.minimum(solved.units, self.ceiling, dtype=np.int64)
         self.state = EditableState(solved.state, self.topology, self.units, self.ceiling)
         self.mender = Mender(self.state)
