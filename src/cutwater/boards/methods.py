@@ -77,7 +77,7 @@ class ByClosure:
             ) > 0:  # Stranded excess is costly, so the lighter colour goes left.
                 side[...] = side >> 1 | (side & 1) << 1
                 np.negative(signed, out=signed)
-        rights = -Amounts(np.minimum(signed, 0), worth.denominator).total()
+        rights = (worth.total() - Amounts(signed, worth.denominator).total()) / 2
         # The solvers have far less to undo if the last cells are the heavy end.
         self.step = -1 if _is_front_heavy(signed) else 1
         cells = Cells(attacks.cells.offsets, np.ascontiguousarray(side[:: self.step]))

@@ -68,7 +68,8 @@ class Amounts:
 
     def positive_part(self) -> Amounts:
         """The finite amounts above zero, with zero for all the others."""
-        return Amounts(np.maximum(self.values, 0), self.denominator, self.kind)
+        values = np.maximum(self.values, 0) if self.values.min(initial=0) < 0 else self.values
+        return Amounts(values, self.denominator, self.kind)
 
     def total(self) -> Fraction:
         """The exact sum of the finite amounts."""

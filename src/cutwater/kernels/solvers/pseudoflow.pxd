@@ -37,8 +37,8 @@ cdef class Labels:
 @cython.locals(labels=Labels, rising=cython.bint)
 cpdef bint solve(Graph graph, Forest forest, bint in_waves, StepCounter steps) except -1
 cdef int start(Labels labels, Graph graph) except -1 nogil
+@cython.locals(relabelled=int32_t, work=int64_t)
 cdef inline int process_root(Labels labels, Graph graph, int32_t root) except -1 nogil
-cdef inline void relabel(Labels labels, Graph graph, int32_t node) noexcept nogil
 cdef inline int32_t find_merger(
     Labels labels, Graph graph, int32_t node, int32_t wanted
 ) noexcept nogil

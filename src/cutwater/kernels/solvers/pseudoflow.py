@@ -127,33 +127,30 @@ def start(labels: Labels, graph: Graph) -> int:
 def process_root(labels: Labels, graph: Graph, root: int) -> int:
     """Walk the nodes that share the root's label, depth first, for a merger."""
     label, node = labels.label[root], root
+    relabelled = work = 0  # Added up here, where they stay in registers.
     while node != NONE:
         scanned = labels.nodes[node].current
         arc = find_merger(labels, graph, node, label - 1) if label else NONE
-        labels.steps.add(STEPS_PER_NODE + labels.nodes[node].current - scanned)
+        work += STEPS_PER_NODE + labels.nodes[node].current - scanned
         if arc != NONE:
             excess = labels.nodes[root].amount
             merge(labels, graph, node, arc)
             push_to_root(labels, graph, root, excess)
-            return 0
+            break
         # Go down to a child of this label. A node with none left is relabelled, and we go up.
         child = labels.first_labelled(labels.nodes[node].child, label)
         while child == NONE and node != NONE:
-            relabel(labels, graph, node)
+            labels.label[node], labels.nodes[node].current = label + 1, graph.first(node)
+            relabelled += 1
             if node != root:
                 child = labels.first_labelled(labels.nodes[node].after, label)
             node = labels.nodes[node].parent
         node = child
-    labels.add_strong_root(root)
-    return 0
-
-
-def relabel(labels: Labels, graph: Graph, node: int) -> None:
-    label = labels.label[node]
-    labels.label[node] = label + 1
-    labels.labelled[label] -= 1
-    labels.labelled[label + 1] += 1
-    labels.nodes[node].current = graph.first(node)
+    else:
+        labels.add_strong_root(root)
+    labels.labelled[label] -= relabelled
+    labels.labelled[label + 1] += relabelled
+    return labels.steps.add(work)
 
 
 def find_merger(labels: Labels, graph: Graph, node: int, wanted: int) -> int:
