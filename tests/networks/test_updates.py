@@ -157,3 +157,26 @@ def test_small_integers_may_grow_past_32_bits():
     for arc, capacity, value in [(1, 2**40, 3), (2, 2**31, 3), (0, 2**33, 5), (3, 2**32, 2**32)]:
         flow = flow.update(arc, capacity)
         assert (flow.value, flow.verify()) == (value, None)
+
+
+@pytest.mark.parametrize("wide", [2**30 + 9, 2**40])
+def test_a_wide_arc_to_the_sink_may_narrow(wide):
+    flow = max_flow(Network([0, 1, 2], [1, 2, 3], [5, 4, wide]), 0, 3).update(2, 1)
+    assert (flow.value, flow.verify()) == (1, None)
+
+
+def test_edits_near_the_limits_of_32_and_64_bits():
+    rng = np.random.default_rng(0)
+
+    def number():
+        bits = int(rng.choice([2, 2, 2, 28, 29, 30, 31, 40, 58]))
+        return 2**bits + int(rng.integers(-4, 5))
+
+    for _ in range(150):
+        ends, capacities = rng.integers(0, 5, (2, 9)), [number() for _ in range(9)]
+        flow = max_flow(Network(*ends, capacities, 5), 0, 1)
+        for arc in rng.integers(0, 9, 5).tolist():
+            capacities[arc] = number()
+            flow = flow.update(arc, capacities[arc])
+            assert flow.value == max_flow(Network(*ends, capacities, 5), 0, 1).value
+            flow.verify()

@@ -22,10 +22,13 @@ _MOST_SEARCHES = 8  # Each may cover the network, and two of them find the value
 
 
 def network_editor(solved: NetworkStage, _: Amounts) -> NetworkEditor | None:
+    if isinstance(solved.units, Rounded):
+        return NetworkEditor(solved, solved.ceiling)
+    # The solved excess holds the terminal arcs whole, so the ceiling must cut none of them down.
     assert solved.state.folded is not None
-    totals = solved.state.folded.totals
-    fits = isinstance(solved.units, Rounded) or max(totals.supply, totals.demand) < _CEILING
-    return NetworkEditor(solved) if fits else None
+    widest = max(solved.state.folded.totals.supply, solved.state.folded.totals.demand)
+    ceiling = _LOW_CEILING if 2 * widest < _LOW_CEILING else _CEILING
+    return NetworkEditor(solved, ceiling) if widest < ceiling else None
 
 
 class NetworkEditor(NetworkStage):
@@ -33,10 +36,8 @@ class NetworkEditor(NetworkStage):
     units: Array
     state: EditableState
 
-    def __init__(self, solved: NetworkStage) -> None:
-        vars(self).update(vars(solved), method="auto")
-        if not isinstance(solved.units, Rounded):
-            self.ceiling = _LOW_CEILING if 2 * self.supply < _LOW_CEILING else _CEILING
+    def __init__(self, solved: NetworkStage, ceiling: int) -> None:
+        vars(self).update(vars(solved), method="auto", ceiling=ceiling)
         self.units = np.minimum(solved.units, self.ceiling, dtype=np.int64)
         self.state = EditableState(solved.state, self.topology, self.units, self.ceiling)
         self.mender = Mender(self.state)
