@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from cutwater.engine.choice import run
-from cutwater.engine.choice.networks import mending_budget, solve_edited
-from cutwater.engine.residual_state import ResidualState, mend
+from cutwater.engine.choice.networks import mend_locally, mending_budget, solve_edited
+from cutwater.engine.residual_state import ResidualState
 from cutwater.kernels.searches.ties import Ties
 from cutwater.kernels.solvers.incremental_bfs import Search
 from cutwater.kernels.support.scans import sum_of_positives
@@ -50,11 +49,8 @@ class Mender:
         """After the excess of these nodes has changed. They have the numbers of the graph."""
         if self.is_local:
             excess, inside = self.state.balance[nodes], self.side[nodes]
-            astray = nodes[(excess > 0) & ~inside], nodes[(excess < 0) & inside]
-            solver = partial(mend, search=self.search, side=self.side)
-            if all(
-                run(partial(solver, astray=x), self.state, self.budget) for x in astray if len(x)
-            ):
+            astray = [nodes[(excess > 0) & ~inside], nodes[(excess < 0) & inside]]
+            if mend_locally(self.state, self.search, self.side, astray, self.budget):
                 return
         vars(self).pop("side", None)
         solve_edited(self.state, self.is_local)

@@ -86,16 +86,15 @@ class LatticeState(ResidualState):
 Solver = Callable[[ResidualState, StepCounter], bool]
 
 
-def sweep(state: ResidualState, steps: StepCounter) -> bool:
+def sweep(state: ResidualState, steps: StepCounter) -> None:
     """Gathers excess and deficits, so that many cancel. Another solver must follow."""
     graph, nodes = state.graph, len(state.balance)
     if not state.can_gather_deficits():
-        return False
+        return
     if isinstance(graph, Lattice):
         sweep_kernel.sweep(graph, state.balance, steps)
     elif found := breadth_first(graph, nodes, MAX_ARCS):
         sweep_kernel.sweep_inward(graph, state.balance, *found, steps)
-    return False
 
 
 def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:

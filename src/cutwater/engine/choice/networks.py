@@ -23,10 +23,12 @@ from cutwater.engine.residual_state import (
     dinic,
     edmonds_karp,
     incremental_bfs,
+    mend,
     pseudoflow,
     push_relabel,
     sweep,
 )
+from cutwater.kernels.solvers.incremental_bfs import Search
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.results import Array
 
@@ -55,7 +57,8 @@ MENDING_BUDGET, IMAGE_MENDING_BUDGET = 2, 20
 # Pseudoflow runs backward if this many times as many nodes have an excess as a deficit.
 LOPSIDED = 3
 
-_BACKWARD, _PULL = backward(pseudoflow), backward(push_relabel)
+_BACKWARD_PSEUDOFLOW = backward(pseudoflow)
+_BACKWARD_PUSH_RELABEL = backward(push_relabel)
 
 
 def solve_network(problem: Problem, method: Method) -> NetworkState:
@@ -93,14 +96,17 @@ def _solve_unlimited(problem: Problem, folded: Folded | None) -> NetworkState:
         return state
     if not is_smooth and (trial := _try_dinic(problem)):
         return trial
-    return _take_turns(state.with_residuals, push_relabel, _PULL, _BACKWARD, pseudoflow)
+    return _take_turns(
+        state.with_residuals, push_relabel, _BACKWARD_PUSH_RELABEL, _BACKWARD_PSEUDOFLOW, pseudoflow
+    )
 
 
 def _try_sweep(problem: Problem, folded: Folded) -> ResidualState | None:
-    if not _is_thin(folded) and not _may_be_forest(folded):
+    thin = _is_thin(folded)
+    if not thin and not _may_be_forest(folded):
         return None
     trial = ListedState(folded_anew(problem))
-    if _is_thin(folded) and run(incremental_bfs, trial, THIN_BUDGET):
+    if thin and run(incremental_bfs, trial, THIN_BUDGET):
         return trial
     return trial if run(_gather, trial, PUSH_RELABEL_BUDGET) else None
 
@@ -136,6 +142,13 @@ def solve_lattice(problem: Problem) -> ResidualState:
 
 def mending_budget(state: ResidualState) -> float:
     return IMAGE_MENDING_BUDGET if _has_many_terminals(state.excess()) else MENDING_BUDGET
+
+
+def mend_locally(
+    state: ResidualState, search: Search, side: Array, astray: list[Array], budget: float
+) -> bool:
+    solver = partial(mend, search=search, side=side)
+    return all(run(partial(solver, astray=nodes), state, budget) for nodes in astray if len(nodes))
 
 
 def solve_edited(state: ResidualState, goes_far: bool) -> None:
@@ -174,15 +187,17 @@ def _finish(state: ResidualState) -> ResidualState:
     solver = partial(pseudoflow, in_waves=not _has_many_terminals(state.excess()))
     if run(backward(solver) if lopsided else solver, state, PSEUDOFLOW_BUDGET):
         return state
-    untried, tried = (pseudoflow, _BACKWARD) if lopsided else (_BACKWARD, pseudoflow)
-    return _take_turns(state, untried, push_relabel, _PULL, tried)
+    untried, tried = (
+        (pseudoflow, _BACKWARD_PSEUDOFLOW) if lopsided else (_BACKWARD_PSEUDOFLOW, pseudoflow)
+    )
+    return _take_turns(state, untried, push_relabel, _BACKWARD_PUSH_RELABEL, tried)
 
 
 def _gather(state: ResidualState, steps: StepCounter) -> bool:
     """The sweep gathers either the excess or the deficits, and push-relabel the others."""
     sweep(state, steps)
     more_takers = np.count_nonzero(state.balance < 0) > np.count_nonzero(state.balance > 0)
-    return (_PULL if more_takers else push_relabel)(state, steps)
+    return (_BACKWARD_PUSH_RELABEL if more_takers else push_relabel)(state, steps)
 
 
 def _may_be_forest(folded: Folded) -> bool:
@@ -199,8 +214,9 @@ def _has_many_terminals(excess: Array) -> bool:
 
 def _take_turns(state: ResidualState, *solvers: Solver) -> ResidualState:
     """Each is quadratic on shapes where another is not. Budgets grow, so one of them ends."""
+    pushing = push_relabel, _BACKWARD_PUSH_RELABEL
     turns = [(_gather, GATHERING_BUDGET)] + [
-        (solver, PUSH_RELABEL_BUDGET if solver in (push_relabel, _PULL) else PSEUDOFLOW_BUDGET)
+        (solver, PUSH_RELABEL_BUDGET if solver in pushing else PSEUDOFLOW_BUDGET)
         for solver in solvers
     ]
     share = TURN_SHARE
