@@ -5,7 +5,7 @@ import platform
 from importlib.metadata import version
 from statistics import geometric_mean
 
-from benchmarks import budgets, chart, connectivity, costs, edits, exactness, grids, races
+from benchmarks import budgets, chart, connectivity, costs, edits, exactness, grids, races, tables
 from benchmarks.peers import fastest_peer
 from benchmarks.timing import best_time, in_child
 
@@ -15,10 +15,11 @@ BUDGETS = (
     | grids.SUITES
     | edits.SUITES
     | costs.SUITES
+    | tables.SUITES
     | connectivity.SUITES
 )
 PACKAGES = ("numpy", "scipy", "ortools", "igraph", "PyMaxflow", "thinhpf", "pymineflow", "networkx")
-PACKAGES += ("pylmcf", "POT", "rustworkx")
+PACKAGES += ("pylmcf", "POT", "lap", "lapcpp", "rustworkx")
 
 
 def row(*cells):

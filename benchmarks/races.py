@@ -6,7 +6,17 @@ from functools import partial
 import numpy as np
 
 import cutwater
-from benchmarks import connectivity, costs, edits, grids, networks, photographs, real, shapes
+from benchmarks import (
+    connectivity,
+    costs,
+    edits,
+    grids,
+    networks,
+    photographs,
+    real,
+    shapes,
+    tables,
+)
 from benchmarks.networks import Arcs
 from benchmarks.peers import biadjacency
 from benchmarks.timing import Race
@@ -228,6 +238,9 @@ SUITES = {
     "mines": (grids.mines, 2.5, 1.5),
     "nested_pits": (edits.nested_pits, 2, 2),
     "costs": (costs.costs, 2, 1),
+    "assignments": (tables.assignments, 3, 0.8),
+    "sparse_assignments": (tables.sparse_assignments, 2, 1),
+    "transports": (tables.transports, 3, 1),
     "global_cuts": (connectivity.global_cuts, 100, 10),
     "cut_trees": (connectivity.cut_trees, 20, 10),
     "thin_trees": (connectivity.thin_trees, 20, 5),

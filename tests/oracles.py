@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -157,3 +158,43 @@ def bottleneck_bound(heights, occupied, jump, metric, exits, bottleneck):
         rest -= near
         free += near
     return sum(heights[bottleneck].tolist()) + sum(bool(occupied[cell]) for cell in free)
+
+
+def _objects(make):
+    return lambda rng, small: np.array([make(rng, int(n)) for n in small.flat], object).reshape(
+        small.shape
+    )
+
+
+# Each makes costs from small integers, so that many tie or nearly tie.
+COST_KINDS = {
+    "small": lambda rng, small: small,
+    "int32": lambda rng, small: (small * 2**28 + rng.integers(0, 2, small.shape)).astype("i4"),
+    "long integers": lambda rng, small: small * 2**60 + rng.integers(0, 3, small.shape),
+    "tenths": lambda rng, small: small * 0.1,
+    "float32": lambda rng, small: (small / 3).astype("f4"),
+    "wide floats": lambda rng, small: (
+        small * rng.choice([5e-324, 1e-200, 0.3, 1e18, 1e300], small.shape)
+    ),
+    "mostly gated": lambda rng, small: np.where(rng.random(small.shape) < 0.8, 1e18, small / 7),
+    "gated integers": lambda rng, small: np.where(rng.random(small.shape) < 0.8, 2**63 - 1, small),
+    "huge integers": _objects(
+        lambda rng, n: n * 10 ** int(rng.choice([0, 30, 400])) + int(rng.integers(2))
+    ),
+    "decimals": _objects(lambda rng, n: Decimal(n) / 10),
+    "unrelated fractions": _objects(
+        lambda rng, n: Fraction(n, 3) + Fraction(1, 10**200 + int(rng.integers(3)))
+    ),
+}
+
+
+def random_costs(rng, kind, shape, share=0, forbidding=math.inf):
+    """A table of one of the ``COST_KINDS``, with about this share of it forbidden."""
+    costs, is_forbidden = (
+        COST_KINDS[kind](rng, rng.integers(-3, 5, shape)),
+        rng.random(shape) < share,
+    )
+    if is_forbidden.any():
+        costs = costs if costs.dtype.kind == "f" else costs.astype(object)
+        costs[is_forbidden] = forbidding
+    return costs

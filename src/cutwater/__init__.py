@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from cutwater.grids.closure import Closure, max_closure
     from cutwater.grids.cut import GridCut, grid_cut
     from cutwater.grids.nest import Nest, nested_closures
+    from cutwater.networks.assignment import Assignment, assign
     from cutwater.networks.augmenting import Augmentation, augmenting_paths
     from cutwater.networks.connectivity import CutTree, GlobalCut, TreeCut, cut_tree, global_min_cut
     from cutwater.networks.cost_flow import (
@@ -23,9 +24,11 @@ if TYPE_CHECKING:
     from cutwater.networks.independent_set import IndependentSet, max_independent_set
     from cutwater.networks.matching import Matching, max_matching
     from cutwater.networks.network import Network
+    from cutwater.networks.transport import Transport, transport
     from cutwater.rooms.escape import Escape, escape
 
 __all__ = [
+    "Assignment",
     "Augmentation",
     "Closure",
     "Cut",
@@ -45,10 +48,12 @@ __all__ = [
     "Nest",
     "Network",
     "Placement",
+    "Transport",
     "TreeCut",
     "UnboundedError",
     "VerificationError",
     "__version__",
+    "assign",
     "augmenting_paths",
     "cut_tree",
     "escape",
@@ -64,6 +69,7 @@ __all__ = [
     "min_cut",
     "nested_closures",
     "place",
+    "transport",
 ]
 
 # These load on first use: they need NumPy, which the command can often do without.
@@ -82,6 +88,8 @@ _HOMES = {
     "networks.flow_values": ("FlowValues", "max_flow_values"),
     "networks.matching": ("Matching", "max_matching"),
     "networks.network": ("Network",),
+    "networks.assignment": ("Assignment", "assign"),
+    "networks.transport": ("Transport", "transport"),
 }
 
 

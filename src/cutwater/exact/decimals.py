@@ -7,6 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.exact.amounts import Amounts, narrowest
+from cutwater.exact.claims import claimed, given
+from cutwater.exact.combining import added, in_common
 from cutwater.results import Array
 
 
@@ -22,6 +24,31 @@ def rounding_steps(amounts: Amounts) -> Amounts:
             steps = np.where(_is_narrow(floats, amounts), narrow, np.spacing(abs(floats)))
         steps[(floats == 0) | np.isinf(steps)] = 0
     return Amounts(steps, 1, float)
+
+
+def balanced(supplies: Amounts, total: Fraction, steps: Amounts) -> Amounts:
+    """Take their ``total`` off the supplies. Each moves by at most its step, which must suffice.
+
+    The largest of the heavier side give way first.
+    """
+    is_lighter = np.asarray(supplies.values > 0) != (total > 0)
+    order = np.lexsort((-steps.values, is_lighter))
+    supplies, steps = in_common([supplies, steps], as_floats=False)
+    values, miss = supplies.values.astype(object), total * supplies.denominator
+    left = miss.numerator if miss.denominator == 1 else miss
+    for node in order.tolist():
+        change = max(min(left, steps.values.item(node)), -steps.values.item(node))
+        values[node] -= change
+        if not (left := left - change):
+            break
+    return replace(supplies, values=values)
+
+
+def is_within(read: Amounts, stated: Amounts, steps: Amounts) -> bool:
+    """Whether no number that was read is further than its step from the one that was stated."""
+    moves = claimed(replace(added(read, stated, -1), infinite=None).arranged(abs))
+    is_far = moves.compare(given(steps)) > 0
+    return not (is_far | (read.is_infinite() != stated.is_infinite())).any()
 
 
 def as_typed(amounts: Amounts) -> Amounts:

@@ -38,7 +38,7 @@ class Entries(NamedTuple):
 def read_capacity_matrix(matrix: Any) -> Arcs:
     accepted = "a Network, a square matrix (dense or SciPy sparse) or a NetworkX graph"
     axes = _node_labels(matrix)
-    entries = _read_entries(matrix, "the network", accepted, _EDGES_HINT)
+    entries = read_entries(matrix, "the network", accepted, _EDGES_HINT)
     (height, width), tails, heads, values = entries
     if not axes and height != width:
         raise InputError(
@@ -133,7 +133,7 @@ def forbid_triples(net: Any) -> None:
 
 def read_biadjacency(matrix: Any) -> Entries:
     """The edges of a bipartite graph, where every reading of the matrix gives the same."""
-    entries = _read_entries(
+    entries = read_entries(
         matrix, "biadjacency", "a matrix (dense or SciPy sparse) or a NetworkX graph", _PAIRS_HINT
     )
     values = entries.values
@@ -180,7 +180,7 @@ def _could_be_nodes(table: Array) -> bool:
         return False
 
 
-def _read_entries(matrix: Any, what: str, accepted: str, hint: str) -> Entries:
+def read_entries(matrix: Any, what: str, accepted: str, hint: str) -> Entries:
     """Every stored entry of a sparse matrix, repeats too, or every nonzero of a dense one."""
     sparse = hasattr(matrix, "tocoo")
     if not sparse:

@@ -16,9 +16,8 @@ import numpy as np
 
 from cutwater.errors import InfeasibleError, VerificationError
 from cutwater.exact.amounts import Amounts, number_text, zeros
-from cutwater.exact.claims import claimed, given
-from cutwater.exact.combining import added, in_common
-from cutwater.exact.decimals import as_typed, rounding_steps
+from cutwater.exact.combining import added
+from cutwater.exact.decimals import as_typed, balanced, is_within, rounding_steps
 from cutwater.inputs.arcs import Arcs
 from cutwater.networks.supply_problem import SupplyProblem
 
@@ -55,29 +54,18 @@ def check_reading(model: Model, reading: Model) -> None:
     for stated, read in zip(model.tables(), reading.tables(), strict=True):
         if read is stated or not len(stated.values):
             continue
-        moves = claimed(replace(added(read, stated, -1), infinite=None).arranged(abs))
-        is_far = moves.compare(given(rounding_steps(stated))) > 0
-        if (is_far | (read.is_infinite() != stated.is_infinite())).any():
+        if not is_within(read, stated, rounding_steps(stated)):
             raise VerificationError("the numbers that were solved are not those that were given")
 
 
 def _balanced(model: Model) -> Amounts:
-    """The supplies, made to add up to 0. The largest of the heavier side give way first."""
+    """The supplies, made to add up to 0."""
     if not (total := model.supplies.total()):
         return model.supplies
     steps = rounding_steps(model.supplies)
     if abs(total) > steps.total():
         raise _unequal_totals(model, total)
-    is_lighter = np.asarray(model.supplies.values > 0) != (total > 0)
-    order = np.lexsort((-steps.values, is_lighter))
-    supplies, steps = in_common([model.supplies, steps], as_floats=False)
-    values, miss = supplies.values.astype(object), int(total * supplies.denominator)
-    for node in order.tolist():
-        change = max(min(miss, steps.values.item(node)), -steps.values.item(node))
-        values[node] -= change
-        if not (miss := miss - change):
-            break
-    return replace(supplies, values=values)
+    return balanced(model.supplies, total, steps)
 
 
 def _unequal_totals(model: Model, total: Fraction) -> InfeasibleError:

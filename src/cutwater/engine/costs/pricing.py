@@ -11,7 +11,7 @@ import numpy as np
 
 from cutwater.engine.costs.policy import solve_costs
 from cutwater.engine.costs.state import COST_BITS, CostProblem, CostState, network_simplex
-from cutwater.engine.flow.arc_list import ArcList, forest_of
+from cutwater.engine.flow.arc_list import ArcList, forest_of, tight_prices
 from cutwater.exact.amounts import extremes_of, has_fractions
 from cutwater.exact.rounding import largest_size, log2_above, round_down, times_unit
 from cutwater.exact.scaled import Scaled
@@ -92,10 +92,8 @@ class Pricing:
     def _tighten(self, tails: Array, heads: Array, tight: Array) -> Array:
         """Set the prices so that a spanning forest of the arcs is exactly tight, and return it."""
         nodes, via = forest_of(len(self.prices), tails, heads, tight)
-        prices, rows = self.prices.tolist(), (nodes, tails[via], heads[via], self.costs.exact(via))
-        for node, tail, head, cost in zip(*(row.tolist() for row in rows), strict=True):
-            prices[node] = prices[tail] + cost if node == head else prices[head] - cost
-        self.prices = np.array(prices, object)
+        costs = self.costs.exact(via)
+        self.prices = tight_prices(self.prices, nodes, tails[via], heads[via], costs)
         return via
 
     def _polish(

@@ -2,9 +2,9 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from cutwater.kernels.support.steps cimport StepCounter
-from cutwater.kernels.topologies.basis cimport Basis, Branch
+from cutwater.kernels.topologies.basis cimport Basis, Branch, resize
 from cutwater.kernels.topologies.neighbours cimport NONE, Adjacency, unlimited
-from cutwater.kernels.topologies.shortlist cimport Arc, Shortlist
+from cutwater.kernels.topologies.shortlist cimport Arc, Shortlist, best_of_next_block
 
 cdef enum:
     # Each pass over all the arcs lists up to this many for each node, and the best into each. On
@@ -35,7 +35,7 @@ cdef class Simplex:
     ) except -1 nogil
     @cython.locals(arc=int32_t, flow=int64_t)
     cpdef int take_in(self, const Py_ssize_t[::1] arcs, const int64_t[::1] flows) except -1
-    @cython.locals(block=Py_ssize_t, stretch=Py_ssize_t)
+    @cython.locals(block=Py_ssize_t, stretch=Py_ssize_t, cursor=Py_ssize_t)
     cpdef int solve(self) except -1
     @cython.locals(
         entering=Arc, amount=int64_t, from_head=int64_t, top=int32_t,
@@ -47,4 +47,3 @@ cdef class Simplex:
 
 
 cdef void send(Branch* nodes, int32_t node, int32_t apex, int64_t amount) noexcept nogil
-cdef void resize(Branch* nodes, int32_t node, int32_t apex, int32_t change) noexcept nogil

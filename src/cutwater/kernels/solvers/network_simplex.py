@@ -15,9 +15,9 @@ import cython
 if not cython.compiled:
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.steps import StepCounter
-    from cutwater.kernels.topologies.basis import Basis
+    from cutwater.kernels.topologies.basis import Basis, resize
     from cutwater.kernels.topologies.neighbours import NONE, Adjacency, unlimited
-    from cutwater.kernels.topologies.shortlist import Shortlist
+    from cutwater.kernels.topologies.shortlist import Shortlist, best_of_next_block
 
     STRETCHES_PER_NODE: int
     LEAST_BLOCK: int
@@ -91,16 +91,20 @@ class Simplex:
 
     def solve(self) -> int:
         listed, prices = self.listed, cython.address(self.tree.prices[0])
+        arcs, cursor = cython.address(listed.arcs[0]), 0
         stretch = max(len(listed.tails) // (STRETCHES_PER_NODE * self.tree.root + 1), 1)
         with cython.nogil:
             while True:
                 block = LEAST_BLOCK
                 while block * block < listed.length:
                     block += 1
-                arc = listed.entering(prices, block, self.steps)
-                while arc != NONE:
+                while True:
+                    arc = best_of_next_block(
+                        arcs, listed.length, prices, block, cython.address(cursor), self.steps
+                    )
+                    if arc == NONE:
+                        break
                     self.pivot(arc, 0)
-                    arc = listed.entering(prices, block, self.steps)
                 if not listed.add_best(prices, stretch, self.steps):
                     break
         return 0
@@ -162,10 +166,4 @@ def send(nodes: Buffer, node: int, apex: int, amount: int) -> None:
     while node != apex:
         nodes[node].up -= amount
         nodes[node].down += amount
-        node = nodes[node].parent
-
-
-def resize(nodes: Buffer, node: int, apex: int, change: int) -> None:
-    while node != apex:
-        nodes[node].size += change
         node = nodes[node].parent

@@ -53,3 +53,7 @@ def zero_uint32s(count: int) -> Buffer:
 
 def zero_int64s(count: int) -> Buffer:
     return zero_bytes(8 * count).cast("q")
+
+
+def zero_doubles(count: int) -> Buffer:
+    return zero_bytes(8 * count).cast("d")

@@ -11,9 +11,9 @@ cdef struct Branch:
 
 @cython.final
 cdef class Basis:
-    cdef Branch[::1] nodes
-    cdef int32_t[::1] arc, after, before
-    cdef int64_t[::1] prices
+    cdef readonly Branch[::1] nodes
+    cdef readonly int32_t[::1] arc, after, before
+    cdef readonly int64_t[::1] prices
     cdef int32_t root
 
     cdef void hang(
@@ -29,3 +29,9 @@ cdef class Basis:
     cdef void turn_path(
         self, int32_t top, int32_t node, int32_t parent, int32_t arc, int64_t up, int64_t down
     ) noexcept nogil
+
+
+cdef inline void resize(Branch* nodes, int32_t node, int32_t apex, int32_t change) noexcept nogil:
+    while node != apex:
+        nodes[node].size += change
+        node = nodes[node].parent

@@ -12,7 +12,11 @@ import numpy as np
 from cutwater.kernels.support.buffers import zero_bytes, zero_int32s, zero_int64s
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from cutwater.kernels.support.buffers import Buffer
+
+    resize: Callable[[Buffer, int, int, int], None]  # Each subtree on the way up to the apex.
 
 BRANCH = np.dtype([("parent", np.int32), ("size", np.int32), ("up", np.int64), ("down", np.int64)])
 

@@ -22,17 +22,13 @@ cdef class Shortlist:
     cdef int32_t[::1] origin
     cdef uint8_t[::1] is_listed
     cdef Offer[::1] offers
-    cdef Py_ssize_t length, cursor
+    cdef Py_ssize_t length
 
     cdef inline void add(self, int32_t arc) noexcept nogil
     @cython.locals(least=int64_t, best=int32_t, arc=Py_ssize_t, before=Py_ssize_t, block=Py_ssize_t)
     cdef int add_best(
         self, const int64_t* prices, Py_ssize_t stretch, StepCounter steps
     ) except -1 nogil
-    @cython.locals(least=int64_t, best=int32_t, left=Py_ssize_t, end=Py_ssize_t, arc=Py_ssize_t)
-    cdef int32_t entering(
-        self, const int64_t* prices, Py_ssize_t block, StepCounter steps
-    ) noexcept nogil
 
     cdef inline int64_t capacity(self, int32_t arc) noexcept nogil:
         return self.capacities[max(self.origin[arc], ~self.origin[arc])]
@@ -40,3 +36,14 @@ cdef class Shortlist:
     cdef inline void turn(self, int32_t arc) noexcept nogil:
         self.arcs[arc].tail, self.arcs[arc].head = self.arcs[arc].head, self.arcs[arc].tail
         self.arcs[arc].cost, self.origin[arc] = -self.arcs[arc].cost, ~self.origin[arc]
+
+
+@cython.locals(least=int64_t, best=int32_t, left=Py_ssize_t, end=Py_ssize_t, arc=Py_ssize_t)
+cdef int32_t best_of_next_block(
+    const Arc* arcs,
+    Py_ssize_t count,
+    const int64_t* prices,
+    Py_ssize_t block,
+    Py_ssize_t* cursor,
+    StepCounter steps,
+) noexcept nogil

@@ -35,7 +35,7 @@ class Shortlist:
         self.arcs: Buffer = np.frombuffer(zero_bytes((len(tails) + 1) * ARC.itemsize), ARC)
         self.origin, self.is_listed = zero_int32s(len(tails)), zero_bytes(len(tails))
         self.offers: Buffer = np.frombuffer(zero_bytes(nodes * OFFER.itemsize), OFFER)
-        self.length = self.cursor = 0
+        self.length = 0
 
     def add(self, arc: int) -> None:
         if self.capacities[arc] and not self.is_listed[arc]:
@@ -69,16 +69,19 @@ class Shortlist:
                 self.add(offers[node].arc)
         return self.length - before
 
-    def entering(self, prices: Buffer, block: int, steps: StepCounter) -> int:
-        """The best arc of the next block that has any worth using, or NONE."""
-        arcs, least, best, left = cython.address(self.arcs[0]), 0, NONE, self.length
-        while left > 0 and best == NONE:
-            end = min(self.cursor + block, self.length)
-            for arc in range(self.cursor, end):
-                reduced = arcs[arc].cost + prices[arcs[arc].tail] - prices[arcs[arc].head]
-                best = arc if reduced < least else best
-                least = min(least, reduced)
-            left -= end - self.cursor
-            self.cursor = 0 if end == self.length else end
-        steps.add_quickly(self.length - left)
-        return best
+
+def best_of_next_block(
+    arcs: Buffer, count: int, prices: Buffer, block: int, cursor: Buffer, steps: StepCounter
+) -> int:
+    """The best arc of the next block from the cursor that has any worth using, or NONE."""
+    least, best, left = 0, NONE, count
+    while left > 0 and best == NONE:
+        end = min(cursor[0] + block, count)
+        for arc in range(cursor[0], end):
+            reduced = arcs[arc].cost + prices[arcs[arc].tail] - prices[arcs[arc].head]
+            best = arc if reduced < least else best
+            least = min(least, reduced)
+        left -= end - cursor[0]
+        cursor[0] = 0 if end == count else end
+    steps.add_quickly(count - left)
+    return best

@@ -1,0 +1,106 @@
+"""Makes an answer exact by solving again, in finer units, on the entries that nearly tie.
+
+The kernels work in floats. Their prices rule out every entry that is dearer than its row's best by
+more than a small window. If the other entries leave a choice, they become the next stage's table.
+
+That table holds reduced costs, which are small, so its floats have bits to spare. The prices are
+first rounded to a unit. An exact reduced cost is then a whole number of units, which the floats
+reveal, plus the remainder of the entry's original cost. So no stage needs a long number.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.tables.matrix import CostMatrix, denominator_of
+from cutwater.kernels.searches.near_ties import near_ties
+from cutwater.kernels.topologies.cost_table import CostTable
+from cutwater.proofs.numbers import BLOCK
+from cutwater.results import Array
+
+# In units this many bits below the largest price, a reduced cost errs by less than a third.
+_BITS = 47
+_FINEST = 2.0**-900  # Far above what is lost where a float underflows.
+
+
+class Doubt(NamedTuple):
+    """How far floats can be trusted: ``unit`` for one entry, and ``window`` for any cycle."""
+
+    unit: float
+    window: float
+
+    @classmethod
+    def of(cls, size: float, rows: int, gap: float = 0) -> Doubt:
+        """For prices up to ``size``, and cycles through so many rows, each wrong by ``gap``."""
+        unit = math.ldexp(1, math.frexp(max(size * 2.0**-_BITS, gap, _FINEST))[1])
+        return cls(unit, 2 * (rows + 3) * unit)
+
+
+class Stage(NamedTuple):
+    """A ``table`` in units of ``2**exponent``, and the original ``rows`` and ``cols`` that it has.
+
+    The first stage has all of them. A later one knows a ``denominator`` of all its costs.
+    """
+
+    matrix: CostMatrix
+    table: CostTable
+    exponent: int
+    rows: Array | None = None
+    cols: Array | None = None
+    denominator: int = 0
+
+    def is_decided(self, doubt: Doubt) -> bool:
+        """Whether the costs are so coarse that no cycle can gain less than the window."""
+        bits = -math.frexp(doubt.window)[1] - self.exponent  # The window is below 2**-bits.
+        if self.denominator or bits < 0:
+            return self.denominator.bit_length() <= bits
+        values, outside = self.matrix.values, self.matrix.outside
+        if values.dtype.kind == "f" and not self.table.is_whole(2.0 ** min(bits, 900)):
+            return False
+        if outside is not None and outside.dtype == float:
+            if np.fmod(outside[np.isfinite(outside)], 2.0 ** -min(bits, 900)).any():
+                return False
+        elif outside is not None and denominator_of(outside) > 1:
+            return False
+        return values.dtype != object or all(type(value) is int for value in values)
+
+    def next(
+        self,
+        doubt: Doubt,
+        rows: Array,
+        values: Array,
+        prices: Array,
+        groups: tuple[Array, Array],
+        has_free_columns: bool = False,
+    ) -> Stage:
+        """The stage of the near ties in these rows. ``values`` are the rows' best keys.
+
+        An entry is kept only if its row and its column are in one of the ``groups``.
+        """
+        unit, window = doubt
+        shift = self.exponent + math.frexp(unit)[1] - 1
+        values, prices = (np.rint(numbers / unit) * unit for numbers in (values, prices))
+        starts, columns, costs = near_ties(self.table, rows, values, prices, window, *groups)
+        # To leave a column free loses its price. A loss beyond the window is as good as any more.
+        rewards = np.minimum(prices - prices.min(), 2 * window) * (has_free_columns / unit)
+        rows = rows if self.rows is None else self.rows[rows]
+        cols = np.arange(len(prices)) if self.cols is None else self.cols
+        is_used, denominator = np.zeros(len(prices), bool), 1
+        step = max(BLOCK * len(rows) // len(costs), 1)
+        for first in range(0, len(rows), step):
+            ends = starts[first : first + step + 1]
+            some = columns[ends[0] : ends[-1]].astype(np.intp)
+            rests, common = self.matrix.remainders(
+                rows[first : first + step].repeat(ends[1:] - ends[:-1]), cols[some], shift
+            )
+            block = costs[ends[0] : ends[-1]]
+            block[:] = np.rint(block / unit - rests) - rewards[some] + rests
+            is_used[some], denominator = True, math.lcm(denominator, common)
+        numbers, cols = np.cumsum(is_used, dtype=np.int32) - np.int32(1), cols[is_used]
+        for first in range(0, len(columns), BLOCK):
+            columns[first : first + BLOCK] = numbers[columns[first : first + BLOCK]]
+        table = CostTable(costs, len(rows), len(cols), 1.0, starts, columns)
+        return Stage(self.matrix, table, shift, rows, cols, denominator)

@@ -1,0 +1,127 @@
+"""The cheapest way to ship exact amounts across a dense table.
+
+A dummy row supplies what the columns do not get, and the outside takes what the rows do not ship.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.tables.coarse import GROUP, similar_order
+from cutwater.engine.tables.matrix import CostMatrix
+from cutwater.engine.tables.stages import Doubt, Stage
+from cutwater.kernels.solvers.transport_simplex import Transport
+from cutwater.kernels.support.exact_array import ExactArray, table_of
+from cutwater.kernels.topologies.cost_table import CostTable
+from cutwater.results import Array
+
+# With more rows and columns than this, solving a coarser table first saves most of the pivots.
+LEAST_TO_COARSEN = 150
+_WORD_BITS = 62
+
+
+class Tree(NamedTuple):
+    """The entries of a basis, with the dummy's and the outside's, and the amount on each."""
+
+    rows: Array
+    cols: Array
+    amounts: Array
+
+
+def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> Tree:
+    """Ship whole numbers, or leave them outside. Every row must have a finite outside cost.
+
+    The prices that make the tree's entries tight are exactly feasible.
+    """
+    stage = Stage(matrix, *matrix.approximate(shares_outside=True))
+    simplex, doubt, bits = _solve_roughly(stage.table, supplies, demands)
+    cols, nodes = matrix.cols + 1, matrix.height + matrix.cols + 1
+    every, groups = np.arange(matrix.height + 1), np.zeros(nodes, np.int32)
+    while not stage.is_decided(doubt):
+        prices = np.asarray(simplex.tree.prices) * -doubt.unit
+        stage = stage.next(doubt, every, prices[cols:], prices[:cols], (groups, groups))
+        if stage.table.entries == nodes:  # Nothing but the tree is left.
+            break
+        doubt = _doubt_of(stage.table)
+        simplex.set_costs(stage.table, doubt.unit)
+        simplex.solve()
+    return _read(simplex, cols, bits)
+
+
+def _doubt_of(table: CostTable, outside: float = 0) -> Doubt:
+    """No price is greater than the cost of a path in the tree."""
+    rows = min(table.height, table.cols) + 1
+    return Doubt.of(2 * (rows * table.largest() + outside), rows)
+
+
+def _solve_roughly(
+    table: CostTable, supplies: Array, demands: Array
+) -> tuple[Transport, Doubt, int]:
+    flows, bits = _first_flows(supplies, demands)
+    doubt = _doubt_of(table, abs(np.asarray(table.outside)).max(initial=0))
+    simplex = Transport(table, doubt.unit, flows)
+    if min(table.height, table.cols) > LEAST_TO_COARSEN:
+        _offer_from_coarser(simplex, table, supplies, demands)
+    simplex.solve()
+    return simplex, doubt, bits
+
+
+def _offer_from_coarser(
+    simplex: Transport, table: CostTable, supplies: Array, demands: Array
+) -> None:
+    """Ship between groups of similar rows and columns, and list the entries of the pairs in use."""
+    costs = table.array.reshape(table.height, table.cols)
+    rows, cols = similar_order(costs, table.factor), similar_order(costs.T, table.factor)
+    if rows is None or cols is None:
+        return
+    some, outside = costs[np.ix_(rows[::GROUP], cols[::GROUP])], np.asarray(table.outside)
+    coarse = CostTable(
+        some.ravel(),
+        len(some),
+        some.shape[1],
+        table.factor,
+        None,
+        None,
+        outside[rows[::GROUP]],
+        True,
+    )
+    totals = (
+        np.add.reduceat(amounts[order], np.arange(0, len(order), GROUP), dtype=object)
+        for amounts, order in ((supplies, rows), (demands, cols))
+    )
+    rough, _, bits = _solve_roughly(coarse, *totals)
+    tree, members = _read(rough, coarse.width, bits), np.arange(GROUP)
+    ones = (GROUP * tree.rows[:, None] + members).repeat(GROUP, axis=1)
+    others = np.tile(GROUP * tree.cols[:, None] + members, GROUP)
+    is_real = (ones < len(rows)) & (others < len(cols))
+    simplex.offer(
+        *np.divmod(np.sort(rows[ones[is_real]] * len(cols) + cols[others[is_real]]), len(cols))
+    )
+
+
+def _read(simplex: Transport, cols: int, bits: int) -> Tree:
+    parents = np.asarray(simplex.tree.nodes)["parent"][:-1]
+    children = np.arange(len(parents))
+    amounts = simplex.flows.numbers(len(parents))[np.asarray(simplex.tree.arc)[:-1]]
+    ends = np.maximum(children, parents) - cols, np.minimum(children, parents)
+    return Tree(*ends, (amounts + (1 << bits - 1)) >> bits)
+
+
+def _first_flows(supplies: Array, demands: Array) -> tuple[ExactArray, int]:
+    """The flows of the first tree, with so many more bits below the amounts.
+
+    In those bits each row has 1 more, and each column wants more than all the rows together. No
+    set of nodes without the dummy then balances, so no arc of a tree can be empty.
+    """
+    rows, cols = len(supplies) + 1, len(demands) + 1
+    bits = (rows * cols).bit_length() + 1
+    total = int(supplies.sum(dtype=object)) + int(demands.sum(dtype=object)) + 1
+    width = (total.bit_length() + bits) // _WORD_BITS + 1
+    amounts = np.zeros(rows + cols, object if width > 1 else np.int64)
+    amounts[: cols - 1], amounts[cols:-1] = demands, supplies
+    amounts <<= bits
+    amounts[: cols - 1] += rows
+    amounts[cols - 1 :] += 1
+    return ExactArray(table_of(amounts, width)), bits

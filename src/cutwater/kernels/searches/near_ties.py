@@ -1,0 +1,78 @@
+"""Finds the entries of a table that floats cannot rule out: those within a window of the best.
+
+The arrays have room for every entry, but only the pages that are written take up memory.
+"""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+from cutwater.kernels.support.buffers import sparse_bytes, zero_int32s, zero_int64s
+
+if not cython.compiled:
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.topologies.cost_table import CostTable
+    from cutwater.kernels.topologies.market import Market
+    from cutwater.kernels.topologies.neighbours import NONE, Adjacency
+
+
+def exchanges(market: Market, window: float) -> Adjacency:
+    """A graph with an arc from each row to each row whose column is nearly as good as its own.
+
+    One last node stands for the free columns. It has an arc to each row whose column is nearly as
+    cheap as they are. Any assignment that may be better differs by cycles of this graph.
+    """
+    table, hub, count = market.table, market.table.height, 0
+    starts = zero_int32s(hub + 2)
+    heads = sparse_bytes(4 * (table.entries + hub + 1)).cast("i")
+    floor = market.floor()
+    with cython.nogil:
+        for row in range(hub):
+            limit = market.value(row) + window
+            if market.bidders[row].bound < limit:
+                table.price(row, cython.address(market.prices[0]))
+                for index in range(table.gather(limit)):
+                    owner = market.owners[table.column(table.found[index])]
+                    heads[count], count = hub if owner == NONE else owner, count + 1
+            else:
+                first = row * market.capacity
+                for at in range(first, first + market.bidders[row].count):
+                    if market.costs[at] + market.prices[market.columns[at]] < limit:
+                        owner = market.owners[market.columns[at]]
+                        heads[count], count = hub if owner == NONE else owner, count + 1
+            starts[row + 1] = count
+        for row in range(hub):
+            if market.prices[market.bidders[row].column] < floor + window:
+                heads[count], count = row, count + 1
+        starts[hub + 1] = count
+    return Adjacency(starts, heads)
+
+
+def near_ties(
+    table: CostTable,
+    rows: Buffer,
+    values: Buffer,
+    prices: Buffer,
+    window: float,
+    row_groups: Buffer,
+    column_groups: Buffer,
+) -> tuple[Buffer, Buffer, Buffer]:
+    """The entries of these rows whose keys are within the window of the row's value.
+
+    Only an entry whose row and column are in one group counts. Returns a sparse table of each key
+    less that value: its starts, its columns and its numbers.
+    """
+    size, count = min(table.entries + table.width, len(rows) * table.width) + 1, 0
+    starts = zero_int64s(len(rows) + 1)
+    columns, reduced = sparse_bytes(4 * size).cast("i"), sparse_bytes(8 * size).cast("d")
+    with cython.nogil:
+        for place in range(len(rows)):
+            row = rows[place]
+            table.price(row, cython.address(prices[0]))
+            for index in range(table.gather(values[row] + window)):
+                at = table.found[index]
+                columns[count], reduced[count] = table.column(at), table.key(at) - values[row]
+                count += column_groups[columns[count]] == row_groups[row]
+            starts[place + 1] = count
+    return np.asarray(starts), np.asarray(columns)[:count], np.asarray(reduced)[:count]

@@ -1,0 +1,45 @@
+cimport cython
+from libc.math cimport INFINITY, rint
+from libc.stdint cimport int32_t, int64_t
+
+from cutwater.kernels.support.exact_array cimport ExactArray
+from cutwater.kernels.topologies.basis cimport Basis, Branch, resize
+from cutwater.kernels.topologies.cost_table cimport GROUPS, CostTable
+from cutwater.kernels.topologies.neighbours cimport NONE
+from cutwater.kernels.topologies.shortlist cimport Arc, best_of_next_block
+
+cdef enum:
+    # A pass lists this many arcs for each node, and keeps as many. From 3 to 6 measure alike.
+    LISTED_PER_NODE = 4
+
+
+@cython.final
+cdef class Transport:
+    cdef CostTable table
+    cdef readonly Basis tree
+    cdef readonly ExactArray flows
+    cdef Arc[::1] arcs
+    cdef double[::1] column_prices
+    cdef Py_ssize_t rows, cols, listed, per_row
+    cdef double unit, scale
+
+    cdef inline int64_t rounded(self, Py_ssize_t at) noexcept nogil
+    @cython.locals(node=int32_t, row=int32_t)
+    cpdef int set_costs(self, CostTable table, double unit) except -1
+    cpdef int offer(self, const Py_ssize_t[::1] rows, const Py_ssize_t[::1] columns) except -1
+    cpdef int solve(self) except -1
+    @cython.locals(arc=int32_t, block=Py_ssize_t, cursor=Py_ssize_t)
+    cdef int pivot_listed(self, int64_t most) except -1 nogil
+    @cython.locals(kept=Py_ssize_t, mean=double, arc=Arc)
+    cdef void drop_dear_arcs(self) noexcept nogil
+    @cython.locals(
+        row=int32_t, count=Py_ssize_t, stretch=Py_ssize_t, first=Py_ssize_t, best=Py_ssize_t,
+        limit=double, least=double, arc=Arc,
+    )
+    cdef int list_arcs(self) except -1 nogil
+    @cython.locals(
+        top=int32_t, one=int32_t, other=int32_t, at_head=cython.bint, length=int64_t, node=int32_t,
+        slot=int32_t, size=int32_t,
+    )
+    cdef int pivot(self, Arc arc) except -1 nogil
+    cdef inline int send(self, int32_t node, int32_t apex, bint is_up) except -1 nogil

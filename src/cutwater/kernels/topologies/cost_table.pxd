@@ -1,0 +1,83 @@
+cimport cython
+from libc.math cimport INFINITY, fabs, rint
+from libc.stdint cimport int32_t, int64_t
+
+from cutwater.kernels.support.buffers cimport prefetch
+from cutwater.kernels.support.steps cimport StepCounter
+
+cdef enum:
+    # A block of a row has so many lanes, each of which takes every 16th key, to this depth.
+    GROUPS = 16
+    DEPTH = 8
+    LOOK_AHEAD = 512  # In numbers. A row that is read again has seldom stayed in the cache.
+
+ctypedef fused Stored:
+    float
+    int32_t
+    int64_t
+
+
+@cython.final
+cdef class CostTable:
+    cdef readonly Py_ssize_t height, cols, width, longest, entries
+    cdef readonly object array
+    cdef readonly double factor
+    cdef readonly bint has_bad_entry
+    cdef readonly const double[::1] outside
+    cdef const double[::1] doubles
+    cdef const float[::1] floats
+    cdef const int32_t[::1] int32s, columns
+    cdef const int64_t[::1] int64s, starts
+    cdef double[::1] widened, least
+    cdef int32_t[::1] found, low_lanes
+    cdef char kind
+    cdef bint is_sparse, has_outside, shares_outside
+    cdef StepCounter steps
+    # The row that was loaded last.
+    cdef const double* values
+    cdef const double* prices
+    cdef const int32_t* places
+    cdef Py_ssize_t stored, length, blocks, lanes
+    cdef double outside_cost
+    cdef int32_t outside_column
+
+    @cython.locals(first=Py_ssize_t)
+    cdef int load(self, Py_ssize_t row) except -1 nogil
+    @cython.locals(
+        groups=double[GROUPS], bad=int64_t, count=Py_ssize_t, lane=Py_ssize_t, step=Py_ssize_t,
+        low=double, total=double,
+    )
+    cdef int price(self, Py_ssize_t row, const double* prices) except -1 nogil
+    @cython.locals(count=Py_ssize_t, low=Py_ssize_t, deep=Py_ssize_t, at=Py_ssize_t)
+    cdef Py_ssize_t gather(self, double limit) noexcept nogil
+    @cython.locals(groups=double[GROUPS], below=int64_t, low=double, high=double)
+    cdef double low_key(self, int rank) noexcept nogil
+    @cython.locals(most=double[GROUPS], first=Py_ssize_t, size=double)
+    cpdef double largest(self) except -1
+    @cython.locals(dearest=double, count=Py_ssize_t)
+    cpdef Py_ssize_t count_dearest(self, Py_ssize_t row) except -1
+    @cython.locals(broken=int64_t)
+    cpdef bint is_whole(self, double scale) except -1
+
+    cdef inline int32_t column(self, Py_ssize_t at) noexcept nogil:
+        if at == self.stored:
+            return self.outside_column
+        return self.places[at] if self.places else <int32_t>at
+
+    cdef inline double cost(self, Py_ssize_t at) noexcept nogil:
+        return self.outside_cost if at == self.stored else self.values[at] * self.factor
+
+    cdef inline double key(self, Py_ssize_t at) noexcept nogil:
+        return self.cost(at) + self.prices[self.column(at)]
+
+
+cdef inline void widen(const Stored* values, double* widened, Py_ssize_t count) noexcept nogil
+
+
+# The C library's own are calls on some machines, as they must treat NaN in a special way.
+cdef inline double fmin(double one, double other) noexcept nogil:
+    return one if one < other else other
+
+
+cdef inline double fmax(double one, double other) noexcept nogil:
+    return one if one > other else other

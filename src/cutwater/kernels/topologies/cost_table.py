@@ -1,0 +1,235 @@
+"""A dense or sparse matrix of costs, read in place and one row at a time.
+
+A cost is a stored number times ``factor``, as a float. An infinite cost forbids its entry. A row
+may also have an ``outside`` cost, for staying out. That is its last entry, in an extra column which
+is its own or is shared by all rows. A row beyond the ``height`` is a dummy, to which every column
+costs 0.
+
+An entry's key is its cost plus the price of its column. ``price`` deals a row's keys into lanes and
+keeps the least of each, in loops that the compiler vectorises. A search for low keys then reads
+only the few lanes that hold any.
+"""
+
+from __future__ import annotations
+
+import cython
+
+from cutwater.kernels.support.buffers import zero_doubles, zero_int32s
+
+if not cython.compiled:
+    from collections.abc import Callable
+
+    from cutwater.kernels.support.buffers import Buffer, prefetch
+    from cutwater.kernels.support.steps import StepCounter
+
+    GROUPS: int
+    DEPTH: int
+    LOOK_AHEAD: int
+    INFINITY: float
+    fabs: Callable[[float], float]
+    rint: Callable[[float], float]
+    groups: list[float]
+    fmax: Callable[[float, float], float]
+    fmin: Callable[[float, float], float]
+    most: list[float]
+
+
+class CostTable:
+    """``values`` are flat. A sparse row has the entries from ``starts[row]`` to the next start."""
+
+    if not cython.compiled:
+        column: Callable[[int], int]
+        cost: Callable[[int], float]
+        key: Callable[[int], float]
+
+    def __init__(
+        self,
+        values: Buffer,
+        height: int,
+        cols: int,
+        factor: float,
+        starts: Buffer = None,
+        columns: Buffer = None,
+        outside: Buffer = None,
+        shares_outside: bool = False,
+    ) -> None:
+        self.height, self.cols, self.factor, self.steps = height, cols, factor, StepCounter()
+        self.array, self.kind = values, ord(values.dtype.kind) + values.itemsize
+        if self.kind == ord("f") + 8:
+            self.doubles = values
+        elif self.kind == ord("f") + 4:
+            self.floats = values
+        elif self.kind == ord("i") + 8:
+            self.int64s = values
+        else:
+            self.int32s = values
+        self.is_sparse, self.longest = starts is not None, cols
+        if self.is_sparse:
+            self.starts, self.columns, self.longest = starts, columns, 0
+            for row in range(self.height):
+                self.longest = max(self.longest, self.starts[row + 1] - self.starts[row])
+        self.has_outside, self.shares_outside, self.width = (
+            outside is not None,
+            shares_outside,
+            cols,
+        )
+        self.entries = len(values)
+        if self.has_outside:
+            self.outside, self.longest = outside, self.longest + 1
+            self.entries += self.height
+            self.width += 1 if shares_outside else self.height
+        self.widened = zero_doubles(self.width + 1)
+        self.least, self.low_lanes = zero_doubles(self.width + GROUPS), zero_int32s(self.width + 1)
+        self.found, self.has_bad_entry = zero_int32s(self.width + 1), False
+
+    def load(self, row: int) -> int:
+        self.places, self.values = cython.NULL, cython.address(self.widened[0])
+        if row >= self.height:
+            self.length = self.stored = self.width
+            for at in range(self.width):
+                self.widened[at] = 0
+            return self.steps.add(self.length)
+        first, self.stored = row * self.cols, self.cols
+        if self.is_sparse:
+            first, self.stored = self.starts[row], self.starts[row + 1] - self.starts[row]
+        self.length = self.stored + self.has_outside
+        if self.has_outside:
+            self.outside_cost = self.outside[row]
+            self.outside_column = self.cols + (0 if self.shares_outside else row)
+        if not self.stored:
+            return 0
+        if self.is_sparse:
+            self.places = cython.address(self.columns[first])
+        widened = cython.address(self.widened[0])
+        if self.kind == ord("f") + 8:
+            self.values = cython.address(self.doubles[first])
+        elif self.kind == ord("f") + 4:
+            widen(cython.address(self.floats[first]), widened, self.stored)
+        elif self.kind == ord("i") + 8:
+            widen(cython.address(self.int64s[first]), widened, self.stored)
+        else:
+            widen(cython.address(self.int32s[first]), widened, self.stored)
+        return self.steps.add(self.length)
+
+    def price(self, row: int, prices: Buffer) -> int:
+        """Load a row, and fill its lanes. A key of NaN or minus infinity sets ``has_bad_entry``."""
+        self.load(row)
+        least, values, factor, bad = cython.address(self.least[0]), self.values, self.factor, 0
+        self.prices, self.blocks = prices, 0 if self.places else self.stored // (GROUPS * DEPTH)
+        for _ in range(self.blocks):
+            for line in range(GROUPS * DEPTH // 8):
+                prefetch(values + LOOK_AHEAD + 8 * line)
+            for lane in range(GROUPS):
+                low = total = values[lane] * factor + prices[lane]
+                for step in range(1, DEPTH):
+                    key = values[lane + step * GROUPS] * factor + prices[lane + step * GROUPS]
+                    low, total = fmin(key, low), total + key
+                groups[lane] = low
+                bad |= 0 if total > -INFINITY else -1
+            for lane in range(GROUPS):
+                least[lane] = groups[lane]
+            values, prices, least = values + GROUPS * DEPTH, prices + GROUPS * DEPTH, least + GROUPS
+        # Each of the other keys has a lane to itself.
+        count = self.stored - self.blocks * GROUPS * DEPTH
+        if self.places:
+            for lane in range(count):
+                least[lane] = values[lane] * factor + prices[self.places[lane]]
+        else:
+            for lane in range(count):
+                least[lane] = values[lane] * factor + prices[lane]
+        for lane in range(count):
+            bad |= 0 if least[lane] > -INFINITY else -1
+        for lane in range(GROUPS):
+            least[count + lane] = INFINITY
+        if self.length > self.stored:
+            least[count], count = self.key(self.stored), count + 1
+        self.lanes = self.blocks * GROUPS + count
+        self.has_bad_entry |= bad != 0
+        return 0
+
+    def gather(self, limit: float) -> int:
+        """Put the places of the keys below the limit in ``found``. Returns how many there are."""
+        least, lanes = cython.address(self.least[0]), cython.address(self.low_lanes[0])
+        values, prices, factor = self.values, self.prices, self.factor
+        found, deep, low, count = cython.address(self.found[0]), self.blocks * GROUPS, 0, 0
+        for lane in range(deep):
+            lanes[low] = lane
+            low += least[lane] < limit
+        for index in range(low):
+            at = lanes[index] + (lanes[index] & -GROUPS) * (DEPTH - 1)
+            for _ in range(DEPTH):
+                found[count] = at
+                count, at = count + (values[at] * factor + prices[at] < limit), at + GROUPS
+        for lane in range(deep, self.lanes):
+            found[count] = lane + deep * (DEPTH - 1)
+            count += least[lane] < limit
+        return count
+
+    def low_key(self, rank: int) -> float:
+        """A key with about ``rank`` or more at or below it, and seldom over twice as many below."""
+        least = cython.address(self.least[0])
+        for group in range(GROUPS):
+            groups[group] = least[group]
+        for block in range(1, (self.lanes + GROUPS - 1) // GROUPS):
+            for group in range(GROUPS):
+                groups[group] = fmin(groups[group], least[block * GROUPS + group])
+        low, high = -INFINITY, INFINITY
+        for group in range(GROUPS):
+            if low < groups[group] <= high:
+                below = 0
+                for other in range(GROUPS):
+                    below += groups[other] < groups[group]
+                if below > rank:
+                    high = groups[group]
+                    continue
+                low = groups[group]
+                if below >= rank - 2:
+                    break
+        return low
+
+    def largest(self) -> float:
+        """The greatest size of a finite cost, leaving out the outside costs."""
+        for group in range(GROUPS):
+            most[group] = 0
+        with cython.nogil:
+            for row in range(self.height):
+                self.load(row)
+                first = 0
+                while first < self.stored:
+                    for group in range(min(GROUPS, self.stored - first)):
+                        size = fabs(self.values[first + group])
+                        size = size if size < INFINITY else 0
+                        most[group] = size if size > most[group] else most[group]
+                    first += GROUPS
+        size = 0
+        for group in range(GROUPS):
+            size = max(size, most[group])
+        return size * fabs(self.factor)
+
+    def count_dearest(self, row: int) -> int:
+        """How many of a row's entries have its greatest cost."""
+        self.load(row)
+        dearest, count = -INFINITY, 0
+        for at in range(self.stored):
+            dearest = fmax(self.cost(at), dearest)
+        for at in range(self.stored):
+            count += self.cost(at) == dearest
+        return count
+
+    def is_whole(self, scale: float) -> bool:
+        """Whether every stored number times ``scale`` is a whole number."""
+        broken = 0
+        with cython.nogil:
+            for row in range(self.height):
+                self.load(row)
+                for at in range(self.stored):
+                    scaled = self.values[at] * scale
+                    broken |= 0 if rint(scaled) == scaled else -1
+                if broken:
+                    break
+        return not broken
+
+
+def widen(values: Buffer, widened: Buffer, count: int) -> None:
+    for at in range(count):
+        widened[at] = values[at]

@@ -1,0 +1,79 @@
+cimport cython
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int32_t, int64_t
+
+from cutwater.kernels.support.buffers cimport prefetch
+from cutwater.kernels.topologies.cost_table cimport CostTable, fmax, fmin
+from cutwater.kernels.topologies.neighbours cimport NONE
+
+cdef enum:
+    # A list holds about 15 columns with this rank, and never more than LONGEST_LIST.
+    RANK = 10
+    LONGEST_LIST = 24
+    # A list that ties leave shorter than this is filled with tied columns.
+    SHORTEST_LIST = 6
+
+cdef double UNDERFLOW
+
+cdef struct Bidder:
+    double bound  # No column outside the list has a lower key.
+    double paid  # The cost of the column that it holds.
+    int32_t column
+    int32_t count  # Of its list.
+
+
+@cython.final
+cdef class Market:
+    cdef readonly CostTable table
+    cdef readonly object price_array, owner_array
+    cdef readonly Py_ssize_t rows, unmatched
+    cdef Bidder[::1] bidders
+    cdef double[::1] prices, costs
+    cdef int32_t[::1] owners, columns
+    cdef Py_ssize_t capacity
+    # What `choose` found: the place in the lists of the best column, its key, and the next key.
+    cdef Py_ssize_t best
+    cdef double best_key, second_key
+
+    cpdef int add_rows(self, Py_ssize_t rows) except -1
+    @cython.locals(bound=double, count=Py_ssize_t, at=Py_ssize_t, kept=Py_ssize_t)
+    cdef int relist(self, int32_t row) except -1 nogil
+    @cython.locals(least=double)
+    cpdef double floor(self)
+    @cython.locals(gap=double, size=double, row=int32_t)
+    cpdef tuple measure(self, double[::1] values, int32_t[::1] columns)
+
+    cdef inline void read_list(self, int32_t row) noexcept nogil:
+        cdef Py_ssize_t at, best = row * self.capacity
+        cdef double key, first = INFINITY, second = INFINITY, other
+        for at in range(best, best + self.bidders[row].count):
+            key = self.costs[at] + self.prices[self.columns[at]]
+            best = at if key < first else best
+            other = fmax(key, first)
+            first, second = fmin(key, first), fmin(other, second)
+        self.best, self.best_key = best, first
+        self.second_key = fmin(second, self.bidders[row].bound)
+
+    cdef inline void expect(self, int32_t row) noexcept nogil:
+        prefetch(&self.bidders[row])
+        prefetch(&self.costs[row * self.capacity])
+        prefetch(&self.costs[row * self.capacity] + 8)
+        prefetch(&self.columns[row * self.capacity])
+
+    cdef inline int choose(self, int32_t row) except -1 nogil:
+        self.read_list(row)
+        if self.best_key > self.bidders[row].bound:
+            self.relist(row)
+            self.read_list(row)
+        return self.table.steps.add(4 + self.bidders[row].count)
+
+    cdef inline double value(self, int32_t row) noexcept nogil:
+        return self.bidders[row].paid + self.prices[self.bidders[row].column]
+
+    cdef inline void release(self, int32_t row) noexcept nogil:
+        self.owners[self.bidders[row].column] = NONE
+        self.bidders[row].column = NONE
+        self.unmatched += 1
+
+    cdef inline void hold(self, int32_t row, int32_t column, double cost) noexcept nogil:
+        self.owners[column], self.bidders[row].column, self.bidders[row].paid = row, column, cost

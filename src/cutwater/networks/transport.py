@@ -1,0 +1,231 @@
+"""The cheapest way to ship supplies from the rows of a table to its columns."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from cutwater.engine.shipping import Shipping, ship
+from cutwater.errors import InfeasibleError, InputError, VerificationError, shown
+from cutwater.exact.amounts import Amounts, Number, infinities, no_amounts, number_text
+from cutwater.exact.claims import claimed
+from cutwater.exact.combining import added, common_kind, concatenate, dot
+from cutwater.exact.decimals import balanced, is_within, rounding_steps
+from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.cost_matrices import LINES, Costs, read_costs, read_limits
+from cutwater.inputs.handed import in_order
+from cutwater.networks.crowding import crowded_lines, too_crowded
+from cutwater.networks.flow_tables import as_table, entries_of
+from cutwater.networks.supply_problem import SupplyProblem
+from cutwater.proofs.handed import claimed_value, require_numbers
+from cutwater.proofs.numbers import Given
+from cutwater.proofs.shipping import Shipment, check_shipment
+from cutwater.results import Result, frozen, lazy
+
+
+def transport(
+    costs: object, supplies: object, demands: object, *, partial: bool = False
+) -> Transport:
+    """The cheapest way to ship each row's supply, and to meet each column's demand.
+
+    ``costs`` is the cost of one unit from each row to each column, in any form that ``assign``
+    takes. ``supplies`` and ``demands`` are each one number, a list, or a mapping from the labels.
+    Their totals must be equal. With ``partial`` they are upper limits instead, and as much as
+    possible is shipped at the least cost.
+
+    Returns a ``Transport``. Raises ``InputError`` for a bad argument. If no plan exists,
+    ``InfeasibleError`` names the rows that have too much. Time: it has no polynomial bound, but is
+    usually some tens of passes over the matrix.
+
+    >>> best = transport([[1, 4], [3, 2]], supplies=[5, 5], demands=[7, 3])
+    >>> best.cost, best.flows.tolist()
+    (17, [[5, 0], [2, 3]])
+    """
+    if not isinstance(partial, bool | np.bool_):
+        raise InputError(f"partial must be True or False, not {shown(partial)}")
+    table = read_costs(costs)
+    table.forbid_bad_entries()
+    stated = _Masses.of(table, supplies, demands, bool(partial))
+    masses = (stated.signed if partial else stated.balanced(table)).as_integers()
+    shipping = _ship(table, masses)
+    if not partial and shipping.left_over()[0].any():
+        masses, shipping = _ship_within_rounding(table, stated, masses, shipping)
+    rows, cols, amounts = shipping.entries
+    paid = (
+        dot(replace(masses, values=amounts), table.matrix.amounts(rows, cols)) / table.denominator
+    )
+    cost = no_amounts(common_kind({table.kind, masses.kind})).number(paid)
+    table = table.owned()
+    shipping = replace(shipping, matrix=shipping.matrix._replace(values=table.matrix.values))
+    return Transport(cost, paid, table, stated, masses, shipping)
+
+
+@dataclass(frozen=True, eq=False)
+class _Masses:
+    """The supplies, and then the demands with a minus sign; and how far each may move."""
+
+    signed: Amounts
+    steps: Amounts
+    is_partial: bool
+
+    @classmethod
+    def of(cls, costs: Costs, supplies: object, demands: object, is_partial: bool) -> _Masses:
+        sides = [
+            read_limits(supplies, costs, 0, "supply", "supplies"),
+            read_limits(demands, costs, 1, "demand", "demands"),
+        ]
+        for axis, side in enumerate(sides):
+            if side.infinite is not None:
+                name = shown(costs.names(axis)[int(np.argmax(side.infinite))])
+                raise InputError(
+                    f"the {('supply', 'demand')[axis]} of {LINES[axis]} {name} is infinite. For no "
+                    "limit, give it the other side's total, and pass partial=True"
+                )
+        signed = concatenate(sides[0], sides[1].arranged(np.negative))
+        steps = np.zeros(len(signed.values))
+        if not is_partial and signed.kind is not int:
+            steps = np.concatenate([rounding_steps(side).values * _leeway(side) for side in sides])
+        return cls(signed, Amounts(steps, kind=float), is_partial)
+
+    def balanced(self, costs: Costs) -> Amounts:
+        """With equal totals. Each mass moves by about the least share of its step that suffices."""
+        if not (total := self.signed.total()):
+            return self.signed
+        if abs(total) <= (slack := self.steps.total()):
+            shift = min(int(slack / abs(total)).bit_length() - 1, 60)
+            steps = replace(self.steps, values=np.ldexp(self.steps.values, -shift))
+            steps = steps if abs(total) <= steps.total() else self.steps
+            return replace(balanced(self.signed, total, steps), kind=self.signed.kind)
+        supplied = self.signed[: costs.count(0)].total()
+        one, other = (
+            number_text(self.signed.number(side)) for side in (supplied, supplied - total)
+        )
+        raise InfeasibleError(
+            f"the supplies add up to {one}, but the demands to {other}. To ship as much as "
+            "possible, pass partial=True",
+            frozenset(costs.names(int(total < 0))),
+            self.signed.number(abs(total)),
+        )
+
+
+def _leeway(masses: Amounts) -> int:
+    """By how many steps each may move. Masses are often shares of a total that was itself rounded.
+
+    A sum of n floats errs by up to n steps. Narrow floats get less, as theirs are large.
+    """
+    return 4 + (len(masses.values) if masses.float_type is float else 0)
+
+
+def _ship(costs: Costs, masses: Amounts) -> Shipping:
+    height = costs.count(0)
+    return ship(costs.matrix, masses.values[:height], -masses.values[height:])
+
+
+def _ship_within_rounding(
+    costs: Costs, stated: _Masses, masses: Amounts, failed: Shipping
+) -> tuple[Amounts, Shipping]:
+    """Forbidden entries left something over. See if rounding explains that, or else say why."""
+    short = replace(masses, values=failed.left_over()[0]).total()
+    if short <= 2 * stated.steps.total():
+        rows, cols = (ends.astype(np.int32) for ends in costs.matrix.allowed())
+        arcs = Arcs(rows, cols + costs.count(0), infinities(len(rows)), len(masses.values))
+        with suppress(InfeasibleError):
+            changes = SupplyProblem.of(arcs, stated.signed).least_changes(
+                stated.steps, stated.steps
+            )
+            masses = replace(added(stated.signed, changes), kind=masses.kind).as_integers()
+            return masses, _ship(costs, masses)
+    lines = crowded_lines(failed, 0)
+    amounts = masses.number(masses[lines[0]].total()), masses.number(short)
+    raise too_crowded(costs, 0, lines, "plan", *amounts)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Transport(Result):
+    """A cheapest plan of shipments, and the prices that prove it. ``cost`` is its total.
+
+    >>> best = transport([[1, 4]], supplies=[5], demands=[3, 3], partial=True)
+    >>> best.flows.tolist(), best.unused.tolist(), best.unmet.tolist()
+    ([[3, 2]], [0], [0, 1])
+    """
+
+    cost: Number
+    _exact_cost: Fraction
+    _costs: Costs
+    _stated: _Masses
+    _masses: Amounts
+    _shipping: Shipping
+
+    @lazy
+    def flows(self) -> Any:
+        """What each row ships to each column, in the shape and the container of the costs."""
+        rows, cols, amounts = self._shipping.entries
+        return as_table(self._costs, rows, cols, replace(self._masses, values=amounts))
+
+    @lazy
+    def prices(self) -> tuple[Any, Any]:
+        """The proof: a price for each row, and one for each column, as arrays or as dicts by label.
+
+        A row's and a column's add up to at most the cost between them, and to just that cost where
+        anything is shipped. A row with stock left, or a column that goes short, has the highest
+        price of its side. The highest price of a row is 0.
+        """
+        rows, cols = (self._by_line(axis, part) for axis, part in enumerate(self._exact_prices()))
+        return rows, cols
+
+    @lazy
+    def unused(self) -> Any:
+        """What each row does not ship, as an array or as a dict by label."""
+        return self._by_line(0, replace(self._masses, values=self._shipping.left_over()[0]))
+
+    @lazy
+    def unmet(self) -> Any:
+        """What each column does not get, as an array or as a dict by label."""
+        return self._by_line(1, replace(self._masses, values=self._shipping.left_over()[1]))
+
+    def verify(self) -> None:
+        """Raise ``VerificationError`` unless the flows are legal and the prices prove them best."""
+        costs, masses, stated = self._costs, self._masses, self._stated
+        if not is_within(masses, stated.signed, stated.steps):
+            raise VerificationError("the numbers that were solved are not those that were given")
+        (rows, cols, amounts), prices = self._shipping.entries, self._exact_prices()
+        scale = prices[0].denominator // costs.denominator
+        left = check_shipment(
+            costs.for_checker(),
+            masses.values[: costs.count(0)],
+            -masses.values[costs.count(0) :],
+            Shipment(rows, cols, amounts, masses.denominator),
+            claimed_value(self.cost, self._exact_cost),
+            (Given(prices[0].values, scale), Given(prices[1].values, scale)),
+        )
+        if not stated.is_partial and (left[0].any() or left[1].any()):
+            raise VerificationError("not every supply is shipped")
+        flows = claimed(replace(masses, values=amounts))
+        require_numbers(entries_of(self.flows, costs, rows, cols), flows, "flows")
+        for axis, what in enumerate(("unused", "unmet")):
+            keys = None if costs.labels is None else costs.names(axis)
+            exact = claimed(replace(masses, values=left[axis]))
+            require_numbers(in_order(getattr(self, what), keys, what), exact, what)
+            require_numbers(
+                in_order(self.prices[axis], keys, "prices"), claimed(prices[axis]), "prices"
+            )
+
+    def __repr__(self) -> str:
+        return f"<Transport of cost {number_text(self.cost)}>"
+
+    def _exact_prices(self) -> list[Amounts]:
+        (rows, scale), (cols, _) = self._shipping.prices
+        top, costs = rows.max() if len(rows) else 0, self._costs
+        return [
+            Amounts(part, scale * costs.denominator, costs.kind)
+            for part in (rows - top, cols + top)
+        ]
+
+    def _by_line(self, axis: int, amounts: Amounts) -> Any:
+        if self._costs.labels is None:
+            return frozen(amounts.numbers())
+        return dict(zip(self._costs.names(axis), amounts.numbers().tolist(), strict=True))
