@@ -47,7 +47,7 @@ def test_writing_through_what_is_handed_out_reaches_no_kernel(capacity):
     net = Network([0, 1], [1, 2], [capacity] * 2)
     flow = max_flow(net, 0, 2)
     for array in (net.tails, net.heads, net.capacities, flow.flows):
-        array.base.base[0] = -(10**9)
+        array.base.obj[0] = -(10**9)
     assert max_flow(net, 0, 2).value == capacity
     assert flow.paths() == [([0, 1, 2], capacity)]
 

@@ -45,6 +45,8 @@ RESULTS = {
         "size",
         ["left_cover", "right_cover", "pairs"],
     ),
+    "assignment": (lambda table, *_: cutwater.assign(table), "cost", ["pairs"]),
+    "transport": (lambda table, *_: cutwater.transport(table, 2, 2), "cost", ["flows", "unmet"]),
     "independent": (
         lambda table, flags, *_: cutwater.max_independent_set(flags, table[0]),
         "value",

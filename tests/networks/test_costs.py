@@ -293,3 +293,25 @@ def test_capacities_that_nearly_tie(family, size, seed):
     open_arcs = heads != np.flatnonzero(supplies < 0)[0]
     with pytest.raises(InfeasibleError):
         min_cost_flow(Network(tails, heads, capacities * open_arcs, costs=costs), supplies)
+
+
+@pytest.mark.parametrize("shape", ["assignment", "transport", "infeasible"])
+@pytest.mark.parametrize("unit", [1, 2**38, 0.1])
+def test_networks_that_are_tables(shape, unit):
+    """Shuffled and with parallel arcs, and enough of them for the solvers of tables to run."""
+    rng = np.random.default_rng(7)
+    tails, heads = rng.integers(0, 60, (2, 3000))
+    supplies = np.full(60, 3) if shape == "assignment" else rng.integers(1, 9, 60)
+    heads = 60 + (heads // 2 if shape == "infeasible" else heads)
+    supplies, costs = np.append(supplies, -rng.permutation(supplies)), rng.integers(-9, 99, 3000)
+    net = Network(tails, heads, 9, 120, costs=costs * unit)
+    if shape == "infeasible":
+        with pytest.raises(InfeasibleError):
+            min_cost_flow(net, supplies)
+        return
+    graph = nx.MultiDiGraph()
+    graph.add_nodes_from((node, {"demand": -supply}) for node, supply in enumerate(supplies))
+    graph.add_weighted_edges_from(zip(tails, heads, costs, strict=True), capacity=9)
+    best = min_cost_flow(net, supplies)
+    best.verify()
+    assert best.cost == pytest.approx(nx.min_cost_flow_cost(graph) * unit, rel=1e-12)

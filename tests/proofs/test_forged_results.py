@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import cutwater
@@ -47,6 +48,8 @@ def every_result(names, unit):
     projects = nx.DiGraph([("app", "db"), ("ads", "db")])
     worth = {"app": 5 * unit, "db": -2 * unit, "ads": -unit}
     nx.set_node_attributes(projects, worth, "weight")
+    table = np.array([[1, 4, 2], [3, 9, 8]], object) * unit
+    table = pd.DataFrame(table, ["ann", "bo"], [*"xyz"]) if names == "table" else table
     named = {
         "numbers": [],
         "table": [
@@ -66,6 +69,8 @@ def every_result(names, unit):
         cutwater.max_flow_values(net, [ends, ends[::-1], (name("a"), name("b"))]),
         cutwater.min_cost_flow(net, {ends[0]: 6 * unit, ends[1]: -6 * unit}),
         cutwater.min_cost_max_flow(net, *ends),
+        cutwater.assign(table, unassigned=9 * unit),
+        cutwater.transport(table, [2 * unit, 3 * unit], 2 * unit, partial=True),
         cutwater.global_min_cut(ring),
         tree,
         tree.min_cut(*(ring.names or [0, 1])[:2]),
@@ -91,6 +96,8 @@ PROVED = {
     "MinCut": f"{CUT} nodes",
     "MinCostFlow": "cost flows prices tolls",
     "MinCostMaxFlow": "cost flows prices tolls value cut",
+    "Assignment": "cost pairs",
+    "Transport": "cost flows prices unused unmet",
     "GlobalCut": CUT,
     "TreeCut": CUT,
     "CutTree": "edges",
@@ -119,6 +126,8 @@ def forgeries(part):
             )
             yield wrong
         yield part[:-1] if part.size else np.zeros(1, int)
+    elif isinstance(part, pd.DataFrame):
+        yield from (part + 1, part.iloc[::-1], part.set_axis(part.index[::-1]))
     elif isinstance(part, dict):
         for key in (min(part), max(part)):
             yield part | {key: part[key] + 1}

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from cutwater.engine.costs.bipartite import start_from_table
 from cutwater.engine.costs.state import COST_BITS, CostProblem, CostState, network_simplex
 from cutwater.engine.flow.sampling import sample_of
 from cutwater.kernels.solvers.cost_scaling import Scaling
@@ -40,7 +41,11 @@ _UNIT_BITS = 16  # Costs are scaled up to about this, so that tolerances are who
 def solve_costs(task: CostProblem) -> CostState:
     state, arcs, nodes = CostState(task), len(task.tails), len(task.excess)
     is_dense = arcs > DENSE * nodes
-    if arcs < FEW_ARCS or (is_dense and task.excess.all()):
+    if arcs >= FEW_ARCS and start_from_table(state):
+        if not state.is_optimal():
+            network_simplex(state, below=1)
+        return state
+    if arcs < FEW_ARCS:
         network_simplex(state)
         return state
     sizes = np.sort(abs(task.costs[sample_of(arcs)]))
@@ -50,9 +55,7 @@ def solve_costs(task: CostProblem) -> CostState:
     typical = int(sizes[len(sizes) * 7 // 8] if len(sizes) else state.dearest).bit_length()
     finer = max(min(_UNIT_BITS - typical, COST_BITS - (state.dearest * nodes).bit_length()), 0)
     graph = Priced(state.prices, state.excess, stranded := np.zeros_like(state.excess))
-    # Lower each capacity to the one supply that its arc can carry. Spare room would split supplies.
-    is_narrowed = not is_dense and _is_assignment(task.excess) and _has_wide_arcs_across(task)
-    capacities = np.full(arcs, task.excess.max()) if is_narrowed else task.capacities[kept]
+    capacities = task.capacities[kept]
     graph.insert(task.tails[kept], task.heads[kept], task.costs[kept] << finer, capacities)
     senders, takers = (int(np.count_nonzero(sign * task.excess > 0)) for sign in (1, -1))
     has_few_terminals = FEW_TERMINALS * senders * takers < min(arcs, KEPT * nodes)
@@ -62,16 +65,11 @@ def solve_costs(task: CostProblem) -> CostState:
         scaling = Scaling(graph, StepCounter())
         for bits in _phases(state.dearest.bit_length() + finer, typical + finer, tolerance):
             scaling.refine(bits)
-        if _is_assignment(task.excess):
-            is_solved = _by_paths(graph, state, first_look=1)
     flows = state.flows[kept]
     graph.read_flows(flows)
     state.flows[kept] = flows
     state.excess += stranded
     state.prices >>= finer
-    if is_narrowed:  # The arcs in use are not really full, so each must cost just its gap in price.
-        used = np.flatnonzero(flows)
-        state.prices[task.tails[used]] = state.prices[task.heads[used]] - task.costs[used]
     if is_dense or not is_solved or stranded.any():
         network_simplex(state, below=1 + (NEAR << tolerance >> finer))
     return state
@@ -125,16 +123,3 @@ def _by_paths(graph: Priced, state: CostState, first_look: float = FIRST_LOOK) -
             return False
         steps, spent = spent / 2, 1.5 * spent
     return True
-
-
-def _is_assignment(excess: Array) -> bool:
-    """Whether all supplies and demands have one size. Simplex pivots are then mostly degenerate."""
-    return bool(abs(excess).min() == abs(excess).max() > 0)
-
-
-def _has_wide_arcs_across(task: CostProblem) -> bool:
-    """Whether every arc has room for a whole excess and leads to a deficit, and some are wider."""
-    tails, heads, _, capacities, excess = task
-    if not capacities.min() >= excess.max() < capacities.max():
-        return False
-    return bool(excess[tails].min() > 0 > excess[heads].max())

@@ -48,6 +48,12 @@ class CostState(State):
     def stranded(self) -> int:
         return sum_of_positives(self.excess)
 
+    def is_optimal(self) -> bool:
+        reduced, capacities = self.reduced_costs(), self.task.capacities
+        gains, used = np.flatnonzero(reduced < 0), np.flatnonzero(self.flows != 0)
+        has_room = self.flows[gains] < capacities[gains]
+        return not (self.excess.any() or has_room.any() or (reduced[used] > 0).any())
+
     def reduced_costs(self) -> Array:
         tails, heads, costs, *_ = self.task
         reduced = costs.copy()

@@ -22,10 +22,11 @@ from cutwater.results import Array
 # An auction takes about this many steps for each row, and reads each row about so many times.
 # Half or twice these measure alike. Below the least budget, it saves less than it takes to start.
 AUCTION_STEPS, AUCTION_READS, LEAST_BUDGET = 300, 3, 30_000
+EXACT_BIDS = 4  # For each row, before any search. They cost less than the searches that they save.
 LOOKS = 8  # How often, within that budget, the Hungarian method's progress is judged.
 # The first tolerance is this far below a typical gap between costs. Each next one falls by FALL.
 # The last is this far below the gap between a row's two best columns.
-FIRST, FALL, LAST = 8, 6, 3
+FIRST, FALL, LAST = 4, 6, 3
 LEFT_OVER = 0.004  # The last few rows of a phase would take most of its bids.
 MOST_BIDS = 100  # For each row in a phase. Only a table with no assignment comes near it.
 
@@ -68,11 +69,12 @@ def _in_stages(stage: Stage) -> Array:
             return chosen
         # Rows can exchange columns only within a strong component, and one row is no exchange.
         groups = strong_components(exchanges(market, doubt.window), height + 1)
-        if groups.max() == height:
+        if groups[groups.argmax()] == height:
             return chosen
-        rows = np.flatnonzero(np.bincount(groups)[groups[:-1]] > 1)
-        both, is_wide = (groups, groups[market.owner_array]), stage.table.width > height
-        stage = stage.next(doubt, rows, values, market.price_array, both, is_wide)
+        rows = (np.bincount(groups)[groups[:-1]] > 1).nonzero()[0]
+        both = groups, groups[market.owner_array]
+        ties = stage.near_ties(doubt, rows, values, market.price_array, both)
+        stage = stage.next(doubt, ties, has_free_columns=stage.table.width > height)
 
 
 def solve_market(table: CostTable) -> Market:
@@ -80,12 +82,15 @@ def solve_market(table: CostTable) -> Market:
     market, width = Market(table), table.width
     if table.has_bad_entry:
         raise BadEntry
-    hungarian = Hungarian(market)
+    hungarian, auction = Hungarian(market), Auction(market)
+    spread = auction.typical_gap(False)
+    auction.release(0)
+    auction.bid(0, spread, 0, EXACT_BIDS * table.height)
     # An auction needs a dummy row for each free column, and each dummy reads every price.
     reads = AUCTION_READS * table.entries // table.height + 2 * (width - table.height)
     if not _by_paths(hungarian, market, LEAST_BUDGET + width * (AUCTION_STEPS + reads)):
         market.add_rows(width)
-        _hold_auction(market)
+        _hold_auction(auction, market, spread)
         hungarian.solve(2**62)
     if hungarian.crowded:
         raise Crowded(*hungarian.crowded)
@@ -102,9 +107,7 @@ def _by_paths(hungarian: Hungarian, market: Market, budget: int) -> bool:
     return True
 
 
-def _hold_auction(market: Market) -> None:
-    auction = Auction(market)
-    most = auction.typical_gap(False)
+def _hold_auction(auction: Auction, market: Market, most: float) -> None:
     tolerance, left = most / FIRST, int(LEFT_OVER * market.rows)
     while tolerance > most * 2**-30:
         auction.release(tolerance)

@@ -188,7 +188,7 @@ def denominator_of(values: Array) -> int:
 
 def _remainders(values: Array, shift: int) -> Array:
     if values.dtype.kind == "f":
-        units = np.clip(as_floats(values, shift), -(2.0**53), 2.0**53)
+        units = np.minimum(np.maximum(as_floats(values, shift), -(2.0**53)), 2.0**53)
         units -= np.rint(units)
         return units
     if values.dtype != object and shift < 63:

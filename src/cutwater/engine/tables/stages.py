@@ -39,6 +39,16 @@ class Doubt(NamedTuple):
         return cls(unit, 2 * (rows + 3) * unit)
 
 
+class Ties(NamedTuple):
+    """A sparse table of reduced ``costs`` in some ``rows``, at these rounded ``prices``."""
+
+    rows: Array
+    prices: Array
+    starts: Array
+    columns: Array
+    costs: Array
+
+
 class Stage(NamedTuple):
     """A ``table`` in units of ``2**exponent``, and the original ``rows`` and ``cols`` that it has.
 
@@ -67,23 +77,21 @@ class Stage(NamedTuple):
             return False
         return values.dtype != object or all(type(value) is int for value in values)
 
-    def next(
-        self,
-        doubt: Doubt,
-        rows: Array,
-        values: Array,
-        prices: Array,
-        groups: tuple[Array, Array],
-        has_free_columns: bool = False,
-    ) -> Stage:
-        """The stage of the near ties in these rows. ``values`` are the rows' best keys.
+    def near_ties(
+        self, doubt: Doubt, rows: Array, values: Array, prices: Array, groups: tuple[Array, Array]
+    ) -> Ties:
+        """The entries of these rows that may be needed. ``values`` are the rows' best keys.
 
-        An entry is kept only if its row and its column are in one of the ``groups``.
+        An entry counts only if its row and its column are in the same one of the ``groups``.
         """
         unit, window = doubt
+        values, prices = np.rint(values / unit) * unit, np.rint(prices / unit) * unit
+        return Ties(rows, prices, *near_ties(self.table, rows, values, prices, window, *groups))
+
+    def next(self, doubt: Doubt, ties: Ties, has_free_columns: bool = False) -> Stage:
+        """The stage that has only these entries. It takes over their arrays."""
+        (unit, window), (rows, prices, starts, columns, costs) = doubt, ties
         shift = self.exponent + math.frexp(unit)[1] - 1
-        values, prices = (np.rint(numbers / unit) * unit for numbers in (values, prices))
-        starts, columns, costs = near_ties(self.table, rows, values, prices, window, *groups)
         # To leave a column free loses its price. A loss beyond the window is as good as any more.
         rewards = np.minimum(prices - prices.min(), 2 * window) * (has_free_columns / unit)
         rows = rows if self.rows is None else self.rows[rows]
@@ -99,7 +107,7 @@ class Stage(NamedTuple):
             block = costs[ends[0] : ends[-1]]
             block[:] = np.rint(block / unit - rests) - rewards[some] + rests
             is_used[some], denominator = True, math.lcm(denominator, common)
-        numbers, cols = np.cumsum(is_used, dtype=np.int32) - np.int32(1), cols[is_used]
+        numbers, cols = is_used.cumsum() - 1, cols[is_used]
         for first in range(0, len(columns), BLOCK):
             columns[first : first + BLOCK] = numbers[columns[first : first + BLOCK]]
         table = CostTable(costs, len(rows), len(cols), 1.0, starts, columns)

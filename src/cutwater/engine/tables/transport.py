@@ -40,14 +40,21 @@ def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> Tree:
     cols, nodes = matrix.cols + 1, matrix.height + matrix.cols + 1
     every, groups = np.arange(matrix.height + 1), np.zeros(nodes, np.int32)
     while not stage.is_decided(doubt):
-        prices = np.asarray(simplex.tree.prices) * -doubt.unit
-        stage = stage.next(doubt, every, prices[cols:], prices[:cols], (groups, groups))
-        if stage.table.entries == nodes:  # Nothing but the tree is left.
+        prices = simplex.prices()
+        ties = stage.near_ties(doubt, every, prices[cols:], prices[:cols], (groups, groups))
+        if len(ties.costs) == nodes:  # Nothing but the tree is left.
             break
+        stage = stage.next(doubt, ties)
         doubt = _doubt_of(stage.table)
         simplex.set_costs(stage.table, doubt.unit)
         simplex.solve()
-    return _read(simplex, cols, bits)
+    return _read(simplex, bits)
+
+
+def rough_tree(table: CostTable, supplies: Array, demands: Array) -> tuple[Tree, Array]:
+    """The best tree for rounded costs, and its prices: those of the columns, then the rows'."""
+    simplex, _, bits = _solve_roughly(table, supplies, demands)
+    return _read(simplex, bits), simplex.prices()
 
 
 def _doubt_of(table: CostTable, outside: float = 0) -> Doubt:
@@ -91,8 +98,7 @@ def _offer_from_coarser(
         np.add.reduceat(amounts[order], np.arange(0, len(order), GROUP), dtype=object)
         for amounts, order in ((supplies, rows), (demands, cols))
     )
-    rough, _, bits = _solve_roughly(coarse, *totals)
-    tree, members = _read(rough, coarse.width, bits), np.arange(GROUP)
+    tree, members = rough_tree(coarse, *totals)[0], np.arange(GROUP)
     ones = (GROUP * tree.rows[:, None] + members).repeat(GROUP, axis=1)
     others = np.tile(GROUP * tree.cols[:, None] + members, GROUP)
     is_real = (ones < len(rows)) & (others < len(cols))
@@ -101,12 +107,10 @@ def _offer_from_coarser(
     )
 
 
-def _read(simplex: Transport, cols: int, bits: int) -> Tree:
-    parents = np.asarray(simplex.tree.nodes)["parent"][:-1]
-    children = np.arange(len(parents))
-    amounts = simplex.flows.numbers(len(parents))[np.asarray(simplex.tree.arc)[:-1]]
-    ends = np.maximum(children, parents) - cols, np.minimum(children, parents)
-    return Tree(*ends, (amounts + (1 << bits - 1)) >> bits)
+def _read(simplex: Transport, bits: int) -> Tree:
+    rows, cols, places = np.empty((3, len(simplex.flows.table) - 1), np.int64)
+    simplex.read(rows, cols, places)
+    return Tree(rows, cols, (simplex.flows.numbers(len(places))[places] + (1 << bits - 1)) >> bits)
 
 
 def _first_flows(supplies: Array, demands: Array) -> tuple[ExactArray, int]:

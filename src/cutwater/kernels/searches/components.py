@@ -15,9 +15,11 @@ if not cython.compiled:
 
 def strong_components(graph: Adjacency, nodes: int) -> Buffer:
     """The number of each node's component. No arc leads to a higher one."""
-    component = result = np.full(nodes, NONE, np.int32)
-    found, low, current = zero_int32s(nodes), zero_int32s(nodes), zero_int32s(nodes)
-    path, waiting, steps = zero_int32s(nodes), zero_int32s(nodes), StepCounter()
+    component = result = np.empty(nodes, np.int32)
+    component[:], size = NONE, len(component)
+    found = zero_int32s(5 * size)  # One allocation, which matters on small graphs.
+    low, current, steps = found[size:], found[2 * size :], StepCounter()
+    path, waiting = found[3 * size :], found[4 * size :]
     top = count = clock = 0
     with cython.nogil:
         for root in range(nodes):

@@ -25,12 +25,13 @@ if not cython.compiled:
 class Auction:
     def __init__(self, market: Market) -> None:
         self.market = market
-        self.waiting = Queue(self.market.rows)
+        self.waiting = Queue(self.market.table.width)
 
     def release(self, tolerance: float) -> int:
         """Each row gives up its column, unless that is within the tolerance of its best."""
         market = self.market
         with cython.nogil:
+            self.waiting.clear()
             for row in range(market.rows):
                 if market.bidders[row].column != NONE:
                     market.choose(row)

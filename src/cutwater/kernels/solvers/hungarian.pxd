@@ -2,18 +2,15 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
 
+from cutwater.kernels.support.floats cimport as_double, ordered
 from cutwater.kernels.support.heap cimport Heap
-from cutwater.kernels.topologies.market cimport Market
+from cutwater.kernels.topologies.market cimport LONGEST_LIST, Market
 from cutwater.kernels.topologies.neighbours cimport NONE
 
 cdef struct Label:
     double distance
     double cost  # Of the entry by which the search came.
     int32_t row
-
-cdef union Bits:
-    double real
-    int64_t whole
 
 
 @cython.final
@@ -30,15 +27,13 @@ cdef class Hungarian:
 
     @cython.locals(row=int32_t, is_stuck=cython.bint, limit=int64_t)
     cpdef bint solve(self, int64_t budget) except -1
-    @cython.locals(node=int32_t, has_dummy=cython.bint, bits=Bits)
+    @cython.locals(node=int32_t, has_dummy=cython.bint)
     cdef bint search(self, int32_t start) except -1 nogil
-    @cython.locals(at=Py_ssize_t)
+    @cython.locals(nearer=int32_t[LONGEST_LIST], count=Py_ssize_t)
     cdef int scan(self, int32_t row) except -1 nogil
     cdef int scan_rest(self, int32_t row) except -1 nogil
     cdef inline void reach(
         self, int32_t column, double distance, int32_t row, double cost
     ) noexcept nogil
-    @cython.locals(bits=Bits)
-    cdef inline void wait(self, int32_t node, double distance) noexcept nogil
     @cython.locals(column=int32_t)
     cdef void augment(self) noexcept nogil

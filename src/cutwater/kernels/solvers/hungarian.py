@@ -15,15 +15,14 @@ import numpy as np
 from cutwater.kernels.support.buffers import zero_bytes, zero_doubles, zero_int32s
 
 if not cython.compiled:
-    from typing import Any
-
     from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.floats import as_double, ordered
     from cutwater.kernels.support.heap import Heap
     from cutwater.kernels.topologies.market import Market
     from cutwater.kernels.topologies.neighbours import NONE
 
     INFINITY: float
-    bits: Any
+    nearer: list[int]
 
 LABEL = np.dtype([("distance", float), ("cost", float), ("row", np.int32)], align=True)
 
@@ -65,14 +64,14 @@ class Hungarian:
             self.market.hold(start, node, self.market.costs[self.market.best])
             self.market.unmatched -= 1
             return True
-        self.radius, self.shortest, self.bases[start] = 0, INFINITY, -self.market.best_key
+        self.radius, self.shortest, self.bases[start] = 0.0, INFINITY, -self.market.best_key
         has_dummy = start >= self.market.table.height
         self.scan(start)
         while self.heap.length:
-            bits.whole = self.heap.entries[1].key
-            if bits.real >= self.shortest:
+            self.radius = as_double(self.heap.entries[1].key)
+            if self.radius >= self.shortest:
                 break
-            self.radius, node = bits.real, self.heap.take()
+            node = self.heap.take()
             if node >= self.width:
                 self.scan_rest(node - self.width)
                 continue
@@ -87,17 +86,19 @@ class Hungarian:
         return True
 
     def scan(self, row: int) -> int:
-        base, first = self.bases[row], row * self.market.capacity
-        prices, columns = (
-            cython.address(self.market.prices[0]),
-            cython.address(self.market.columns[0]),
-        )
-        for at in range(first, first + self.market.bidders[row].count):
-            cost, column = self.market.costs[at], columns[at]
-            self.reach(column, base + (cost + prices[column]), row, cost)
+        base, first, count = self.bases[row], row * self.market.capacity, 0
+        costs = cython.address(self.market.costs[first])
+        columns = cython.address(self.market.columns[first])
+        for at in range(self.market.bidders[row].count):  # With no branch, as few are nearer.
+            distance = base + (costs[at] + self.market.prices[columns[at]])
+            nearer[count] = at
+            count += (distance < self.labels[columns[at]].distance) & (distance < self.shortest)
+        for index in range(count):
+            cost, column = costs[nearer[index]], columns[nearer[index]]
+            self.reach(column, base + (cost + self.market.prices[column]), row, cost)
         rest = max(base + self.market.bidders[row].bound, self.radius)
         if rest < self.shortest:
-            self.wait(self.width + row, rest)
+            self.heap.lower(self.width + row, ordered(rest))
         return self.market.table.steps.add(40 + 4 * self.market.bidders[row].count)
 
     def scan_rest(self, row: int) -> int:
@@ -125,11 +126,7 @@ class Hungarian:
                 self.shortest, self.end = distance, column
             else:
                 self.market.expect(self.market.owners[column])
-                self.wait(column, distance)
-
-    def wait(self, node: int, distance: float) -> None:
-        bits.real = distance  # Floats that are not negative have the order of their bits.
-        self.heap.lower(node, bits.whole)
+                self.heap.lower(column, ordered(distance))
 
     def augment(self) -> None:
         column = self.end

@@ -16,7 +16,7 @@ cdef enum:
 @cython.final
 cdef class Transport:
     cdef CostTable table
-    cdef readonly Basis tree
+    cdef Basis tree
     cdef readonly ExactArray flows
     cdef Arc[::1] arcs
     cdef double[::1] column_prices
@@ -28,6 +28,7 @@ cdef class Transport:
     cpdef int set_costs(self, CostTable table, double unit) except -1
     cpdef int offer(self, const Py_ssize_t[::1] rows, const Py_ssize_t[::1] columns) except -1
     cpdef int solve(self) except -1
+    cpdef int read(self, int64_t[::1] rows, int64_t[::1] columns, int64_t[::1] places) except -1
     @cython.locals(arc=int32_t, block=Py_ssize_t, cursor=Py_ssize_t)
     cdef int pivot_listed(self, int64_t most) except -1 nogil
     @cython.locals(kept=Py_ssize_t, mean=double, arc=Arc)

@@ -113,6 +113,17 @@ class Transport:
             self.pivot(arcs[arc])
         return 0
 
+    def read(self, rows: Buffer, columns: Buffer, places: Buffer) -> int:
+        """The entry above each node but the root, and the place of its amount in ``flows``."""
+        for node in range(self.tree.root):
+            parent, places[node] = self.tree.nodes[node].parent, self.tree.arc[node]
+            rows[node], columns[node] = max(node, parent) - self.cols, min(node, parent)
+        return 0
+
+    def prices(self) -> Buffer:
+        """The price of each column, and then each row's best key."""
+        return np.asarray(self.tree.prices) * -self.unit
+
     def drop_dear_arcs(self) -> None:
         prices = cython.address(self.tree.prices[0])
         while self.listed > LISTED_PER_NODE * len(self.tree.nodes):

@@ -1,4 +1,4 @@
-"""Rounds floats to whole units in one pass."""
+"""Rounds floats to whole units in one pass. The ``.pxd`` also has quick ways to compare them."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ if not cython.compiled:
 
     fmax: Callable[[float, float], float]
     fmin: Callable[[float, float], float]
+    lesser: Callable[[float, float], float]
+    greater: Callable[[float, float], float]
+    ordered: Callable[[float], int]
+    as_double: Callable[[int], float]
 
 
 def round_floats(values: Buffer, shift: int, ceiling: float, units: Buffer) -> int:

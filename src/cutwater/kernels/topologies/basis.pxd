@@ -11,9 +11,9 @@ cdef struct Branch:
 
 @cython.final
 cdef class Basis:
-    cdef readonly Branch[::1] nodes
-    cdef readonly int32_t[::1] arc, after, before
-    cdef readonly int64_t[::1] prices
+    cdef Branch[::1] nodes
+    cdef int32_t[::1] arc, after, before
+    cdef int64_t[::1] prices
     cdef int32_t root
 
     cdef void hang(

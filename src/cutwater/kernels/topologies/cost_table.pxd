@@ -3,12 +3,14 @@ from libc.math cimport INFINITY, fabs, rint
 from libc.stdint cimport int32_t, int64_t
 
 from cutwater.kernels.support.buffers cimport prefetch
+from cutwater.kernels.support.floats cimport greater, lesser
 from cutwater.kernels.support.steps cimport StepCounter
 
 cdef enum:
     # A block of a row has so many lanes, each of which takes every 16th key, to this depth.
     GROUPS = 16
     DEPTH = 8
+    BLOCK_SIZE = GROUPS * DEPTH
     LOOK_AHEAD = 512  # In numbers. A row that is read again has seldom stayed in the cache.
 
 ctypedef fused Stored:
@@ -37,7 +39,7 @@ cdef class CostTable:
     cdef const double* values
     cdef const double* prices
     cdef const int32_t* places
-    cdef Py_ssize_t stored, length, blocks, lanes
+    cdef Py_ssize_t stored, length, blocks, lanes, groups
     cdef double outside_cost
     cdef int32_t outside_column
 
@@ -45,12 +47,12 @@ cdef class CostTable:
     cdef int load(self, Py_ssize_t row) except -1 nogil
     @cython.locals(
         groups=double[GROUPS], bad=int64_t, count=Py_ssize_t, lane=Py_ssize_t, step=Py_ssize_t,
-        low=double, total=double,
+        low=double, total=double, first=Py_ssize_t,
     )
     cdef int price(self, Py_ssize_t row, const double* prices) except -1 nogil
-    @cython.locals(count=Py_ssize_t, low=Py_ssize_t, deep=Py_ssize_t, at=Py_ssize_t)
+    @cython.locals(count=Py_ssize_t, low=Py_ssize_t, deep=Py_ssize_t, at=Py_ssize_t, first=Py_ssize_t)
     cdef Py_ssize_t gather(self, double limit) noexcept nogil
-    @cython.locals(groups=double[GROUPS], below=int64_t, low=double, high=double)
+    @cython.locals(minima=double[GROUPS], below=int64_t, low=double, high=double)
     cdef double low_key(self, int rank) noexcept nogil
     @cython.locals(most=double[GROUPS], first=Py_ssize_t, size=double)
     cpdef double largest(self) except -1
@@ -72,12 +74,3 @@ cdef class CostTable:
 
 
 cdef inline void widen(const Stored* values, double* widened, Py_ssize_t count) noexcept nogil
-
-
-# The C library's own are calls on some machines, as they must treat NaN in a special way.
-cdef inline double fmin(double one, double other) noexcept nogil:
-    return one if one < other else other
-
-
-cdef inline double fmax(double one, double other) noexcept nogil:
-    return one if one > other else other

@@ -20,22 +20,26 @@ if not cython.compiled:
     from collections.abc import Callable
 
     from cutwater.kernels.support.buffers import Buffer, prefetch
+    from cutwater.kernels.support.floats import greater, lesser
     from cutwater.kernels.support.steps import StepCounter
 
     GROUPS: int
     DEPTH: int
+    BLOCK_SIZE: int
     LOOK_AHEAD: int
     INFINITY: float
     fabs: Callable[[float], float]
     rint: Callable[[float], float]
     groups: list[float]
-    fmax: Callable[[float, float], float]
-    fmin: Callable[[float, float], float]
+    minima: list[float]
     most: list[float]
 
 
 class CostTable:
-    """``values`` are flat. A sparse row has the entries from ``starts[row]`` to the next start."""
+    """``values`` are flat. A sparse row has the entries from ``starts[row]`` to the next start.
+
+    A sparse row may have a column more than once.
+    """
 
     if not cython.compiled:
         column: Callable[[int], int]
@@ -78,9 +82,12 @@ class CostTable:
             self.outside, self.longest = outside, self.longest + 1
             self.entries += self.height
             self.width += 1 if shares_outside else self.height
-        self.widened = zero_doubles(self.width + 1)
-        self.least, self.low_lanes = zero_doubles(self.width + GROUPS), zero_int32s(self.width + 1)
-        self.found, self.has_bad_entry = zero_int32s(self.width + 1), False
+        # Few allocations, as they are most of the time on small tables.
+        room = max(self.width, self.longest) + GROUPS
+        self.widened, self.found = zero_doubles(2 * room), zero_int32s(2 * room)
+        self.least, self.low_lanes = self.widened[room:], self.found[room:]
+        self.has_bad_entry = False
+        self.groups = GROUPS  # A loop to a constant would be unrolled, and then not vectorised.
 
     def load(self, row: int) -> int:
         self.places, self.values = cython.NULL, cython.address(self.widened[0])
@@ -114,23 +121,27 @@ class CostTable:
     def price(self, row: int, prices: Buffer) -> int:
         """Load a row, and fill its lanes. A key of NaN or minus infinity sets ``has_bad_entry``."""
         self.load(row)
-        least, values, factor, bad = cython.address(self.least[0]), self.values, self.factor, 0
-        self.prices, self.blocks = prices, 0 if self.places else self.stored // (GROUPS * DEPTH)
-        for _ in range(self.blocks):
-            for line in range(GROUPS * DEPTH // 8):
+        least, factor, bad, count = cython.address(self.least[0]), self.factor, 0, self.stored
+        self.prices, self.blocks = prices, 0
+        if not self.places and count >= BLOCK_SIZE:  # The last block overlaps the one before.
+            self.blocks, count = (count + BLOCK_SIZE - 1) // BLOCK_SIZE, 0
+        for block in range(self.blocks):
+            first = min(block * BLOCK_SIZE, self.stored - BLOCK_SIZE)
+            values, some = self.values + first, prices + first
+            for line in range(BLOCK_SIZE // 8):
                 prefetch(values + LOOK_AHEAD + 8 * line)
             for lane in range(GROUPS):
-                low = total = values[lane] * factor + prices[lane]
+                low = total = values[lane] * factor + some[lane]
                 for step in range(1, DEPTH):
-                    key = values[lane + step * GROUPS] * factor + prices[lane + step * GROUPS]
-                    low, total = fmin(key, low), total + key
+                    key = values[lane + step * GROUPS] * factor + some[lane + step * GROUPS]
+                    low, total = lesser(key, low), total + key
                 groups[lane] = low
                 bad |= 0 if total > -INFINITY else -1
             for lane in range(GROUPS):
                 least[lane] = groups[lane]
-            values, prices, least = values + GROUPS * DEPTH, prices + GROUPS * DEPTH, least + GROUPS
-        # Each of the other keys has a lane to itself.
-        count = self.stored - self.blocks * GROUPS * DEPTH
+            least += GROUPS
+        # In a short or sparse row, each key has a lane to itself.
+        values = self.values
         if self.places:
             for lane in range(count):
                 least[lane] = values[lane] * factor + prices[self.places[lane]]
@@ -156,33 +167,37 @@ class CostTable:
             lanes[low] = lane
             low += least[lane] < limit
         for index in range(low):
-            at = lanes[index] + (lanes[index] & -GROUPS) * (DEPTH - 1)
+            first = (lanes[index] & -GROUPS) * DEPTH
+            at = min(first, self.stored - BLOCK_SIZE) + (lanes[index] & GROUPS - 1)
             for _ in range(DEPTH):
                 found[count] = at
-                count, at = count + (values[at] * factor + prices[at] < limit), at + GROUPS
+                count += (values[at] * factor + prices[at] < limit) & (at >= first)
+                at += GROUPS
         for lane in range(deep, self.lanes):
-            found[count] = lane + deep * (DEPTH - 1)
+            found[count] = lane + self.length - self.lanes
             count += least[lane] < limit
         return count
 
     def low_key(self, rank: int) -> float:
         """A key with about ``rank`` or more at or below it, and seldom over twice as many below."""
-        least = cython.address(self.least[0])
+        least, rows = cython.address(self.least[0]), (self.lanes + GROUPS - 1) // GROUPS
         for group in range(GROUPS):
-            groups[group] = least[group]
-        for block in range(1, (self.lanes + GROUPS - 1) // GROUPS):
-            for group in range(GROUPS):
-                groups[group] = fmin(groups[group], least[block * GROUPS + group])
+            minima[group] = least[group]
+        for block in range(1, rows):
+            for group in range(self.groups):
+                minima[group] = lesser(least[block * GROUPS + group], minima[group])
+        # Each try counts the groups below one, which halves those that may have the rank.
         low, high = -INFINITY, INFINITY
         for group in range(GROUPS):
-            if low < groups[group] <= high:
+            key = minima[group]
+            if low < key <= high:
                 below = 0
-                for other in range(GROUPS):
-                    below += groups[other] < groups[group]
+                for other in range(self.groups):
+                    below -= -1 if minima[other] < key else 0
                 if below > rank:
-                    high = groups[group]
+                    high = key
                     continue
-                low = groups[group]
+                low = key
                 if below >= rank - 2:
                     break
         return low
@@ -211,7 +226,7 @@ class CostTable:
         self.load(row)
         dearest, count = -INFINITY, 0
         for at in range(self.stored):
-            dearest = fmax(self.cost(at), dearest)
+            dearest = greater(self.cost(at), dearest)
         for at in range(self.stored):
             count += self.cost(at) == dearest
         return count

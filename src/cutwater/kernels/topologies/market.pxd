@@ -3,7 +3,8 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t
 
 from cutwater.kernels.support.buffers cimport prefetch
-from cutwater.kernels.topologies.cost_table cimport CostTable, fmax, fmin
+from cutwater.kernels.support.floats cimport as_double, greater, lesser, ordered
+from cutwater.kernels.topologies.cost_table cimport CostTable
 from cutwater.kernels.topologies.neighbours cimport NONE
 
 cdef enum:
@@ -45,14 +46,12 @@ cdef class Market:
 
     cdef inline void read_list(self, int32_t row) noexcept nogil:
         cdef Py_ssize_t at, best = row * self.capacity
-        cdef double key, first = INFINITY, second = INFINITY, other
+        cdef int64_t key, first = ordered(INFINITY), second = ordered(self.bidders[row].bound)
         for at in range(best, best + self.bidders[row].count):
-            key = self.costs[at] + self.prices[self.columns[at]]
+            key = ordered(self.costs[at] + self.prices[self.columns[at]])
             best = at if key < first else best
-            other = fmax(key, first)
-            first, second = fmin(key, first), fmin(other, second)
-        self.best, self.best_key = best, first
-        self.second_key = fmin(second, self.bidders[row].bound)
+            first, second = min(key, first), min(max(key, first), second)
+        self.best, self.best_key, self.second_key = best, as_double(first), as_double(second)
 
     cdef inline void expect(self, int32_t row) noexcept nogil:
         prefetch(&self.bidders[row])

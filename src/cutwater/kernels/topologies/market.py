@@ -18,6 +18,7 @@ if not cython.compiled:
     from collections.abc import Callable
 
     from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.floats import greater, lesser
     from cutwater.kernels.topologies.cost_table import CostTable
     from cutwater.kernels.topologies.neighbours import NONE
 
@@ -25,8 +26,6 @@ if not cython.compiled:
     LONGEST_LIST: int
     SHORTEST_LIST: int
     INFINITY: float
-    fmin: Callable[[float, float], float]
-    fmax: Callable[[float, float], float]
     fabs: Callable[[float], float]
 
 # Keys closer than this tie. Where a cost underflows, two ways to add its price may differ.
@@ -82,7 +81,7 @@ class Market:
                 self.table.key(found[count // 2]),
                 self.table.key(found[count - 1]),
             )
-            bound, kept = fmax(fmin(one, other), fmin(fmax(one, other), third)), 0
+            bound, kept = greater(lesser(one, other), lesser(greater(one, other), third)), 0
             for index in range(count):
                 found[kept] = found[index]
                 kept += self.table.key(found[index]) < bound
