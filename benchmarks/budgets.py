@@ -132,22 +132,6 @@ def tables(seed):
         theirs, (_, distinct) = best_time(partial(pd.factorize, both))
         assert net.nodes == len(distinct)
         yield Figure(f"`from_edges`, 1M rows of {kind} names", ours / theirs, "x `factorize`", 3)
-    with tempfile.TemporaryDirectory() as folder:
-        path, (source, sink) = Path(folder) / "edges.csv", table["from"][:2]
-        table.to_csv(path, index=False)
-        script = (
-            "import pandas as pd; from ortools.graph.python.max_flow import SimpleMaxFlow\n"
-            f"t = pd.read_csv({str(path)!r}); g = SimpleMaxFlow()\n"
-            "codes, names = pd.concat([t['from'], t['to']]).factorize()\n"
-            "g.add_arcs_with_capacity(*codes.reshape(2, -1), t['mbps'].to_numpy())\n"
-            f"g.solve(*map(names.get_loc, {(source, sink)})); print(g.optimal_flow())"
-        )
-        ours = _process(COMMAND, "flow", path, "--source", source, "--sink", sink)
-        theirs = _process(sys.executable, "-c", script)
-        assert ours[1] == theirs[1]
-        yield Figure(
-            "`cutwater flow`, 1M rows of CSV", ours[0] / theirs[0], "x pandas and OR-Tools"
-        )
 
 
 def parts(seed):

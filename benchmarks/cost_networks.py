@@ -18,7 +18,7 @@ class CostNetwork(NamedTuple):
     rows: int = 0  # If it is a whole table of transport, in reading order.
 
 
-def _of(supplies, *groups, rows=0):
+def of_groups(supplies, *groups, rows=0):
     """Each group is (tails, heads, capacities, costs). Arcs are sorted by their ends."""
     columns = zip(*(map(np.ravel, np.broadcast_arrays(*group)) for group in groups), strict=True)
     tails, heads, *numbers = (np.concatenate(column).astype(np.int64) for column in columns)
@@ -44,7 +44,7 @@ def netgen(rng, nodes, degree):
     count = nodes * (degree - 1)
     tails, heads = rng.integers(0, nodes - ends, count), rng.integers(ends, nodes, count)
     numbers = rng.integers(1, 1001, count), rng.integers(1, 10_001, count)
-    return _of(supplies, *groups, (tails, heads, *numbers))
+    return of_groups(supplies, *groups, (tails, heads, *numbers))
 
 
 def goto(rng, nodes):
@@ -63,7 +63,7 @@ def goto(rng, nodes):
     groups += [(grid, rng.integers(0, sink, grid.shape), *rng.integers(1, 16, (2, *grid.shape)))]
     supplies, path = np.zeros(sink + 1, int), np.append(grid.T, sink)
     supplies[[0, sink]] = 8000 * height, -8000 * height
-    return _of(supplies, *groups, (path[:-1], path[1:], supplies[0], 1000 // height))
+    return of_groups(supplies, *groups, (path[:-1], path[1:], supplies[0], 1000 // height))
 
 
 def grid(rng, rows, cols):
@@ -75,7 +75,7 @@ def grid(rng, rows, cols):
             groups += [
                 (*ends, rng.integers(200, 1000, one.shape), rng.integers(1, 10_000, one.shape))
             ]
-    return _of(supplies.ravel(), *groups)
+    return of_groups(supplies.ravel(), *groups)
 
 
 def streets(rng, nodes):
@@ -98,13 +98,13 @@ def roads(rng, nodes):
     ends, supplies = rng.choice(nodes, (2, math.isqrt(nodes) // 10), False), np.zeros(nodes, int)
     supplies[ends[0]], supplies[ends[1]] = 100, -100
     detours = *ends, 100, 500 * math.isqrt(nodes)
-    return _of(supplies, (ones, others, *numbers), (others, ones, *numbers), detours)
+    return of_groups(supplies, (ones, others, *numbers), (others, ones, *numbers), detours)
 
 
 def assignment(rng, side, degree):
     jobs = np.column_stack((rng.permutation(side), rng.integers(0, side, (side, degree - 1))))
     arcs = np.arange(side)[:, None], side + jobs, 1, rng.integers(1, 10**5, jobs.shape)
-    return _of(np.repeat([1, -1], side), arcs)
+    return of_groups(np.repeat([1, -1], side), arcs)
 
 
 def transport(rng, rows, cols, in_the_plane=True, most=100):
@@ -117,4 +117,4 @@ def transport(rng, rows, cols, in_the_plane=True, most=100):
     costs = costs if in_the_plane else rng.integers(1, 10**5, costs.shape)
     supplies = np.concatenate((_shares(rng, total, rows), -_shares(rng, total, cols)))
     arcs = np.arange(rows)[:, None], rows + np.arange(cols), total, costs
-    return _of(supplies, arcs, rows=rows)
+    return of_groups(supplies, arcs, rows=rows)

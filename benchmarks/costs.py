@@ -11,13 +11,24 @@ from pylmcf import pylmcf_cpp
 
 import cutwater
 from benchmarks import cost_networks as make
+from benchmarks import jobs as real_jobs
 from benchmarks.timing import Figure, Race, best_time, in_child
 
 _DATA = Path(__file__).parents[2] / "shared" / "data" / "min-cost"
 
 
-def _lemon(solve, net):
-    return int(solve(net.supplies, *net[:4]) @ net.costs)
+def _lemon(solve, net, base):
+    return base + int(solve(net.supplies, *net[:4]) @ net.costs)
+
+
+def _without_gains(net):
+    """pylmcf takes no negative cost, so those arcs are filled and turned round, off the clock."""
+    gains, supplies = net.costs < 0, net.supplies.copy()
+    np.subtract.at(supplies, net.tails[gains], net.capacities[gains])
+    np.add.at(supplies, net.heads[gains], net.capacities[gains])
+    ends = np.where(gains, net[1::-1], net[:2])
+    turned = make.of_groups(supplies, (*ends, net.capacities, abs(net.costs)))
+    return turned, int(net.capacities[gains] @ net.costs[gains])
 
 
 def _or_tools(net):
@@ -34,8 +45,8 @@ def _pot(sent, received, table):
 
 def peers_of(net):
     peers = {
-        "pylmcf simplex": partial(_lemon, pylmcf_cpp.lmcf, net),
-        "pylmcf cost scaling": partial(_lemon, pylmcf_cpp.lmcf_cost_scaling, net),
+        "pylmcf simplex": partial(_lemon, pylmcf_cpp.lmcf, *_without_gains(net)),
+        "pylmcf cost scaling": partial(_lemon, pylmcf_cpp.lmcf_cost_scaling, *_without_gains(net)),
         "OR-Tools": partial(_or_tools, net),
     }
     if net.rows:
@@ -95,6 +106,30 @@ def costs(seed):
         yield Race(title, partial(ours, net), None, peer=partial(_fastest, net))
 
 
+def jobs(seed):
+    city = _DATA / "road_flow_01_DC_a.min.gz"
+    made = real_jobs.instances(np.random.default_rng(seed), _read(city) if city.exists() else None)
+    for name, net in made:
+        title = f"{name}, {len(net.tails):,} arcs"
+        yield Race(title, partial(ours, net), None, peer=partial(_fastest, net))
+
+
+def cost_updates(seed):
+    """Ten of the arcs in use fail, each in turn."""
+    rng = np.random.default_rng(seed)
+    for name, net in (
+        ("town", real_jobs.deliveries(rng, real_jobs.town(rng, 20_000), 8, 2000)),
+        ("netgen", make.netgen(rng, 8000, 8)),
+    ):
+        network = cutwater.Network(*net[:3], len(net.supplies), costs=net.costs)
+        cold, best = best_time(partial(cutwater.min_cost_flow, network, net.supplies, partial=True))
+        arcs = rng.choice(np.flatnonzero(best.flows), 10)
+        warm = [best_time(partial(best.update, arc, 0), 1)[0] for arc in arcs]
+        yield Figure(f"{name}: `update`, median", np.median(warm) / cold, "x a fresh solve")
+        margins = best_time(partial(getattr, best, "marginal_costs"), 1)[0]
+        yield Figure(f"{name}: `marginal_costs`", margins / cold, "x a fresh solve")
+
+
 def float_costs(seed):
     rng = np.random.default_rng(seed)
     for name, net in instances(seed):
@@ -109,4 +144,4 @@ def float_costs(seed):
             yield Figure(name, times[0] / times[1], "x integers", 2)
 
 
-SUITES = {"float_costs": float_costs}
+SUITES = {"float_costs": float_costs, "cost_updates": cost_updates}

@@ -15,6 +15,7 @@ from benchmarks import (
     photographs,
     real,
     shapes,
+    spreadsheets,
     tables,
 )
 from benchmarks.networks import Arcs
@@ -237,7 +238,9 @@ SUITES = {
     "grids": (grids.images, 4, 2),
     "mines": (grids.mines, 2.5, 1.5),
     "nested_pits": (edits.nested_pits, 2, 2),
-    "costs": (costs.costs, 2, 1),
+    "costs": (costs.costs, 3, 1.5),
+    "jobs": (costs.jobs, 2, 1),
+    "spreadsheets": (spreadsheets.spreadsheets, 1.5, 1.5),
     "assignments": (tables.assignments, 3, 0.8),
     "sparse_assignments": (tables.sparse_assignments, 2, 1),
     "transports": (tables.transports, 3, 1),

@@ -17,6 +17,7 @@ import cutwater
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PUBLIC = {name: getattr(cutwater, name) for name in cutwater.__all__}
 
 
 def blocks(page, language):
@@ -58,7 +59,7 @@ def test_shell_examples(page, tmp_path):
 
 @pytest.mark.parametrize("home", [*cutwater._HOMES, "errors"])
 def test_docstring_examples(home):
-    failed, tried = doctest.testmod(import_module(f"cutwater.{home}"))
+    failed, tried = doctest.testmod(import_module(f"cutwater.{home}"), extraglobs=PUBLIC)
     assert (failed, tried > 0) == (0, True)
 
 

@@ -13,12 +13,8 @@ if TYPE_CHECKING:
     from cutwater.networks.assignment import Assignment, assign
     from cutwater.networks.augmenting import Augmentation, augmenting_paths
     from cutwater.networks.connectivity import CutTree, GlobalCut, TreeCut, cut_tree, global_min_cut
-    from cutwater.networks.cost_flow import (
-        MinCostFlow,
-        MinCostMaxFlow,
-        min_cost_flow,
-        min_cost_max_flow,
-    )
+    from cutwater.networks.cost_flow import min_cost_flow, min_cost_max_flow
+    from cutwater.networks.cost_results import MinCostFlow, MinCostMaxFlow
     from cutwater.networks.flow import Flow, MinCut, max_flow, min_cut
     from cutwater.networks.flow_values import FlowValues, max_flow_values
     from cutwater.networks.independent_set import IndependentSet, max_independent_set
@@ -82,7 +78,8 @@ _HOMES = {
     "grids.cut": ("GridCut", "grid_cut"),
     "grids.nest": ("Nest", "nested_closures"),
     "networks.independent_set": ("IndependentSet", "max_independent_set"),
-    "networks.cost_flow": ("MinCostFlow", "MinCostMaxFlow", "min_cost_flow", "min_cost_max_flow"),
+    "networks.cost_flow": ("min_cost_flow", "min_cost_max_flow"),
+    "networks.cost_results": ("MinCostFlow", "MinCostMaxFlow"),
     "networks.connectivity": ("CutTree", "GlobalCut", "TreeCut", "cut_tree", "global_min_cut"),
     "networks.flow": ("Flow", "MinCut", "max_flow", "min_cut"),
     "networks.flow_values": ("FlowValues", "max_flow_values"),

@@ -56,23 +56,28 @@ class UnboundedError(InputError):
 
 
 class InfeasibleError(InputError):
-    """No flow fits. The set of ``nodes`` needs ``shortfall`` more than its arcs can bring.
+    """No flow fits. The set of ``nodes`` has ``shortfall`` too much or too little.
 
-    If the supplies do not add up to 0, ``shortfall`` is the difference. The ``nodes`` are then
+    The message says which. ``arcs`` lists the arcs at the edge of that set whose bounds are at
+    fault, by index or as a graph's edges. If the supplies do not add up to 0, the ``nodes`` are
     the senders if they have too much, and otherwise the receivers.
 
     >>> from cutwater import Network, min_cost_flow
-    >>> min_cost_flow(Network([0], [1], 2), [3, -3])
-    Traceback (most recent call last):
-    cutwater.errors.InfeasibleError: no flow fits: node 1 needs 1 more than the arcs can bring
+    >>> try:
+    ...     min_cost_flow(Network([0], [1], 2), [3, -3])
+    ... except InfeasibleError as error:
+    ...     print(error.nodes, error.arcs, error.shortfall)
+    frozenset({1}) [0] 1
     """
 
-    def __init__(self, message: str, nodes: frozenset[object], shortfall: Any) -> None:
+    def __init__(
+        self, message: str, nodes: frozenset[object], shortfall: Any, arcs: list[Any] | None = None
+    ) -> None:
         super().__init__(message)
-        self.nodes, self.shortfall = nodes, shortfall
+        self.nodes, self.shortfall, self.arcs = nodes, shortfall, arcs or []
 
-    def __reduce__(self) -> tuple[type, tuple[str, frozenset[object], object]]:
-        return type(self), (str(self), self.nodes, self.shortfall)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (str(self), self.nodes, self.shortfall, self.arcs)
 
 
 class VerificationError(Exception):

@@ -60,7 +60,7 @@ def test_a_forged_solution(run, tmp_path, changes, message):
         ("0 3 1", "0 -1 1", "from 1 to 2 is 0, which is above its capacity, -1"),
         ("0 3 1", "4 3 1", "lower bound of the arc from 1 to 2"),
         ("0 9 -1", "0 9 x", "line 7"),
-        ("2 inf", "0 0", "need 1 more"),
+        ("2 inf", "0 0", "can pass on only"),
         ("a 2 3 0 9 -1", "a 3 1 0 inf -3", "unbounded"),
     ],
 )

@@ -192,7 +192,7 @@ def test_edges_print_their_names(run):
     [
         ("flow", "A,C,1\n", "needs --source NAME and --sink NAME"),
         (FLOW, "a,C,1\n", "the source 'A' is not a node"),
-        (FLOW, "from,to,weight,Gbps\nA,C,1,100\n", "name three of the columns"),
+        (FLOW, "from,to,weight,Gbps\nA,C,1,100\n", "needs one that is capacity"),
         (FLOW, "from,to,capacity\nA,C,1,500\n", "line 2: an edge is three cells"),
         (FLOW, "A,C,1,7\n", "line 1: an edge is three cells"),
         (FLOW, "A,C,1\nA,,1\n", "line 2: the head is empty"),
@@ -201,7 +201,7 @@ def test_edges_print_their_names(run):
         (FLOW, "A,C,\nA,C,1\n", "line 1: .*has no capacity"),
         (FLOW, "A,C,$5\nA,C,1\n", r"line 1: '\$5' is not a number"),
         (FLOW, "0,1,2\nA,C,1\n", "line 1: .*--labels columns.*--labels none"),
-        (FLOW, "to,from,Gb/s\nA,C,1\n", "line 1: .*by its heading"),
+        (FLOW, "to,via,Gb/s\nA,C,1\n", "line 1: .*by its heading"),
         (FLOW, "from,to,capacity\nX,Y,n/a\nA,C,1\n", "line 2: 'n/a' is not a number"),
         (FLOW, "A,7,1\n7.0,C,1\n", "line 2: .*one node or two"),
         (FLOW, b"A,K\xf6ln,1\nK\xe4ln,C,1\n", "line 1: .*UTF-8"),

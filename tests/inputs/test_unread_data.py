@@ -1,5 +1,7 @@
 """Costs, lower bounds and demands are read as what they are named, or refused."""
 
+import math
+
 import networkx as nx
 import pandas as pd
 import pytest
@@ -70,11 +72,15 @@ def table(text):
     "heading",
     ["cost", "price", "Unit cost", "unitCost", "Cost ($/t)", "€", "lower", "Min", "demand"],
 )
-def test_a_third_column_that_is_no_capacity_is_refused(run, heading):
+def test_a_third_column_that_is_no_capacity_is_not_read_as_one(run, heading):
     for ends in ("from,to", "plant,shop"):
         text = f"{ends},{heading}\nS,T,5"
-        with pytest.raises(InputError, match="rename it"):
-            Network.from_edges(table(text))
+        if heading in ("€", "lower", "Min", "demand"):
+            with pytest.raises(InputError, match="rename it"):
+                Network.from_edges(table(text))
+        else:
+            net = Network.from_edges(table(text))
+            assert (net.costs.tolist(), net.capacities.tolist()) == ([5], [math.inf])
         code, printed, error = run("flow --source S --sink T", text, "edges.csv")
         assert (code, printed, repr(heading) in error) == (2, "", True)
 
@@ -183,7 +189,8 @@ def test_supply_and_demand_side_by_side_and_no_capacities():
 
 @pytest.mark.parametrize("text", ["from to Unit cost\nS T 5\n", ",,cost\nS,T,5\n"])
 def test_costs_under_untidy_headings(run, text):
-    assert "looks like a cost" in run("flow --source S --sink T", text, "edges.csv").err
+    code, _, error = run("flow --source S --sink T", text, "edges.csv")
+    assert (code, "cost'" in error) == (2, True)
 
 
 @pytest.mark.parametrize("twins", [(1, "1"), ("Z\u00fcrich", "Zu\u0308rich"), ("a  b", "a b")])

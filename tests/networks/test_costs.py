@@ -65,6 +65,8 @@ def test_supplies_agree_with_enumeration():
             inside[net.heads] < inside[net.tails],
         )
         need = net.lower[leaves].sum() - supplies[inside].sum() - net.capacities[enters].sum()
+        if "pass on only" in str(error):
+            need = net.lower[enters].sum() + supplies[inside].sum() - net.capacities[leaves].sum()
         assert limited or need == error.shortfall > 0
 
 
@@ -131,9 +133,10 @@ def solve_at_random(seed, amounts, prices, nodes, arcs):
 
 
 @pytest.mark.parametrize("sort", NUMBERS)
-@pytest.mark.parametrize("few_arcs", [0, 2000])
-def test_every_kind_of_number_agrees_with_networkx(sort, few_arcs, monkeypatch):
-    monkeypatch.setattr(policy, "FEW_ARCS", few_arcs)
+@pytest.mark.parametrize("little_left", [-1, 1])
+def test_every_kind_of_number_agrees_with_networkx(sort, little_left, monkeypatch):
+    """By scaling and the simplex method, and by shortest paths."""
+    monkeypatch.setattr(policy, "LITTLE_LEFT", little_left)
     for seed, other in enumerate(NUMBERS):
         solve_at_random(seed, sort, other, 8, 50)
 
@@ -253,7 +256,7 @@ def test_a_shortfall_far_below_the_first_unit_is_found():
 
 
 def test_scaling_ends_with_loops_and_a_unit_that_cannot_be_routed(monkeypatch):
-    monkeypatch.setattr(policy, "FEW_ARCS", 0)
+    monkeypatch.setattr(policy, "LITTLE_LEFT", -1)
     assert solve_at_random(2266, "floats", "fractions", 8, 50) is None
 
 

@@ -68,6 +68,7 @@ def every_result(names, unit):
         cutwater.min_cut(net, *ends, side="largest"),
         cutwater.max_flow_values(net, [ends, ends[::-1], (name("a"), name("b"))]),
         cutwater.min_cost_flow(net, {ends[0]: 6 * unit, ends[1]: -6 * unit}),
+        cutwater.min_cost_flow(net, {ends[0]: 9 * unit, ends[1]: -8 * unit}, partial=True),
         cutwater.min_cost_max_flow(net, *ends),
         cutwater.assign(table, unassigned=9 * unit),
         cutwater.transport(table, [2 * unit, 3 * unit], 2 * unit, partial=True),
@@ -94,8 +95,8 @@ PROVED = {
     "Flow": "value flows saturated cut",
     "FlowValues": "values",
     "MinCut": f"{CUT} nodes",
-    "MinCostFlow": "cost flows prices tolls",
-    "MinCostMaxFlow": "cost flows prices tolls value cut",
+    "MinCostFlow": "cost flows prices tolls unused unmet marginal_costs",
+    "MinCostMaxFlow": "cost flows prices tolls unused unmet marginal_costs value cut",
     "Assignment": "cost pairs",
     "Transport": "cost flows prices unused unmet",
     "GlobalCut": CUT,
@@ -124,14 +125,15 @@ def forgeries(part):
             wrong.flat[place] = (
                 not wrong.flat[place] if part.dtype == bool else 2 * abs(wrong.flat[place]) + 1
             )
+            wrong.flat[place] = 7 if part.flat[place] == math.inf else wrong.flat[place]
             yield wrong
         yield part[:-1] if part.size else np.zeros(1, int)
     elif isinstance(part, pd.DataFrame):
         yield from (part + 1, part.iloc[::-1], part.set_axis(part.index[::-1]))
     elif isinstance(part, dict):
-        for key in (min(part), max(part)):
-            yield part | {key: part[key] + 1}
-        yield dict(list(part.items())[1:])
+        for key in (min(part), max(part)) if part else ():
+            yield part | {key: part[key] + 1 if part[key] < math.inf else 7}
+        yield dict(list(part.items())[1:]) if part else {"a": 1}
     elif isinstance(part, frozenset):
         yield part - {min(part)} if part else frozenset(["oven", "ann"])
         yield part | {"nobody"}

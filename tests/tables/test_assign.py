@@ -74,7 +74,7 @@ def test_small_tables_against_brute_force(kind):
             with pytest.raises(InfeasibleError) as caught:
                 assign(given, **options)
             lines, allowed = sorted(caught.value.nodes), costs != sign * INF
-            if "exists: the row" in str(caught.value):
+            if "exists: row" in str(caught.value):
                 room = quotas[allowed[lines].any(axis=0)].sum()
                 assert len(lines) - room == caught.value.shortfall > 0
             else:
@@ -194,9 +194,7 @@ def test_labels():
 
 def test_the_crowded_rows_are_named():
     frame = pd.DataFrame([[1, INF, INF], [1, 1, 1], [2, INF, INF]], FRAME.index, [*"xyz"])
-    with pytest.raises(
-        InfeasibleError, match=r"the rows 'ann', 'cy' .* only the column 'x'"
-    ) as caught:
+    with pytest.raises(InfeasibleError, match=r"rows 'ann', 'cy' .* only column 'x'") as caught:
         assign(frame)
     assert (caught.value.nodes, caught.value.shortfall) == ({"ann", "cy"}, 1)
 
@@ -210,7 +208,7 @@ def test_the_crowded_rows_are_named():
         (FRAME.where(FRAME < 9), {"quotas": 2}, "is NaN"),
         (sparse.csr_array([[math.nan]]), {}, "is NaN"),
         (np.array([[1, -INF]]), {}, "-inf, which is an infinite gain"),
-        ([[1, INF]], {"maximize": True}, "write -inf, as you maximize"),
+        ([[1, INF]], {"maximize": True}, "With maximize, -inf forbids"),
         ([1, 2], {}, "must be a matrix"),
         ([[1], [1, 2]], {}, "rows of equal length"),
         ([["a"]], {}, "real number"),
@@ -219,11 +217,14 @@ def test_the_crowded_rows_are_named():
         (sparse.coo_array(([1, 2], ([0, 0], [0, 0]))), {}, "stored twice"),
         (FRAME.rename(index={"bo": "ann"}), {}, "'ann' twice"),
         (FRAME.assign(Total=FRAME.sum(axis=1)), {}, "could hold totals"),
+        (FRAME.set_axis([("a", 1), ("a", 2), ("All", "")]), {}, "could hold totals"),
+        (FRAME.set_axis([1.0, math.nan, 2.0]), {}, "missing label"),
+        ([[1, INF], [1, INF]], {"quotas": [0, 2]}, "only column 0, with room for 0"),
         (FRAME, {"quotas": 1.5}, "whole number"),
         (FRAME, {"quotas": [1, -1]}, "quota of column 'till' is negative"),
         (FRAME, {"quotas": [1, 1, 1]}, "must hold 2 numbers"),
-        (FRAME, {"quotas": {"oven": 1}}, "lacks the column 'till'"),
-        (FRAME, {"quotas": {"oven": 1, "till": 1, "mop": 1}}, "stray label 'mop'"),
+        (FRAME, {"quotas": {"oven": 1}}, "no entry for column 'till'"),
+        (FRAME, {"quotas": {"oven": 1, "till": 1, "mop": 1}}, "'mop', which is no column"),
         (FRAME, {"unassigned": math.nan}, "is NaN"),
         (FRAME, {"unassigned": -INF}, "infinite gain"),
         (FRAME, {"maximize": "no"}, "True or False"),

@@ -111,7 +111,7 @@ def test_a_plan_that_fits_the_decimals_that_were_typed():
     best = transport(costs, [1.1, 2.2, 0.1, 0.7], [3.3, 0.8])
     assert best.flows == pytest.approx(np.array([[1.1, 0], [2.2, 0], [0, 0.1], [0, 0.7]]))
     best.verify()
-    with pytest.raises(InfeasibleError, match=r"the rows 0, 1 must place 3\.3"):
+    with pytest.raises(InfeasibleError, match=r"rows 0, 1 must ship 3\.3"):
         transport(costs, [1.1, 2.2, 0.1, 0.7], [3.2999, 0.8001])
 
 
@@ -149,12 +149,16 @@ def test_kinds_of_numbers():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ((FRAME, 5, 4), InfeasibleError, "add up to 10, but the demands to 8.*partial=True"),
+        (
+            (FRAME, 5, 4),
+            InfeasibleError,
+            "add up to 10 and the demands to 8, .* by 2.*partial=True",
+        ),
         ((FRAME, 0.5, [0.5, 0.5000001]), InfeasibleError, "partial=True"),
         ((FRAME, [5, -1], 2), InputError, "supply of row 'mine' is negative"),
         ((FRAME, 5, [INF, 1]), InputError, "demand of column 'east' is infinite"),
         ((FRAME, [5, math.nan], 1), InputError, "supply of row 'mine' is NaN"),
-        ((FRAME, pd.Series([5, 5]), 5), InputError, "lacks the row 'mill'"),
+        ((FRAME, pd.Series([5, 5]), 5), InputError, "no entry for row 'mill'"),
         ((FRAME.where(FRAME < 4), 5, 5), InputError, r"\('mill', 'west'\) is NaN"),
         (([[1, 2]], [1, 1], [1, 1]), InputError, "must hold 1 numbers"),
     ],

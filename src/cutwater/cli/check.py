@@ -20,8 +20,8 @@ from cutwater.formats.text import Text
 
 
 def run(options: Namespace, output: Output) -> str:
-    if options.input == options.solution == "-":
-        raise InputError("only one of the two files can be standard input")
+    if [options.input, options.solution, options.supplies].count("-") > 1:
+        raise InputError("only one of the files can be standard input")
     with opened(options.solution) as data:
         records = read_records(data)
         for record in records:
@@ -82,6 +82,8 @@ def _flow(options: Namespace, records: list[Record]) -> Iterator[str]:
                 other_rules += [f"--{end} {word}" for word in words]
     if record.fields.get("undirected", options.undirected) != options.undirected:
         other_rules.append("no --undirected" if options.undirected else "--undirected")
+    if record.fields.get("partial", options.partial) != options.partial:
+        other_rules.append("no --partial" if options.partial else "--partial")
     _forbid(other_rules)
     file = read_file(options)
     _require_one_each(records, 1)
@@ -95,7 +97,7 @@ def _flow(options: Namespace, records: list[Record]) -> Iterator[str]:
     rules = [
         f"--{end} {shown(name)}" for end in ("source", "sink") for name in getattr(options, end)
     ]
-    rules += ["--undirected"] * options.undirected
+    rules += ["--undirected"] * options.undirected + ["--partial"] * options.partial
     yield f"Proved: {proved} ({' '.join(rules)})." if rules else f"Proved: {proved}."
 
 

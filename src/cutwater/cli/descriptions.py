@@ -77,6 +77,10 @@ csv: a table of tail, head and capacity, with any names. It needs --source and -
 
   well,pump,5
   pump,town,4
+
+With --supplies in place of those, it prints the least cost. The table then has the
+headings from, to and cost, and perhaps capacity and lower. The supplies are rows of
+node, supply and perhaps capacity, where a demand is a negative supply.
 """
 CHECK = """\
 Prove a solution saved by --json legal and best, without running a solver.

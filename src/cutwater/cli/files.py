@@ -121,8 +121,8 @@ class _Draft:
 class Output:
     """All of a command's files and its text, or none of them."""
 
-    def __init__(self, input_path: str) -> None:
-        self.input = 0 if input_path == "-" else input_path
+    def __init__(self, *inputs: str | None) -> None:
+        self.inputs: list[str | int] = [0 if path == "-" else path for path in inputs if path]
         self.drafts: list[_Draft] = []
         self.new_folders: list[str] = []
         self.succeeded = False
@@ -173,7 +173,7 @@ class Output:
                 return open(1, "wb", closefd=False)
             if not os.path.isfile(path):
                 return open(path, "wb")
-            if _is_same_file(path, self.input):
+            if any(_is_same_file(path, other) for other in self.inputs):
                 raise InputError(f"{path} is the input, and would be lost: name another file")
         draft = _Draft(path)
         if any(other.place == draft.place for other in self.drafts):

@@ -53,7 +53,7 @@ def _run(arguments: list[str]) -> int:
     if getattr(options, "plot", None) or options.gif:
         __import__("cutwater.pictures.plots")  # If matplotlib is missing, say so before solving.
     path = getattr(options, "input", None)
-    with Output(path or "-") as output:
+    with Output(path or "-", getattr(options, "supplies", None)) as output:
         # A progress line would overwrite a problem that is being typed in, or the one of `stress`.
         with Progress(hidden=(path == "-" and os.isatty(0)) or options.command == "stress"):
             text = command.run(options, output)

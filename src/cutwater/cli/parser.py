@@ -23,7 +23,9 @@ from cutwater.version import __version__
 _PROBLEMS_BY_OPTION: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("piece", "max_weight"), ("knights",)),
     **dict.fromkeys(("metric", "jump", "max_height", "shortest", "rooms"), ("lizards",)),
-    **dict.fromkeys(("source", "sink", "undirected", "degree", "max_capacity"), ("flow",)),
+    **dict.fromkeys(
+        ("source", "sink", "undirected", "supplies", "partial", "degree", "max_capacity"), ("flow",)
+    ),
     **dict.fromkeys(("cols", "density"), ("knights", "lizards")),
     **dict.fromkeys(("format", "labels"), ("knights", "flow")),
 }
@@ -135,9 +137,11 @@ def _add_flow_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=NETWORK_LAYOUTS,
-        help="how the network is written (default: csv by name or with --source, else dimacs)",
+        help="how the network is written (default: csv by name or by the options, else dimacs)",
     )
     _add_edge_options(parser)
+    _add_supply_options(parser)
+    parser.add_argument("--output", metavar="FILE", help="write each row and its flow as CSV")
     parser.add_argument("--cut", action="store_true", help="also print a minimum cut")
     parser.add_argument("--flows", action="store_true", help="also print the flow on each arc")
     parser.add_argument("--paths", action="store_true", help="also print the flow as paths")
@@ -149,6 +153,7 @@ def _add_check_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="the problem")
     parser.add_argument("solution", metavar="SOLUTION", help="its solution; - is standard input")
     _add_rules(parser)
+    _add_supply_options(parser)
     parser.add_argument(
         "--shortest", action="store_true", help="lizards: prove the fewest jumps too"
     )
@@ -257,6 +262,15 @@ def _add_edge_options(parser: argparse.ArgumentParser) -> None:
         )
     parser.add_argument("--undirected", action="store_true", help="edges carry flow either way")
     _add_labels(parser)
+
+
+def _add_supply_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--supplies", metavar="FILE", help="csv: find the least cost, for this table of nodes"
+    )
+    parser.add_argument(
+        "--partial", action="store_true", help="supplies are limits: ship as much as possible"
+    )
 
 
 def _add_solver_options(parser: argparse.ArgumentParser) -> None:

@@ -20,7 +20,7 @@ from cutwater.formats.network_file import CostFile
 from cutwater.formats.numerals import parse_number
 from cutwater.formats.rooms import answer_line
 from cutwater.formats.text import decode, normalised
-from cutwater.networks.cost_flow import solve_supplies
+from cutwater.networks.cost_results import solve_supplies
 from cutwater.networks.flow import solve_instance
 from cutwater.networks.instance import Instance
 from cutwater.proofs.placement import forbid_illegal_pieces
@@ -111,7 +111,7 @@ class FlowJudge:
 
 class CostJudge:
     def __init__(self, file: CostFile) -> None:
-        self.best = solve_supplies(file.network, file.supplies)
+        self.best = solve_supplies(file.network, file.supplies, file.is_partial)
         self.best.verify()
         self.answer = self.full_answer = number_text(self.best.cost)
 

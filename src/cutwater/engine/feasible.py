@@ -20,9 +20,14 @@ from cutwater.results import Array, Result, lazy
 
 
 class Shortfall(NamedTuple):
-    """Why no flow is feasible: the marked nodes need ``amount`` more than can reach them."""
+    """Why no flow is feasible, told from either side. Both sets of nodes are as small as can be.
 
-    nodes: Array
+    The ``overfull`` nodes have ``amount`` more than can leave them. The ``starved`` nodes need that
+    much more than can reach them.
+    """
+
+    overfull: Array
+    starved: Array
     amount: Fraction
 
 
@@ -48,7 +53,7 @@ def feasible_flow(
     )
     best = min_cut(network, concatenate(capacities, needs), method)
     if short := needs[sends].total() - best.value:
-        return Shortfall(~best.largest_side[:nodes], short)
+        return Shortfall(best.smallest_side[:nodes], ~best.largest_side[:nodes], short)
     return exact_amounts(best.flows, int)[: len(arcs.tails)]
 
 

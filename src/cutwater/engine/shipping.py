@@ -9,12 +9,13 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.engine.costs.min_cost import solve_min_cost
-from cutwater.engine.flow.arc_list import ArcList, forest_of, tight_prices
+from cutwater.engine.flow.arc_list import ArcList, forest_of
 from cutwater.engine.tables.matrix import CostMatrix, exact_objects, largest_finite
 from cutwater.engine.tables.transport import Tree, cheapest_tree
 from cutwater.exact.amounts import Amounts, infinities, narrowest
 from cutwater.exact.combining import in_common
 from cutwater.exact.rounding import log2_above
+from cutwater.kernels.searches.along_forests import tighten
 from cutwater.proofs.numbers import Given
 from cutwater.results import Array, Result, lazy
 
@@ -64,9 +65,8 @@ class Shipping(Result):
             costs = in_common([costs], as_floats=False)[0]
             tails, heads = rows.astype(np.int32), (height + 1 + cols).astype(np.int32)
             nodes, via = forest_of(count, tails, heads, np.arange(len(rows)))
-            tight = tight_prices(
-                np.zeros(count, int), nodes, tails[via], heads[via], costs.values[via]
-            )
+            tight = np.zeros(count, object)
+            tighten(nodes, via, tails, heads, costs.values[via].astype(object), tight)
             prices = Given(tight[:-1], costs.denominator)
         values = prices.values.astype(object) - prices.values[height : height + 1].item()
         return Given(-values[:height], prices.denominator), Given(
@@ -96,7 +96,7 @@ def ship(matrix: CostMatrix, supplies: Array, demands: Array) -> Shipping:
     table, exponent = matrix._replace(outside=None).approximate()
     # A cost may underflow in the table. Where costs are whole, so is the penalty.
     largest = Fraction(table.largest() + 2.0**-1000) * Fraction(2) ** exponent
-    largest += matrix.values.dtype.kind != "f"
+    largest += matrix.values.dtype.kind != "f" or not table.largest()
     bits = log2_above(5 * _longest_path(matrix) * max(largest, largest_finite(outside)))
     penalty = Fraction(2) ** bits
     if matrix.outside is None and matrix.values.dtype.kind != "f":

@@ -19,7 +19,7 @@ def rounding_steps(amounts: Amounts) -> Amounts:
     """
     steps = np.zeros(amounts.values.shape)
     if (floats := _finite_floats(amounts)) is not None and (floats % 1).any():
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", under="ignore"):
             narrow = np.spacing(abs(floats).astype(amounts.float_type))
             steps = np.where(_is_narrow(floats, amounts), narrow, np.spacing(abs(floats)))
         steps[(floats == 0) | np.isinf(steps)] = 0
@@ -74,6 +74,6 @@ def _finite_floats(amounts: Amounts) -> Array | None:
 
 def _is_narrow(floats: Array, amounts: Amounts) -> Array:
     """A list may mix types, so a number counts as of the narrow type only if that holds it."""
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", under="ignore"):
         is_narrow: Array = (floats.astype(amounts.float_type) == floats) & (floats % 1 != 0)
     return is_narrow

@@ -1,5 +1,6 @@
 """Holds saved solutions to the same checkers as ``verify``, and says what they prove."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
@@ -7,13 +8,15 @@ import numpy as np
 
 from cutwater.boards.board import Board
 from cutwater.boards.moves import Move, moves_of
+from cutwater.engine.flow.arc_list import net_inflow
 from cutwater.errors import InputError, VerificationError, shown
 from cutwater.exact.amounts import Amounts, has_fractions, number_text, zeros
 from cutwater.exact.claims import claimed as as_claimed
-from cutwater.exact.combining import with_changes
+from cutwater.exact.combining import added, with_changes
 from cutwater.formats.network_file import CostFile, NetworkFile
 from cutwater.formats.records import Record
 from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.names import Names
 from cutwater.networks.network import arcs_of
 from cutwater.networks.statements import check_cheapest, flow_problem
 from cutwater.proofs.escape import check_escape
@@ -118,25 +121,46 @@ def check_costs(record: Record, file: CostFile) -> str:
     assert arcs.names is not None
     record.confirm(nodes=file.nodes)
     value, flows = record.number("value"), _flows(record, arcs)
-    flat = record.flattened("prices", record.items("prices", required=False), 2)
-    names = record.indices("prices", flat[0::2], file.nodes, "node") + 1
-    if len(np.unique(names)) < len(names):
-        raise VerificationError('"prices" lists a node twice')
-    known = np.isin(names, arcs.names.listed)  # The others are on no arc.
-    nodes, given = (
-        np.searchsorted(arcs.names.listed, names[known]),
-        record.amounts("prices", flat[1::2]),
-    )
-    prices = with_changes(zeros(arcs.nodes), nodes, given[known])
+    prices, tolls = (_by_node(record, key, file) for key in ("prices", "tolls"))
+    left = None
+    if file.is_partial:  # What a node does not ship is its supply, less what it sends on balance.
+        inflow = net_inflow(arcs.nodes, arcs.tails, arcs.heads, flows.values.astype(object))
+        left = added(file.supplies, replace(flows, values=inflow))
     try:
         check_cheapest(
-            flow_problem(arcs), arcs.costs, file.supplies, value, flows, prices, zeros(arcs.nodes)
+            flow_problem(arcs), arcs.costs, file.supplies, value, flows, prices, tolls, left
         )
     except VerificationError as fault:
         if "prices" in record.fields or "not proved" not in str(fault):
             raise
         raise VerificationError('legal but not proved best: no "prices" are given') from None
-    return f"{record.fields['value']} is the least cost of a flow that meets the supplies"
+    goal = "ships as much as possible" if file.is_partial else "meets the supplies"
+    return f"{record.fields['value']} is the least cost of a flow that {goal}"
+
+
+def _by_node(record: Record, key: str, file: CostFile) -> Amounts:
+    """Of a list of ``[node, number]``. It is 0 for the nodes that are left out."""
+    arcs, flat = arcs_of(file.network), record.flattened(key, record.items(key, required=False), 2)
+    assert arcs.names is not None
+    if arcs.names.listed.dtype == object:
+        names = nodes = _named_nodes(record, key, flat[0::2], arcs.names)
+        known = np.ones(len(nodes), bool)
+    else:
+        names = record.indices(key, flat[0::2], file.nodes, "node") + 1
+        known = np.isin(names, arcs.names.listed)  # The others are on no arc.
+        nodes = np.searchsorted(arcs.names.listed, names[known])
+    if len(np.unique(names)) < len(names):
+        raise VerificationError(f'"{key}" lists a node twice')
+    return with_changes(zeros(arcs.nodes), nodes, record.amounts(key, flat[1::2])[known])
+
+
+def _named_nodes(record: Record, key: str, written: list[object], names: Names) -> Array:
+    listed = record.names(key, written)
+    if None in (numbers := list(map(names.number, listed))):
+        raise VerificationError(
+            f'"{key}" has {shown(listed[numbers.index(None)])}, which is not a node'
+        )
+    return np.array(numbers, np.intp)
 
 
 def _flows(record: Record, arcs: Arcs) -> Amounts:
@@ -154,11 +178,9 @@ def _source_side(record: Record, file: NetworkFile) -> Array:
     if names.listed.dtype != object:
         side = np.isin(names.listed, record.indices("source_side", listed, file.nodes, "node") + 1)
     else:
-        listed, side = record.names("source_side", listed), np.zeros(len(names), bool)
-        for name in listed:
-            if (number := names.number(name)) is None:
-                raise VerificationError(f'"source_side" has {shown(name)}, which is not a node')
-            side[number] = True
+        listed = _named_nodes(record, "source_side", listed, names).tolist()
+        side = np.zeros(len(names), bool)
+        side[listed] = True
     if len(set(listed)) < len(listed):
         raise VerificationError('"source_side" lists a node twice')
     return side

@@ -7,15 +7,23 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from cutwater.errors import InputError, shown
+from cutwater.errors import InputError, listing, shown
+from cutwater.formats.columns import (
+    as_names,
+    read_filled,
+    read_limits,
+    read_or_zero,
+    require_filled,
+)
 from cutwater.formats.network_file import NetworkFile
-from cutwater.formats.spreadsheet import Row, Sheet, read_numbers, read_sheet
+from cutwater.formats.spreadsheet import Row, Sheet, is_word, read_sheet
 from cutwater.formats.text import decode, line_error
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.headings import (
     COST,
     EDGE,
     LOWER,
+    could_be_capacity,
     has_usual_headings,
     meaning,
     places_by_headings,
@@ -32,33 +40,78 @@ def read_edge_table(
     data: bytes, sources: list[str], sinks: list[str], undirected: bool, labels: str | None
 ) -> NetworkFile:
     """``labels`` is as for a table of weights."""
-    sheet = read_sheet(_composed(decode(data)), has_usual_headings)
-    sheet, headed = _by_headings(sheet) or (_without_labels(sheet, labels), {})
+    whole = read_sheet(composed(data), has_usual_headings)
+    sheet, headed = _by_headings(whole) or (_without_labels(whole, labels), {})
+    if headed and "capacity" not in headed:
+        raise line_error(
+            whole.above[-1].line,
+            f"the headings are {listing(list(_headings(whole)))}, but a maximum flow needs one "
+            "that is capacity. For the least cost, pass --supplies in place of --source and --sink",
+        )
+    arcs = _read_arcs(sheet, headed, labels)
+    if not headed:
+        whole = sheet._replace(above=[Row(0, _last_headings(sheet) or ["from", "to", "capacity"])])
+    if COST in headed:  # The only cost that bears on a maximum flow is one that forbids its edge.
+        costs = np.where([bool(_INFINITY.fullmatch(cell)) for cell in headed[COST]], np.inf, 0)
+        arcs = arcs.with_costs(arcs.lower, costs)
+    sources, sinks = ([_normal(name).strip() for name in given] for given in (sources, sinks))
+    return NetworkFile.of(arcs, sources, sinks, arcs.nodes, undirected, whole)
+
+
+def read_lanes(data: bytes) -> tuple[Arcs, Sheet]:
+    """A table with headings and costs, in which an empty capacity is no limit."""
+    whole = read_sheet(composed(data), has_usual_headings)
+    sheet, headed = _by_headings(whole) or (whole, {})
+    if COST not in headed:
+        found = f", but they are {listing(list(whole.above[-1].cells))}" if whole.above else ""
+        raise line_error(
+            whole.above[-1].line if whole.above else whole.lines[0],
+            f"with --supplies, the table needs the headings from, to and cost{found}",
+        )
+    if "capacity" not in headed:
+        for heading, column in zip(_headings(whole), whole.columns, strict=True):
+            is_read = any(column is other for other in headed.values())
+            if not is_read and could_be_capacity(
+                heading, bool(column[0]) and not is_word(column[0])
+            ):
+                raise line_error(
+                    whole.above[-1].line,
+                    f"the column {shown(heading)} could hold the capacities: if it does, head it "
+                    "capacity, and otherwise add an empty column with that heading",
+                )
+    arcs = _read_arcs(sheet._replace(columns=sheet.columns[:2]), headed, None)
+    return arcs.with_costs(arcs.lower, read_filled(sheet, headed[COST], "cost")), whole
+
+
+def _read_arcs(sheet: Sheet, headed: dict[str, list[str]], labels: str | None) -> Arcs:
+    """The sheet has the two ends, and then the capacities unless some may be empty."""
     require_at_most(len(sheet.lines), MAX_ARCS, "arcs")
-    for part, column in zip(EDGE, sheet.columns, strict=True):
-        if not all(column):
-            raise line_error(sheet.lines[column.index("")], f"the {part} is empty")
-    ends, names = number_names(sheet.columns[:2])
+    for part, column in zip(EDGE, sheet.columns, strict=False):
+        require_filled(sheet, column, part)
+    ends, names = number_names([as_names(column) for column in sheet.columns[:2]])
     _forbid_skipped_edges(sheet.above[: -1 if labels in ("columns", "both") else None], names)
     with _at_headings(sheet):
         require_order(_last_headings(sheet))
     _forbid_doubtful_names(sheet, ends, names)
-    capacities = read_numbers(sheet.columns[2], sheet.delimiter, sheet.lines.__getitem__)
-    lower = costs = None
-    if LOWER in headed:  # An empty cell is no bound.
-        cells = [cell or "0" for cell in headed[LOWER]]
-        lower = read_numbers(cells, sheet.delimiter, sheet.lines.__getitem__)
-    elif (negative := capacities.first_negative()) is not None:
+    if len(sheet.columns) == len(EDGE):
+        capacities = read_filled(sheet, sheet.columns[2], "capacity")
+    else:
+        capacities = read_limits(sheet, headed.get("capacity"))
+    lower = read_or_zero(sheet, headed[LOWER]) if LOWER in headed else None
+    if lower is None and (negative := capacities.first_negative()) is not None:
         raise line_error(sheet.lines[negative], "a capacity cannot be negative")
-    if COST in headed:  # The only cost that bears on a maximum flow is one that forbids its edge.
-        costs = np.where([bool(_INFINITY.fullmatch(cell)) for cell in headed[COST]], np.inf, 0)
-    arcs = Arcs(ends[0], ends[1], capacities, len(names), names)
-    arcs = arcs.with_lookalikes().with_costs(lower, costs)
-    sources, sinks = ([_composed(name).strip() for name in given] for given in (sources, sinks))
-    return NetworkFile.of(arcs, sources, sinks, len(names), undirected)
+    return (
+        Arcs(ends[0], ends[1], capacities, len(names), names)
+        .with_lookalikes()
+        .with_costs(lower, None)
+    )
 
 
-def _composed(text: str) -> str:
+def composed(data: bytes) -> str:
+    return _normal(decode(data))
+
+
+def _normal(text: str) -> str:
     """An accented letter, or a space, can be spelt in two ways."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
@@ -109,7 +162,9 @@ def _by_headings(sheet: Sheet) -> tuple[Sheet, dict[str, list[str]]] | None:
             return None
     above = [*sheet.above[:-1], Row(sheet.above[-1].line, list(EDGE))]
     columns = {part: sheet.columns[place] for part, place in places.items()}
-    return sheet._replace(above=above, columns=[columns[part] for part in EDGE]), columns
+    return sheet._replace(
+        above=above, columns=[columns[part] for part in EDGE if part in columns]
+    ), columns
 
 
 @contextmanager

@@ -85,7 +85,7 @@ def read_network(
         with text.not_a_network():
             return read_below_titles(text, lambda text: read_judge(text, undirected))
     if not sources or not sinks:
-        raise InputError("a table of edges needs --source NAME and --sink NAME")
+        raise InputError("a table of edges needs --source NAME and --sink NAME, or --supplies FILE")
     return read_edge_table(data, sources, sinks, undirected, labels)
 
 

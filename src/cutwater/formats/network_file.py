@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cutwater.exact.amounts import Amounts
 from cutwater.inputs.arcs import Arcs
 from cutwater.networks.instance import Instance
 from cutwater.networks.network import Network, network_of
+
+if TYPE_CHECKING:
+    from cutwater.formats.spreadsheet import Sheet
 
 
 class NetworkFile(NamedTuple):
@@ -16,6 +19,7 @@ class NetworkFile(NamedTuple):
 
     instance: Instance
     nodes: int  # As declared. Those on no arc may be left out of the network.
+    sheet: Sheet | None = None  # If it is a CSV file: all its columns, under one row of headings.
 
     @classmethod
     def of(
@@ -25,12 +29,15 @@ class NetworkFile(NamedTuple):
         sinks: Sequence[object],
         nodes: int,
         undirected: bool,
+        sheet: Sheet | None = None,
     ) -> NetworkFile:
         network = network_of(arcs.undirected() if undirected else arcs)
-        return cls(Instance.of(network, sources, sinks), nodes)
+        return cls(Instance.of(network, sources, sinks), nodes, sheet)
 
 
 class CostFile(NamedTuple):
     network: Network
     supplies: Amounts
     nodes: int
+    is_partial: bool = False
+    sheet: Sheet | None = None

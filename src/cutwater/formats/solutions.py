@@ -10,7 +10,7 @@ from cutwater.boards.placement import Placement, proof_of
 from cutwater.choices import Method
 from cutwater.exact.amounts import Amounts, Number, has_fractions, number_text
 from cutwater.formats.network_file import CostFile, NetworkFile
-from cutwater.networks.cost_flow import MinCostFlow, exact_parts
+from cutwater.networks.cost_results import MinCostFlow, exact_parts, exact_tolls
 from cutwater.networks.flow import Flow, cut_parts, exact_flows
 from cutwater.networks.network import arcs_of
 from cutwater.results import Array
@@ -83,14 +83,22 @@ def save_flow(flow: Flow, file: NetworkFile, layout: str, method: Method) -> str
 def save_costs(best: MinCostFlow, file: CostFile) -> str:
     arcs, (flows, prices) = arcs_of(file.network), exact_parts(best)
     assert arcs.names is not None
-    priced = np.flatnonzero(prices.values)
+    names, tolls = arcs.names.listed, exact_tolls(best)
+
+    def by_node(amounts: Amounts) -> object:
+        nodes = np.flatnonzero(amounts.values)
+        return np.column_stack((names[nodes], _exact_items(amounts[nodes]))).tolist()
+
     return _line(
         problem="min-cost",
+        **({} if file.sheet is None else {"layout": "csv"}),
         **({"undirected": True} if arcs.per_row == 2 else {}),
+        **({"partial": True} if file.is_partial else {}),
         nodes=file.nodes,
         value=_exact(best.cost),
         flows=_exact_items(flows).tolist(),
-        prices=np.column_stack((arcs.names.listed[priced], _exact_items(prices[priced]))).tolist(),
+        prices=by_node(prices),
+        **({"tolls": by_node(tolls)} if len(arcs.limited) else {}),
     )
 
 

@@ -116,10 +116,10 @@ def _first_data_row(rows: list[list[str]], are_headings: Callable[[list[str]], b
     width = median_high(map(len, rows[-3:])) if len(rows) > 3 else len(rows[-1])
     follows_headings = False
     for index, cells in enumerate(rows):
-        if _could_be_data(cells, width) or (follows_headings and not all(cells[1:])):
-            return index
         if are_headings(cells) and index + 1 < len(rows):
             return index + 1
+        if _could_be_data(cells, width) or (follows_headings and not all(cells[1:])):
+            return index
         follows_headings = len(cells) == width > 2 and all(cells[1:])
     return None
 

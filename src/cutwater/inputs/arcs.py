@@ -30,6 +30,13 @@ class Extras(NamedTuple):
     unread_on_edges: tuple[Hashable, ...] = ()  # Attributes or columns that may be costs.
 
 
+class Rows(NamedTuple):
+    """A copy of the user's table, and the numbers read from each column that an edit may change."""
+
+    table: Any
+    read: Mapping[str, tuple[Hashable, Amounts]]  # By "capacities" and "costs".
+
+
 _NO_EXTRAS = Extras()
 
 
@@ -54,6 +61,7 @@ class Arcs:
     stated: tuple[Amounts, Amounts | None] | None = None
     extras: Extras = _NO_EXTRAS
     labels: Labels | None = None  # Of the rows, if they have any.
+    rows: Rows | None = None  # If they came in a DataFrame.
     floor: Floor | None = None  # If this is the textbook network of a puzzle.
     lookalikes: Sequence[tuple[int, int]] = ()
 
@@ -235,6 +243,9 @@ class Arcs:
         else:
             limited = np.arange(self.nodes, dtype=np.int32)
             limits = read_vector(given, self.nodes, "node_capacities", "the capacity of node {}")
+        return self.with_some_limits(limited, limits)
+
+    def with_some_limits(self, limited: Array, limits: Amounts) -> Arcs:
         forbid_negative(limits, lambda index: f"node {self.name(limited[index])!r}")
         finite = np.flatnonzero(~limits.is_infinite())
         finite = finite[np.argsort(limited[finite])]

@@ -31,6 +31,14 @@ def columns_of_table(given: Any) -> list[Array | list[Any]] | None:
     return [_items(column) for column in table.iter_columns()]
 
 
+def copy_of_table(given: Any) -> Any:
+    """A table of any library, or None if it is no such table."""
+    if hasattr(given, "iloc"):
+        return given.copy() if given.ndim == 2 else None
+    table = _through_narwhals(given)
+    return table.clone().to_native() if hasattr(table, "iter_columns") else None
+
+
 def as_list(given: Any) -> Any:
     """A column of any library as a list of Python objects. Anything else comes back as it is."""
     column = _through_narwhals(given)

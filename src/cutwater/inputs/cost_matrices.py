@@ -18,6 +18,7 @@ from cutwater.inputs.labels import (
     BY_POSITION,
     Labels,
     as_mapping,
+    index_of,
     is_total,
     labels_of,
     require_distinct,
@@ -90,10 +91,8 @@ class Costs(NamedTuple):
 
 
 def _bad_cost(cost: float, sign: int) -> str:
-    forbidding = "inf" if sign > 0 else "-inf, as you maximize"
-    if math.isnan(cost):
-        return f"NaN. To forbid a pair, write {forbidding}"
-    return f"{cost}, which is an infinite gain. To forbid a pair, write {forbidding}"
+    remedy = "To forbid a pair, write inf" if sign > 0 else "With maximize, -inf forbids a pair"
+    return f"NaN. {remedy}" if math.isnan(cost) else f"{cost}, which is an infinite gain. {remedy}"
 
 
 def read_costs(given: Any, sign: int = 1) -> Costs:
@@ -104,7 +103,8 @@ def read_costs(given: Any, sign: int = 1) -> Costs:
     array = as_array(given, "costs")
     if array.ndim != 2:
         if array.shape != (0,):
-            raise InputError(f"costs must be a matrix, but its shape is {array.shape}")
+            found = f"of shape {array.shape}" if array.ndim else type(given).__name__
+            raise InputError(f"costs must be a matrix, not {found}")
         array = array.reshape(0, 0)
     require_at_most(array.size, MAX_ARCS, "matrix entries")
     require_at_most(max(array.shape), MAX_NODES, "rows or columns")
@@ -119,6 +119,8 @@ def _read_labels(given: Any) -> Labels | None:
     for axis, line in zip(labels.axes, LINES, strict=True):
         if hasattr(axis, "is_unique"):
             require_distinct(axis, "costs")
+            if axis.nlevels == 1 and axis.hasnans:
+                raise InputError(f"a {line} of costs has a missing label: give it one")
         if axis is not None and len(axis) > 1 and is_total(axis[-1]):
             raise InputError(
                 f"the last {line} of costs, {shown(axis[-1])}, could hold totals: leave it out, "
@@ -177,16 +179,16 @@ def _read_sparse(given: Any, sign: int) -> Costs:
 
 def read_per_line(given: Any, costs: Costs, axis: int, one: str, what: str) -> Amounts:
     """A number for each row or each column: one for all, a list, or a mapping from their labels."""
-    count, line = costs.count(axis), LINES[axis]
+    count, line, is_series = costs.count(axis), LINES[axis], index_of(given) is not None
     if isinstance(given := as_mapping(given, what), Mapping):
         names = costs.names(axis)
-        for name in (*names, *given):
-            if name not in given or (len(given) > count and name not in names):
-                fault = f"lacks the {line}" if name not in given else "has the stray label"
-                raise InputError(
-                    f"labels are matched, and {what} {fault} {shown(name)}: correct the labels, "
-                    f"or {BY_POSITION}"
-                )
+        hint = f", or {BY_POSITION}" if is_series else ""
+        if missing := [name for name in names if name not in given]:
+            raise InputError(f"{what} has no entry for {line} {shown(missing[0])}: add one{hint}")
+        if len(given) > count:
+            known = set(names)
+            stray = next(name for name in given if name not in known)
+            raise InputError(f"{what} has {shown(stray)}, which is no {line}: remove it{hint}")
         given = [given[name] for name in names]
     elif (array := as_array(given, what)).ndim == 0:
         return read_amounts(array.reshape(1), what, lambda _: what).repeat(count)
@@ -214,7 +216,10 @@ def with_outside(costs: Costs, unassigned: object) -> Costs:
         costs.matrix.sign,
     )
     if amounts.infinite is not None and amounts.is_infinite(-sign).any():
-        raise InputError(f"unassigned is {-sign * math.inf}, which is an infinite gain")
+        row = shown(costs.names(0)[int(np.argmax(amounts.is_infinite(-sign)))])
+        raise InputError(
+            f"unassigned is {-sign * math.inf} for row {row}, which is an infinite gain"
+        )
     floats = in_common([amounts, Amounts(np.empty(0), kind=float)])[0].values
     if floats.dtype == float and costs.denominator == 1:
         outside = sign * floats

@@ -1,25 +1,27 @@
 """Takes apart a table with a row for each edge: a list of rows, an array or a DataFrame."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
+from numbers import Number
 from operator import length_hint
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutwater.errors import InputError, shown
-from cutwater.exact.amounts import Amounts
-from cutwater.inputs.arcs import Arcs, Extras
-from cutwater.inputs.arrays import as_array, as_list, columns_of_table
+from cutwater.errors import InputError, listing, shown
+from cutwater.exact.amounts import Amounts, infinities
+from cutwater.inputs.arcs import Arcs, Extras, Rows
+from cutwater.inputs.arrays import as_array, as_list, columns_of_table, copy_of_table
 from cutwater.inputs.headings import (
     COST,
     EDGE,
     LOWER,
     PAIR,
+    could_be_capacity,
     is_reversed,
     places_by_headings,
     require_order,
+    with_choices,
 )
 from cutwater.inputs.labels import labels_of, require_same_labels, row_labels
 from cutwater.inputs.names import number_names
@@ -28,37 +30,127 @@ from cutwater.kernels.support.numbering import columns_of
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 
 
-def read_edges(table: object, lower: object, costs: object) -> Arcs:
-    """An arc for each row. ``lower`` and ``costs`` may be given apart, or be columns.
+class Choices(NamedTuple):
+    """For each part: a heading, the numbers themselves, False for none, or None to find it."""
 
-    Either is False if the user has said that the table has none.
-    """
+    tail: object = None
+    head: object = None
+    capacity: object = None
+    lower: object = None
+    costs: object = None
+
+
+_PARTS = (*EDGE, LOWER, COST)  # In the order of the choices.
+
+
+def read_edges(table: object, choices: Choices) -> Arcs:
+    """An arc for each row."""
     headings, columns = _read_table(table, EDGE, "edges")
-    if (places := places_by_headings(headings, () if lower is None else [LOWER])) is None:
-        _require_width(columns, EDGE, "edges", "name three of them from, to and capacity")
-        require_order(headings)
-        places = {part: place for place, part in enumerate(EDGE)}
-    found = {part: columns[place] for part, place in places.items()}
-    labels = require_same_labels({"edges": row_labels(table), "lower": lower, "costs": costs})
-    for part, option, given in ((LOWER, "lower", lower), (COST, "costs", costs)):
-        if part in found and given is not False:
-            found[part] = _read_named(found[part], headings[places[part]], given, option)
-        else:
-            found[part] = None if given is False else given
-    (tails, heads), names = number_names([found["tail"], found["head"]])
+    places, apart = _find_columns(headings, columns, choices)
+    options = dict(zip(_PARTS, Choices._fields, strict=True))
+    labels = require_same_labels(
+        {"edges": row_labels(table), **{options[p]: apart[p] for p in apart}}
+    )
+    (tails, heads), names = number_names([columns[places["tail"]], columns[places["head"]]])
     require_at_most(len(names), MAX_NODES, "nodes")
 
     def row_name(row: int) -> str:
         return "row {} (from {} to {})".format(row, *map(shown, names.of([tails[row], heads[row]])))
 
-    arcs = Arcs(tails, heads, read_column(found["capacity"], row_name), len(names), names)
+    found = {part: None if given is False else given for part, given in apart.items()}
+    for part in {LOWER, COST} & set(places):
+        if apart.get(part) is not False:
+            place = places[part]
+            found[part] = _read_named(
+                columns[place], headings[place], apart.get(part), options[part]
+            )
+    if "capacity" in places:
+        capacities = _read_capacities(columns[places["capacity"]], row_name)
+    elif found.get("capacity") is None:
+        capacities = infinities(len(tails))
+    else:
+        capacities = read_vector(
+            found["capacity"], len(tails), "capacity", "the capacity of row {}"
+        )
     # With no costs, any column that is left over may hold them. So may a capacity named weight.
     unread = [
         name for at, name in enumerate(headings) if at not in places.values() or name == "weight"
     ]
-    extras = Extras(unread_on_edges=tuple(unread) if found[COST] is costs is None else ())
-    arcs = replace(arcs, labels=labels, extras=extras).with_lookalikes()
-    return arcs.with_costs(found[LOWER], found[COST], row_name)
+    has_costs = COST in places or choices.costs is not None
+    extras, rows = Extras(unread_on_edges=() if has_costs else tuple(unread)), None
+    if (copy := copy_of_table(table)) is not None:
+        read = {"capacities": ("capacity", capacities), "costs": (COST, found.get(COST))}
+        rows = Rows(
+            copy,
+            {
+                key: (headings[places[part]], numbers)
+                for key, (part, numbers) in read.items()
+                if part in places and isinstance(numbers, Amounts)
+            },
+        )
+    arcs = Arcs(
+        tails, heads, capacities, len(names), names, extras=extras, labels=labels, rows=rows
+    )
+    return arcs.with_lookalikes().with_costs(found.get(LOWER), found.get(COST), row_name)
+
+
+def _find_columns(
+    headings: Sequence[object], columns: list[Any], choices: Choices
+) -> tuple[dict[str, int], dict[str, object]]:
+    """The place of each part that is a column, and what was given apart for the others."""
+    chosen, apart = dict[str, int | None](), dict[str, object]()
+    for part, option, given in zip(_PARTS, Choices._fields, choices, strict=True):
+        if isinstance(given, str) or (given is not None and part in EDGE[:2]):
+            chosen[part] = _place_of(given, headings, option)
+        elif given is not None:
+            apart[part] = given
+    if len(set(chosen.values())) < len(chosen):
+        raise InputError("one column is named for two parts of an edge")
+    if "capacity" in apart:
+        chosen["capacity"] = None
+    renamed = with_choices(headings, chosen)
+    # Costs that are given apart leave a third column to be the capacities.
+    if (places := places_by_headings(renamed, {*chosen, *apart} - {COST})) is None:
+        width = 2 if "capacity" in apart or len(columns) == 2 else 3
+        _require_width(
+            columns, EDGE[:width], "edges", "name those to read with tail=, head= and capacity="
+        )
+        places = {part: place for place, part in enumerate(EDGE[:width])}
+        if any(place is not None and places.get(part) != place for part, place in chosen.items()):
+            raise InputError("name the columns of both ends too, with tail= and head=")
+        require_order(renamed)
+    if "capacity" not in places and "capacity" not in apart:
+        for place in sorted(set(range(len(headings))) - set(places.values())):
+            has_numbers = not chosen and any(isinstance(x, Number) for x in columns[place][:1])
+            if could_be_capacity(renamed[place], has_numbers):
+                raise InputError(
+                    f"the column {shown(headings[place])} could hold the capacities: pass "
+                    f"capacity={shown(headings[place])} if it does, or capacity=False for no limits"
+                )
+    return places, apart
+
+
+def _place_of(heading: object, headings: Sequence[object], option: str) -> int:
+    places = [
+        at for at, one in enumerate(headings) if isinstance(heading, Hashable) and one == heading
+    ]
+    if len(places) != 1:
+        known = (
+            f"its columns are {listing(list(headings))}" if len(headings) else "it has no headings"
+        )
+        raise InputError(
+            f"{option}={shown(heading)} must name one column of the table, but {known}"
+        )
+    return places[0]
+
+
+def _read_capacities(column: Any, row_name: Callable[[int], str]) -> Amounts:
+    try:
+        return read_column(column, row_name)
+    except InputError as error:
+        if not str(error).endswith(("is NaN", "is None, which is not a real number")):
+            raise
+        raise InputError(f"{error}. If an empty cell means no limit, fill it with inf") from None
 
 
 def read_pairs(table: object, parts: tuple[str, str] = PAIR, what: str = "pairs") -> list[Any]:
@@ -145,7 +237,8 @@ def _split_rows(table: object, width: int, rule: str) -> tuple[Sequence[object],
     if rows and isinstance(rows[0], np.ndarray):
         rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
     headings = getattr(rows[0], "_fields", ()) if rows else ()
-    columns = columns_of(rows, len(headings) or width)
+    is_pair = bool(rows) and isinstance(rows[0], tuple | list) and len(rows[0]) == 2
+    columns = columns_of(rows, len(headings) or (2 if is_pair else width))
     if len(columns[0]) < len(rows):
         raise InputError(f"{rule}, but row {len(columns[0])} is {shown(rows[len(columns[0])])}")
     return headings, columns

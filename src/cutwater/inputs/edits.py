@@ -1,15 +1,16 @@
-"""Reads a change to some of a network's capacities."""
+"""Reads a change to some of a network's capacities or costs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutwater.errors import InputError, shown
-from cutwater.exact.amounts import Amounts
+from cutwater.exact.amounts import Amounts, zeros
+from cutwater.exact.combining import with_changes
 from cutwater.exact.patched import Patched
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.arrays import as_array
@@ -52,20 +53,42 @@ class EditedArcs(NamedTuple):
         return arcs.without_forbidden()
 
 
-def read_edit(arcs: Arcs, which: object, capacities: object) -> tuple[Array, Amounts]:
-    """The distinct arcs that an edit picks, and the new capacity of each."""
+def with_edit(arcs: Arcs, which: object, capacities: object, costs: object) -> Arcs:
+    """A copy in which some arcs have new capacities, new costs or both."""
+    if capacities is None and costs is None:
+        raise InputError("give the arcs new capacities, new costs, or both")
+    stated = arcs.as_stated()
+    which = list(which) if isinstance(which, Iterator) else which
+    limits, prices = stated.capacities, stated.costs
+    if capacities is not None:
+        limits = with_changes(limits, *read_edit(arcs, which, capacities))
+    if costs is not None:
+        prices = with_changes(
+            prices or zeros(len(arcs.tails)), *read_edit(arcs, which, costs, "costs")
+        )
+    edited = replace(stated, capacities=limits, floor=None).with_costs(stated.lower, prices)
+    if arcs.is_two_way:
+        edited.require_no_push()
+    return edited
+
+
+def read_edit(
+    arcs: Arcs, which: object, given: object, what: str = "capacities"
+) -> tuple[Array, Amounts]:
+    """The distinct arcs that an edit picks, and the new capacity or cost of each."""
     rows = _pick_rows(arcs, which)
     if index_of(which) is not None and not _is_mask(which):  # Two columns of a table of edits.
-        require_same_labels({"arcs": which, "capacities": capacities})
-    elif index_of(capacities) is not None:
-        capacities = _for_rows(arcs, rows, capacities, "capacities")
+        require_same_labels({"arcs": which, what: given})
+    elif index_of(given) is not None:
+        given = _for_rows(arcs, rows, given, what)
 
     def name(index: int) -> str:
         row = rows[index]
         return f"arc {row}" if arcs.edges is None else f"edge {shown(arcs.edges[row])}"
 
-    amounts = read_vector(capacities, len(rows), "capacities", "the new capacity at place {}")
-    if arcs.lower is None:
+    one = "cost" if what == "costs" else "capacity"
+    amounts = read_vector(given, len(rows), what, f"the new {one} at place {{}}")
+    if arcs.lower is None and one == "capacity":
         forbid_negative(amounts, name)
     if arcs.per_row == 2:
         places = np.column_stack((2 * rows, 2 * rows + 1))

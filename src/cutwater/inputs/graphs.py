@@ -183,7 +183,7 @@ def forbid_unread_costs(arcs: Arcs) -> None:
     if unread := list(arcs.extras.unread_on_edges):
         likely = next((key for key in unread if likeness(key) == COST), unread[0])
         way = (
-            "from_edges(table, costs=table[{}])"
+            "from_edges(table, costs={})"
             if arcs.edges is None
             else "from_networkx(graph, costs={})"
         )

@@ -1,7 +1,7 @@
 """What a column or an attribute holds, going by its name."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from cutwater.errors import InputError, shown
 
@@ -33,6 +33,7 @@ _SECOND = {
     r"|dependenc(?:y|ies))\b(?! by)|^(?:" + _NAMES["head"] + ")$",
     WEIGHTS: r"\b(?:weight|value|profit|gain|score)s?\b",
 }
+_SET_ASIDE = "not read"
 # Among other columns, such headings as "start" and "weight" could mean something else.
 _VAGUE = {"start", "end", "c", "w", "weight", "max", "maximum"}
 
@@ -50,8 +51,22 @@ def likeness(name: object) -> str | None:
 
 
 def has_usual_headings(headings: Sequence[object]) -> bool:
-    """Whether the headings name exactly one tail, one head and one capacity."""
-    return all(len(places) == 1 for places in _candidates(headings))
+    """Whether the headings name one tail and one head, and one capacity or cost."""
+    tails, heads, capacities = _candidates(headings)
+    has_numbers = len(capacities) == 1 or (not capacities and COST in map(meaning, headings))
+    return len(tails) == len(heads) == 1 and has_numbers
+
+
+def with_choices(headings: Sequence[object], chosen: Mapping[str, int | None]) -> list[object]:
+    """Give the usual name to the column that the user has chosen for each of these parts.
+
+    Any other column with the name of such a part loses it, even if the user has chosen none.
+    """
+    renamed = [_SET_ASIDE if meaning(heading) in chosen else heading for heading in headings]
+    for part, place in chosen.items():
+        if place is not None:
+            renamed[place] = part
+    return renamed
 
 
 def places_by_headings(
@@ -59,12 +74,13 @@ def places_by_headings(
 ) -> dict[str, int] | None:
     """The column of each part of an edge, or None if the headings are not usual ones.
 
-    Besides the three parts that every edge has, there may be a ``LOWER`` and a ``COST``. For those
-    that the caller has ``settled`` in another way, a column that only looks like one is ignored.
+    Besides a tail and a head, there may be a capacity, a ``LOWER`` and a ``COST``. For those that
+    the caller has ``settled`` in another way, a column that only looks like one is ignored.
     """
-    if not has_usual_headings(headings):
+    candidates = _candidates(headings)
+    if list(map(len, candidates)) not in ([1, 1, 0], [1, 1, 1]):
         return None
-    places = {part: place for part, (place,) in zip(EDGE, _candidates(headings), strict=True)}
+    places = {part: found[0] for part, found in zip(EDGE, candidates, strict=True) if found}
     for place, heading in enumerate(headings):
         part = meaning(heading)
         if part in (LOWER, COST) and places.setdefault(part, place) != place:
@@ -79,11 +95,25 @@ def places_by_headings(
                 f"the column {shown(heading)} looks like a {part}: if it is the least that each "
                 "edge must carry, rename it to lower, and otherwise delete it"
             )
-    if COST not in map(likeness, headings):  # Beside a capacity, NetworkX's weight is a cost.
+    if "capacity" not in places:
+        if LOWER in places and COST not in places and not {*settled} & {"capacity", LOWER, COST}:
+            return None  # "min" alone is as likely to be minutes.
+        # A lone third column holds the capacities, unless the table has costs.
+        if len(headings) == len(EDGE) and others and not {"capacity", COST} & {*settled}:
+            require_order([*EDGE[:2], *others])
+            places["capacity"] = next(at for at in range(len(EDGE)) if at not in places.values())
+    elif COST not in map(likeness, headings):  # Beside a capacity, NetworkX's weight is a cost.
         weights = [place for place, heading in enumerate(headings) if _words(heading) == "weight"]
         if weights and weights[0] != places["capacity"]:
             places[COST] = weights[0]
     return places
+
+
+def could_be_capacity(heading: object, has_numbers: bool) -> bool:
+    """Whether a column that is left over may be meant to limit the arcs."""
+    words = r"cap\b|capacit|\b(?:max|maximum|limits?|upper|throughput|bandwidth)\b"
+    is_open = has_numbers and likeness(heading) is None and bool(_words(heading))
+    return heading != _SET_ASIDE and (is_open or re.search(words, _words(heading)) is not None)
 
 
 def require_order(headings: Sequence[object]) -> None:
@@ -97,8 +127,8 @@ def require_order(headings: Sequence[object]) -> None:
             )
         if part == "capacity" and found in (LOWER, COST, DEMAND):
             raise InputError(
-                f"the column {shown(heading)} looks like a {found}, and there is no column of "
-                "capacities. Add one named capacity, with inf for no limit. If this column holds "
+                f"the column {shown(heading)} looks like a {found}, but stands in the place of the "
+                "capacities. Head the columns from, to, and capacity or cost; or if this one holds "
                 "the capacities, rename it"
             )
 
@@ -117,10 +147,15 @@ def _candidates(headings: Sequence[object]) -> list[list[int]]:
     named = [part for heading, part in zip(headings, parts, strict=True) if _words(heading)]
     others = sum(part not in (LOWER, COST) for part in named) > len(EDGE)
     usable = [not others or _words(heading) not in _VAGUE for heading in headings]
-    return [
+    tails, heads, capacities = (
         [place for place, found in enumerate(parts) if found == part and usable[place]]
         for part in EDGE
-    ]
+    )
+    # In "Plant, Customer, Cost", only two columns can be the ends.
+    unknown = [place for place, name in enumerate(headings) if _words(name) and not likeness(name)]
+    if not tails and not heads and len(unknown) == 2 and COST in parts:
+        tails, heads = unknown[:1], unknown[1:]
+    return [tails, heads, capacities]
 
 
 def _words(heading: object) -> str:

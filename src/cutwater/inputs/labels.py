@@ -59,6 +59,7 @@ def row_labels(*tables: object) -> Labels | None:
 
 
 def is_total(label: object) -> bool:
+    label = label[0] if isinstance(label, tuple) and label else label
     return re.search(r"\btotals?\b|^(?:sum|all)\W*$", str(label), re.I) is not None
 
 

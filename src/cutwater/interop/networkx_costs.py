@@ -11,7 +11,7 @@ from cutwater.exact.amounts import Number
 from cutwater.inputs.graphs import read_graph
 from cutwater.inputs.supplies import read_supplies
 from cutwater.interop.networkx_flows import maximum_flow_value
-from cutwater.networks import cost_flow
+from cutwater.networks import cost_flow, cost_results
 from cutwater.networks.network import network_of
 
 FlowDict = dict[Hashable, dict[Hashable, Any]]
@@ -69,7 +69,7 @@ def _solve(
     capacity: Hashable,
     weight: Hashable,
     ends: tuple[Hashable, Hashable] | None = None,
-) -> cost_flow.MinCostFlow:
+) -> cost_results.MinCostFlow:
     if not graph.is_directed():
         raise nx.NetworkXNotImplemented("not implemented for undirected type")
     if not demands:
@@ -88,7 +88,7 @@ def _solve(
     try:
         if ends:
             return cost_flow.min_cost_max_flow(network_of(arcs), *ends)
-        return cost_flow.solve_supplies(network_of(arcs), supplies)
+        return cost_results.solve_supplies(network_of(arcs), supplies, is_partial=False)
     except InfeasibleError as error:
         is_unequal = "must add up to 0" in str(error)
         cause = (
@@ -117,7 +117,7 @@ def _refuse_as_networkx(
         raise nx.NetworkXUnfeasible("total node demand is not zero")
 
 
-def _flow_dict(graph: Any, best: cost_flow.MinCostFlow) -> FlowDict:
+def _flow_dict(graph: Any, best: cost_results.MinCostFlow) -> FlowDict:
     flows: FlowDict = {tail: {} for tail in graph}
     for (tail, head, *key), amount in best.flows.items():
         if key:

@@ -13,7 +13,7 @@ import numpy as np
 from cutwater.engine.shipping import ship
 from cutwater.engine.tables.assignment import Crowded, cheapest_columns
 from cutwater.engine.tables.matrix import BadEntry
-from cutwater.errors import InputError, VerificationError, shortened, shown
+from cutwater.errors import InfeasibleError, InputError, VerificationError, shortened, shown
 from cutwater.exact.amounts import Number, no_amounts, number_text
 from cutwater.inputs.cost_matrices import Costs, read_costs, read_limits, with_outside
 from cutwater.networks.crowding import crowded_lines, too_crowded
@@ -29,7 +29,7 @@ def assign(
 
     ``costs`` is a dense matrix of any shape, a DataFrame, or a SciPy sparse matrix whose stored
     entries are the allowed pairs. A cost of ``inf`` forbids a pair, or of ``-inf`` if you maximize.
-    There are as many pairs as the smaller side allows.
+    Every row gets a column, or every column gets a row if there are fewer columns.
 
     ``quotas`` is how many rows each column may take. ``unassigned`` lets a row stay out at that
     cost. Each is one number, a list, or a mapping from the labels.
@@ -81,7 +81,7 @@ class Assignment(Result):
     def verify(self) -> None:
         """Raise ``VerificationError`` unless the pairs are legal and prices prove them best.
 
-        The prices come from a second solver, so this takes a few times as long as solving.
+        The prices come from a second solver, so this takes longer than solving did.
         """
         costs, matrix = self._costs, self._costs.matrix
         rows, cols = self._handed_pairs()
@@ -141,8 +141,7 @@ def _pair(costs: Costs) -> Array:
         costs.forbid_bad_entries()
         raise InputError("costs changed while they were being read") from None
     except Crowded as crowd:
-        lines = np.sort(crowd.rows), np.sort(crowd.columns)
-        raise too_crowded(costs, is_turned, lines, "assignment", len(crowd.rows), 1) from None
+        raise _too_crowded(costs, is_turned, np.sort(crowd.rows), len(crowd.rows), 1) from None
     if is_turned:
         return pairs[pairs[:, 1].argsort(), ::-1].copy()
     return pairs if matrix.outside is None else pairs[pairs[:, 1] < matrix.cols]
@@ -160,9 +159,14 @@ def _fill_quotas(costs: Costs, quotas: Array) -> Array:
     )
     if missing.any():
         lines = crowded_lines(shipping, axis)
-        needed = quotas[lines[0]].sum() if axis else len(lines[0])
-        raise too_crowded(costs, axis, lines, "assignment", int(needed), int(missing.sum()))
+        needed = quotas[lines].sum() if axis else len(lines)
+        raise _too_crowded(costs, axis, lines, int(needed), int(missing.sum()))
     return np.column_stack(shipping.entries[:2]).astype(np.int64)
+
+
+def _too_crowded(costs: Costs, axis: int, lines: Array, needed: int, short: int) -> InfeasibleError:
+    words = "assignment", "get {} of the rows" if axis else "have {} of the places"
+    return too_crowded(costs, axis, lines, (needed, needed - short, short), words)
 
 
 def _cost(costs: Costs, pairs: Array) -> Number:

@@ -11,34 +11,47 @@ from cutwater.inputs.cost_matrices import LINES, Costs
 from cutwater.results import Array
 
 
-def crowded_lines(shipping: Shipping, axis: int) -> tuple[Array, Array]:
-    """The rows, or the columns, that cannot all be served; and those that do serve them."""
+def crowded_lines(shipping: Shipping, axis: int) -> Array:
+    """The rows, or the columns, that cannot all be served."""
     is_crowded, (rows, cols, _) = shipping.crowded_rows(), shipping.entries
     if not axis:
-        return np.flatnonzero(is_crowded), np.unique(cols[is_crowded[rows]])
+        return np.flatnonzero(is_crowded)
     # A column that a row with too much could use is full. All the others compete for the rest.
     is_short = shipping.left_over()[1] != 0
     is_short[cols[~is_crowded[rows]]] = True
-    return np.flatnonzero(is_short), np.unique(rows[~is_crowded[rows]])
+    return np.flatnonzero(is_short)
 
 
 def too_crowded(
-    costs: Costs, axis: int, lines: tuple[Array, Array], answer: str, needed: Number, short: Number
+    costs: Costs,
+    axis: int,
+    lines: Array,
+    amounts: tuple[Number, Number, Number],
+    words: tuple[str, str],
 ) -> InfeasibleError:
-    """The first ``lines`` need so much. The second serve them, and fall ``short`` of that."""
-    sides = [(costs.names(side), LINES[side]) for side in (axis, 1 - axis)]
+    """``amounts`` are what the ``lines`` need, what they can have, and the difference.
+
+    ``words`` are what does not exist, and the verb for what the lines need.
+    """
+    ends = costs.matrix.allowed()
+    partners = np.unique(ends[1 - axis][np.isin(ends[axis], lines)])
     these, those = (
-        [names[at] for at in some.tolist()] for (names, _), some in zip(sides, lines, strict=True)
+        _names(costs, side, some) for side, some in ((axis, lines), (1 - axis, partners))
     )
-    who, what = (
-        f"the {line}{'s' * (len(names) > 1)} {listing(names[:12], len(names))}"
-        for names, (_, line) in zip((these, those), sides, strict=True)
-    )
-    verb = "place" if not axis else "get"
-    reason = (
-        f"must {verb} {number_text(needed)} in all, but can use only {what}, which leaves "
-        f"{number_text(short)} over"
-        if those
-        else f"can use no {LINES[1 - axis]}"
-    )
-    return InfeasibleError(f"no {answer} exists: {who} {reason}", frozenset(these), short)
+    needed, possible = map(number_text, amounts[:2])
+    message = f"no {words[0]} exists: {_listed(axis, these)} "
+    if those:
+        message += f"must {words[1].format(needed)}, but can use only {_listed(1 - axis, those)}"
+        message += f", with {'just' if axis else 'room for'} {possible}"
+    else:
+        message += f"can use no {LINES[1 - axis]}"
+    return InfeasibleError(message, frozenset(these), amounts[2])
+
+
+def _names(costs: Costs, axis: int, lines: Array) -> list[object]:
+    names = costs.names(axis)
+    return [names[line] for line in lines.tolist()]
+
+
+def _listed(axis: int, names: list[object]) -> str:
+    return f"{LINES[axis]}{'s' * (len(names) > 1)} {listing(names[:12], len(names))}"

@@ -20,6 +20,7 @@ from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.handed import in_order, node_marks, node_numbers, row_numbers
 from cutwater.inputs.names import marked
 from cutwater.networks.decomposition import paths_of
+from cutwater.networks.frames import frame_of
 from cutwater.networks.instance import Instance
 from cutwater.networks.network import Network, as_network
 from cutwater.networks.scene import Drawable, network_scene
@@ -282,6 +283,13 @@ class Flow(Result, Drawable, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
             graph = graph._replace(tails=tails, heads=heads)
             flows = solve_arcs(graph, signed.arranged(abs), "auto").flows
         return paths_of(network, graph, flows, self._instance.output_type.kind)
+
+    def to_frame(self) -> Any:
+        """The network's rows as a DataFrame, with their index and a column ``flow``.
+
+        It is a copy of your table, if the network came from one. Otherwise it needs pandas.
+        """
+        return frame_of(self.network, flow_numbers(self))
 
     def update(self, arcs: object, capacities: object) -> Flow[PerArc, Marks, SomeArcs, SomeNodes]:
         """The maximum flow once these arcs have these capacities, found from this one.

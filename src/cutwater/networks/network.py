@@ -11,7 +11,7 @@ import numpy as np
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.inputs.arcs import Arcs
-from cutwater.inputs.edges import read_edges
+from cutwater.inputs.edges import Choices, read_edges
 from cutwater.inputs.graphs import is_graph, read_attributes
 from cutwater.inputs.labels import index_of, require_same_labels
 from cutwater.inputs.matrices import forbid_triples, read_capacity_matrix
@@ -86,6 +86,9 @@ class Network:
         directed: bool = True,
         node_capacities: object = None,
         *,
+        tail: Hashable = None,
+        head: Hashable = None,
+        capacity: object = None,
         lower: object = None,
         costs: object = None,
     ) -> NamedNetwork:
@@ -93,16 +96,18 @@ class Network:
 
         Nodes are any hashable names, which results then use. Repeated rows are parallel arcs.
         Unless ``directed``, an edge carries flow either way, and backward flow is negative.
-        ``lower`` and ``costs`` have a number for each row. A table whose columns are named from,
-        to and capacity may have them in any order, and columns named lower and cost are read too.
-        To ignore such a column, pass False for ``lower`` or ``costs``.
+
+        Columns headed from, to, capacity, lower and cost, or the like, may stand in any order.
+        Otherwise, name them with ``tail``, ``head``, ``capacity``, ``lower`` and ``costs``. Each of
+        the last three may instead be a number for each row, one for all, or False for none. With
+        no capacities, the arcs are unlimited.
 
         >>> Network.from_edges([("well", "pump", 5), ("pump", "town", 3)]).names
         ('well', 'pump', 'town')
         """
         if not isinstance(directed, bool | np.bool_):
             raise InputError(f"directed must be True or False, not {shown(directed)}")
-        arcs = read_edges(edges, lower, costs)
+        arcs = read_edges(edges, Choices(tail, head, capacity, lower, costs))
         arcs = (arcs if directed else arcs.undirected()).with_limits(node_capacities)
         return cast("NamedNetwork", network_of(arcs))
 

@@ -40,13 +40,41 @@ def solve_some_reading(model: Model, solve: Callable[[Model], Solved]) -> Solved
     try:
         return solve(balanced)
     except InfeasibleError as error:
-        slack = sum(rounding_steps(table).total() for table in model.tables())
-        if Fraction(error.shortfall) <= 2 * slack:
+        if Fraction(error.shortfall) <= _slack(model):
             with suppress(InfeasibleError):
                 for reading in _in_decimals(model):
                     with suppress(InfeasibleError):
                         return solve(reading)
         raise
+
+
+def solve_as_limits(
+    model: Model, solve: Callable[[Model], Solved], left_over: Callable[[Solved], Amounts]
+) -> Solved:
+    """As ``solve_some_reading``, for supplies that are upper limits and need not add up to 0.
+
+    The decimals are also read if what some node has left over is so small that it may be rounding.
+    """
+    try:
+        solved = solve(model)
+    except InfeasibleError as error:
+        if Fraction(error.shortfall) <= _slack(model):
+            with suppress(InfeasibleError):
+                return solve(_typed(model))
+        raise
+    left = left_over(solved)
+    if left.kind is not int and (sizes := abs(left.values[left.values != 0])).size:
+        least = replace(left, values=sizes.min(keepdims=True)).total()
+        # The first test spares a pass over all the capacities.
+        if least * 10_000 < model.supplies.arranged(abs).total() and least <= _slack(model):
+            with suppress(InfeasibleError):
+                return solve(_typed(model))
+    return solved
+
+
+def _slack(model: Model) -> Fraction:
+    """More than rounding could have added to any shortfall."""
+    return 2 * sum((rounding_steps(table).total() for table in model.tables()), Fraction(0))
 
 
 def check_reading(model: Model, reading: Model) -> None:
@@ -79,21 +107,26 @@ def _unequal_totals(model: Model, total: Fraction) -> InfeasibleError:
             ". If they were rounded, as to float32, pass them in that type, or set the largest to "
             "minus the sum of the others"
         )
+    message += ". To ship as much as possible, pass partial=True"
     heavier = np.flatnonzero(supplies.values > 0 if total > 0 else supplies.values < 0)
     return InfeasibleError(
         message, frozenset(map(arcs.name, heavier.tolist())), supplies.number(abs(total))
     )
 
 
+def _typed(model: Model) -> Model:
+    arcs = replace(
+        model.arcs,
+        capacities=as_typed(model.arcs.capacities),
+        limits=as_typed(model.arcs.limits),
+        lower=model.arcs.lower and as_typed(model.arcs.lower),
+    )
+    return Model(arcs, as_typed(model.supplies))
+
+
 def _in_decimals(model: Model) -> Iterator[Model]:
     """The decimals as they are, and then with the least change to the supplies that fits."""
-    arcs, supplies = model.arcs, as_typed(model.supplies)
-    arcs = replace(
-        arcs,
-        capacities=as_typed(arcs.capacities),
-        limits=as_typed(arcs.limits),
-        lower=arcs.lower and as_typed(arcs.lower),
-    )
+    arcs, supplies = _typed(model)
     if not supplies.total():
         yield Model(arcs, supplies)
     steps, moved = rounding_steps(model.supplies), added(supplies, model.supplies, -1)

@@ -9,8 +9,9 @@ import numpy as np
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts, Number
 from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.positions import read_positions
 from cutwater.pictures import preview
-from cutwater.pictures.scenes import NetworkScene
+from cutwater.pictures.scenes import MapScene, NetworkScene
 from cutwater.results import Array
 
 MOST_NODES, MOST_ARCS = 64, 300
@@ -24,12 +25,18 @@ class Drawable:
         def _drawn_arcs(self) -> Arcs: ...
         def _scene(self) -> NetworkScene: ...
 
-    def plot(self, ax: Any = None, legend: bool = True) -> Any:
+    def plot(self, ax: Any = None, legend: bool = True, *, pos: object = None) -> Any:
         """Draw this result on its network, and return the matplotlib axes.
 
-        Raises ``InputError`` if the network has over 64 nodes or 300 arcs.
+        ``pos`` gives each node's (x, y), as an array, a dict or a DataFrame. A network of any size
+        is then drawn as a map, with width for flow and colour for the cut. Without ``pos``, it
+        raises ``InputError`` if the network has over 64 nodes or 300 arcs.
         """
-        scene = scene_of(self)
+        scene: NetworkScene | MapScene
+        if pos is None or not self._drawn_arcs().nodes:
+            scene = scene_of(self)
+        else:
+            scene = MapScene(self._scene(), *read_positions(pos, self._drawn_arcs()))
         from cutwater.pictures.plots import plot
 
         return plot(scene, ax, legend)
@@ -55,7 +62,8 @@ def require_drawable(arcs: Arcs) -> None:
     if arcs.nodes > MOST_NODES or rows > MOST_ARCS:
         raise InputError(
             f"this network has {arcs.nodes:,} nodes and {rows:,} arcs, and a drawing can be read "
-            f"with up to {MOST_NODES} and {MOST_ARCS}: list its cut or its flows instead"
+            f"with up to {MOST_NODES} and {MOST_ARCS}: list its cut or its flows, or "
+            "in Python give its coordinates to plot(pos=...)"
         )
 
 
@@ -94,7 +102,9 @@ def network_scene(
     return NetworkScene(
         title=title,
         value=value,
-        names=[str(arcs.name(node)) for node in range(arcs.nodes)],
+        names=list(
+            map(str, range(arcs.nodes) if arcs.names is None else arcs.names.listed.tolist())
+        ),
         limits=dict(zip(arcs.limited.tolist(), arcs.limits.numbers().tolist(), strict=True)),
         supplies=None if supplies is None else supplies.numbers().tolist(),
         sources=sources,

@@ -7,9 +7,9 @@ import numpy as np
 from cutwater.errors import shown
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.claims import claimed, given
-from cutwater.exact.combining import in_common
+from cutwater.exact.combining import added, in_common
 from cutwater.inputs.arcs import Arcs
-from cutwater.proofs.costs import check_min_cost
+from cutwater.proofs.costs import check_min_cost, check_most_shipped
 from cutwater.proofs.flow import FlowProblem
 from cutwater.results import Array
 
@@ -43,7 +43,12 @@ def check_cheapest(
     flows: Amounts,
     prices: Amounts,
     tolls: Amounts,
+    left: Amounts | None = None,
 ) -> None:
+    """If the supplies are only limits, ``left`` is the part of each that is not shipped."""
     prices, tolls = in_common([prices, tolls], as_floats=False)
-    stated = given(costs or zeros(len(problem.tails))), given(supplies)
-    check_min_cost(problem, *stated, cost, claimed(flows), given(prices), tolls.values)
+    stated = given(costs or zeros(len(problem.tails)))
+    sent = supplies if left is None else added(supplies, left, -1)
+    check_min_cost(problem, stated, given(sent), cost, claimed(flows), given(prices), tolls.values)
+    if left is not None:
+        check_most_shipped(given(supplies), claimed(left), stated, given(prices), tolls.values)

@@ -10,12 +10,21 @@ import numpy as np
 from cutwater.choices import Method
 from cutwater.engine.costs.cycles import negative_cycle
 from cutwater.engine.costs.min_cost import MinCostSolution, solve_min_cost
-from cutwater.engine.feasible import Shortfall, above_lower, feasible_flow
+from cutwater.engine.feasible import (
+    BoundedSolution,
+    Shortfall,
+    above_lower,
+    feasible_flow,
+    raised_from,
+)
 from cutwater.engine.flow.arc_list import ArcList
-from cutwater.errors import InfeasibleError, UnboundedError, listing, shown
-from cutwater.exact.amounts import Amounts, infinities, number_text, single, zeros
+from cutwater.engine.solution import Solution, min_cut
+from cutwater.errors import InfeasibleError, UnboundedError, listing
+from cutwater.exact.amounts import Amounts, infinities, single, zeros
 from cutwater.exact.combining import added, concatenate, dot
 from cutwater.inputs.arcs import Arcs
+from cutwater.kernels.topologies.neighbours import SINK, SOURCE
+from cutwater.networks.shortfalls import explain
 from cutwater.results import Array
 
 
@@ -41,16 +50,40 @@ class SupplyProblem:
             supplies = replace(supplies, values=values)
         return cls(own, arcs, own.split_capacities(), supplies)
 
-    def with_hub(self, fed: Array, drained: Array, supply: Amounts) -> SupplyProblem:
-        """One more node, with infinite arcs to the nodes ``fed`` and from those ``drained``."""
+    def with_hub(
+        self, fed: Array, drained: Array, supply: Amounts, limits: Amounts | None = None
+    ) -> SupplyProblem:
+        """One more node, with arcs to the nodes ``fed`` and from those ``drained``.
+
+        The arcs have these ``limits``, or else none.
+        """
         (tails, heads, role), hub = self.arcs, np.int32(len(self.arcs.role))
         arcs = ArcList(
             np.concatenate((tails, np.full_like(fed, hub), self.own.second_halves(drained))),
             np.concatenate((heads, fed, np.full_like(drained, hub))),
             np.append(role, np.uint8(0)),
         )
-        capacities = concatenate(self.capacities, infinities(len(fed) + len(drained)))
+        capacities = concatenate(self.capacities, limits or infinities(len(fed) + len(drained)))
         return SupplyProblem(self.own, arcs, capacities, concatenate(self.supplies, supply))
+
+    def most_between_hubs(self) -> Solution | BoundedSolution:
+        """A maximum flow from the last node but one to the last. No node may have a supply."""
+        tails, heads, role = self.arcs
+        arcs = ArcList(tails, heads, np.append(role[:-2], np.array([SOURCE, SINK], np.uint8)))
+
+        def name_path(path: list[int]) -> list[object]:
+            return [self.own.name(node) for node in path[1:-1]]
+
+        if self.own.lower is None:
+            return min_cut(arcs, self.capacities, "auto", name_path)
+        source = np.int32(len(role) - 2)
+        closed = ArcList(np.append(tails, source + 1), np.append(heads, source), role)
+        start = replace(
+            self, arcs=closed, capacities=concatenate(self.capacities, infinities(1))
+        ).feasible()
+        return raised_from(
+            start[:-1], arcs, self.capacities, self.padded(self.own.lower), "auto", name_path
+        )
 
     def padded(self, amounts: Amounts) -> Amounts:
         """From one for each of the own arcs, one for each arc."""
@@ -64,17 +97,22 @@ class SupplyProblem:
     def feasible(self, method: Method = "auto") -> Amounts:
         found = feasible_flow(self.arcs, *self._above_lower(), method)
         if isinstance(found, Shortfall):
-            raise self._infeasible(found)
+            bounds = self.padded(self.own.lower or zeros(0)), self.capacities
+            raise explain(self.own, self.arcs, bounds, self.supplies, found)
         return self._with_lower(found)
 
-    def cheapest(self) -> MinCostSolution:
+    def cheapest(self, old: MinCostSolution | None = None) -> MinCostSolution:
+        """``old`` is the solution of a problem with the same arcs, from which to start."""
         own = self.own
         if own.costs is None or not any(own.costs.extremes):
             return MinCostSolution(
                 self.feasible(), zeros(len(self.arcs.role)), Fraction(0), own.limited[:0]
             )
         (capacities, supplies), costs = self._above_lower(), self.padded(own.costs)
-        best = solve_min_cost(self.arcs, capacities, costs, supplies)
+        start = old and (old.flows, old.prices)
+        if old and own.lower is not None:
+            start = added(old.flows, self.padded(own.lower), -1), old.prices
+        best = solve_min_cost(self.arcs, capacities, costs, supplies, start)
         if best is None or len(best.endless):
             self.feasible()
             raise self._unbounded(negative_cycle(self.arcs, capacities.is_infinite(), costs))
@@ -113,22 +151,6 @@ class SupplyProblem:
 
     def _with_lower(self, flows: Amounts) -> Amounts:
         return flows if self.own.lower is None else added(flows, self.padded(self.own.lower))
-
-    def _infeasible(self, short: Shortfall) -> InfeasibleError:
-        own = self.own
-        marks = short.nodes[own.second_halves(np.arange(own.nodes, dtype=np.int32))]
-        amount = own.output_type(self.supplies).number(short.amount)
-        some = [own.name(node) for node in np.flatnonzero(marks)[:12]]
-        who = (
-            f"the nodes {listing(some, int(marks.sum()))} need"
-            if len(some) != 1
-            else f"node {shown(some[0])} needs"
-        )
-        return InfeasibleError(
-            f"no flow fits: {who} {number_text(amount)} more than the arcs can bring",
-            frozenset(map(own.name, np.flatnonzero(marks).tolist())),
-            amount,
-        )
 
     def _unbounded(self, cycle: list[int]) -> UnboundedError:
         names = [self.own.name(node) for node in cycle if node < self.own.nodes]

@@ -17,14 +17,14 @@ from cutwater.exact.combining import added, common_kind, concatenate, dot
 from cutwater.exact.decimals import balanced, is_within, rounding_steps
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.cost_matrices import LINES, Costs, read_costs, read_limits
-from cutwater.inputs.handed import in_order
+from cutwater.inputs.handed import by_key, require_by_key
 from cutwater.networks.crowding import crowded_lines, too_crowded
 from cutwater.networks.flow_tables import as_table, entries_of
 from cutwater.networks.supply_problem import SupplyProblem
 from cutwater.proofs.handed import claimed_value, require_numbers
 from cutwater.proofs.numbers import Given
 from cutwater.proofs.shipping import Shipment, check_shipment
-from cutwater.results import Result, frozen, lazy
+from cutwater.results import Result, lazy
 
 
 def transport(
@@ -83,7 +83,9 @@ class _Masses:
                 name = shown(costs.names(axis)[int(np.argmax(side.infinite))])
                 raise InputError(
                     f"the {('supply', 'demand')[axis]} of {LINES[axis]} {name} is infinite. For no "
-                    "limit, give it the other side's total, and pass partial=True"
+                    "limit, give it the other side's total"
+                    + ", and pass partial=True"
+                    * (not is_partial)
                 )
         signed = concatenate(sides[0], sides[1].arranged(np.negative))
         steps = np.zeros(len(signed.values))
@@ -104,11 +106,15 @@ class _Masses:
         one, other = (
             number_text(self.signed.number(side)) for side in (supplied, supplied - total)
         )
+        miss = self.signed.number(abs(total))
+        remedy = (
+            "scale one side to the other in float64" if self.signed.kind is float else "change one"
+        )
         raise InfeasibleError(
-            f"the supplies add up to {one}, but the demands to {other}. To ship as much as "
-            "possible, pass partial=True",
+            f"the supplies add up to {one} and the demands to {other}, which differ by "
+            f"{number_text(miss)}. Either {remedy}, or pass partial=True to ship all that fits",
             frozenset(costs.names(int(total < 0))),
-            self.signed.number(abs(total)),
+            miss,
         )
 
 
@@ -139,9 +145,10 @@ def _ship_within_rounding(
             )
             masses = replace(added(stated.signed, changes), kind=masses.kind).as_integers()
             return masses, _ship(costs, masses)
-    lines = crowded_lines(failed, 0)
-    amounts = masses.number(masses[lines[0]].total()), masses.number(short)
-    raise too_crowded(costs, 0, lines, "plan", *amounts)
+    rows = crowded_lines(failed, 0)
+    needed, number = masses[rows].total(), masses.number
+    amounts = number(needed), number(needed - short), number(short)
+    raise too_crowded(costs, 0, rows, amounts, ("plan", "ship {}"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -179,13 +186,13 @@ class Transport(Result):
 
     @lazy
     def unused(self) -> Any:
-        """What each row does not ship, as an array or as a dict by label."""
-        return self._by_line(0, replace(self._masses, values=self._shipping.left_over()[0]))
+        """What each row does not ship. If there are labels, a dict of the rows that keep any."""
+        return self._by_line(0, replace(self._masses, values=self._shipping.left_over()[0]), True)
 
     @lazy
     def unmet(self) -> Any:
-        """What each column does not get, as an array or as a dict by label."""
-        return self._by_line(1, replace(self._masses, values=self._shipping.left_over()[1]))
+        """What each column does not get. If there are labels, a dict of those that lack any."""
+        return self._by_line(1, replace(self._masses, values=self._shipping.left_over()[1]), True)
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless the flows are legal and the prices prove them best."""
@@ -207,12 +214,9 @@ class Transport(Result):
         flows = claimed(replace(masses, values=amounts))
         require_numbers(entries_of(self.flows, costs, rows, cols), flows, "flows")
         for axis, what in enumerate(("unused", "unmet")):
-            keys = None if costs.labels is None else costs.names(axis)
-            exact = claimed(replace(masses, values=left[axis]))
-            require_numbers(in_order(getattr(self, what), keys, what), exact, what)
-            require_numbers(
-                in_order(self.prices[axis], keys, "prices"), claimed(prices[axis]), "prices"
-            )
+            keys, exact = self._keys(axis), replace(masses, values=left[axis])
+            require_by_key(getattr(self, what), keys, exact, what, only_nonzero=True)
+            require_by_key(self.prices[axis], keys, prices[axis], "prices")
 
     def __repr__(self) -> str:
         return f"<Transport of cost {number_text(self.cost)}>"
@@ -225,7 +229,8 @@ class Transport(Result):
             for part in (rows - top, cols + top)
         ]
 
-    def _by_line(self, axis: int, amounts: Amounts) -> Any:
-        if self._costs.labels is None:
-            return frozen(amounts.numbers())
-        return dict(zip(self._costs.names(axis), amounts.numbers().tolist(), strict=True))
+    def _keys(self, axis: int) -> list[Any] | None:
+        return None if self._costs.labels is None else self._costs.names(axis)
+
+    def _by_line(self, axis: int, amounts: Amounts, only_nonzero: bool = False) -> Any:
+        return by_key(amounts, self._keys(axis), only_nonzero)

@@ -19,10 +19,12 @@ from cutwater.pictures.board_plot import paint_board
 from cutwater.pictures.frame import board_inches
 from cutwater.pictures.grid_plot import paint_grid
 from cutwater.pictures.legend import Legend
+from cutwater.pictures.map_plot import map_inches, paint_map
 from cutwater.pictures.room_plot import paint_room
 from cutwater.pictures.scenes import (
     BoardScene,
     GridScene,
+    MapScene,
     NetworkScene,
     RoomScene,
     Scene,
@@ -60,6 +62,8 @@ def plot(scene: Scene, ax: Axes | None = None, legend: bool = True, routes: bool
         paint_step(ax, scene, keys)
     elif isinstance(scene, GridScene):
         paint_grid(ax, scene, keys)
+    elif isinstance(scene, MapScene):
+        paint_map(ax, scene, keys)
     else:
         from cutwater.pictures.network_plot import paint_network
 
@@ -110,6 +114,8 @@ def _new_axes(figure: Figure, scene: Scene, legend: bool) -> Axes:
         from cutwater.pictures.network_plot import network_inches  # NetworkX is slow to import.
 
         inches = network_inches(scene)
+    elif isinstance(scene, MapScene):
+        inches = map_inches(scene)
     else:
         inches = board_inches(scene.shape)
     below = BELOW if legend else SIDES

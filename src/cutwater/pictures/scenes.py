@@ -86,6 +86,14 @@ class NetworkScene(NamedTuple):
     is_undone: Array | None = None  # True where the path takes flow back.
 
 
+class MapScene(NamedTuple):
+    """A network whose nodes stand at ``points``, which are longitudes and latitudes if so said."""
+
+    network: NetworkScene
+    points: Array
+    is_geographic: bool
+
+
 class Floor(NamedTuple):
     """The board or the room whose cells are the nodes of a textbook network.
 
@@ -117,4 +125,4 @@ class StepScene(NamedTuple):
         return self.floor.present.shape
 
 
-Scene = BoardScene | RoomScene | GridScene | NetworkScene | StepScene
+Scene = BoardScene | RoomScene | GridScene | NetworkScene | MapScene | StepScene

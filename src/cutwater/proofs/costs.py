@@ -62,6 +62,35 @@ def check_min_cost(
     )
 
 
+def check_most_shipped(
+    supplies: Given, left: Claimed, costs: Given, prices: Given, tolls: Array
+) -> None:
+    """The ``supplies`` are limits, of which ``left`` is not used. The flow ships the rest.
+
+    It must not pay to ship from another sender, or to another receiver. And if both have something
+    left, the prices must show that one more unit would cost more than any path does.
+    """
+    wanted, kept = np.sign(supplies.values), left.compare()
+    is_active = left.compare(supplies) * wanted < 0
+    forbid(
+        ((kept != 0) & (kept != wanted)) | (left.compare(supplies) * wanted > 0),
+        lambda _: "a node sends or receives beyond its limit",
+    )
+    entering = prices.values.astype(object)
+    leaving = entering + tolls
+    spare, short = entering[kept > 0], leaving[kept < 0]
+    for lower, higher, what in (
+        (spare, entering[is_active & (wanted > 0)], "sender"),
+        (leaving[is_active & (wanted < 0)], short, "receiver"),
+    ):
+        if len(lower) and len(higher) and lower.max() > higher.min():
+            raise VerificationError(f"legal but not proved best: another {what} is cheaper")
+    dearest = Fraction(abs(costs.values).max(initial=0, keepdims=True).item()) / costs.denominator
+    longest = len(tolls) * dearest * prices.denominator
+    if len(spare) and len(short) and short.min() - spare.max() <= longest:
+        raise VerificationError("legal but not proved best: more might be shipped")
+
+
 def least_cost(problem: FlowProblem, costs: Array, value: int, prices: Array) -> int:
     """No flow of this value from the one source to the one sink costs less. All are integers."""
     prices = prices.astype(object if abs(prices).max() > 2**60 else np.int64)

@@ -15,11 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.costs.pricing import NeedsIntegers, Pricing
-from cutwater.engine.flow.arc_list import ArcList, forest_of
+from cutwater.engine.flow.arc_list import ArcList, forest_of, net_inflow
 from cutwater.exact.amounts import Amounts, has_fractions
-from cutwater.exact.combining import exact_dot
+from cutwater.exact.combining import concatenate, exact_dot
 from cutwater.exact.rounding import coarse_enough, round_down, times_unit
 from cutwater.exact.scaled import Scaled, scaled_alike
+from cutwater.kernels.searches.along_forests import pass_up
 from cutwater.proofs.numbers import exact_sum
 from cutwater.results import Array
 
@@ -35,27 +36,54 @@ class MinCostSolution(NamedTuple):
 
 
 def solve_min_cost(
-    arcs: ArcList, capacities: Amounts, costs: Amounts, supplies: Amounts
+    arcs: ArcList,
+    capacities: Amounts,
+    costs: Amounts,
+    supplies: Amounts,
+    start: tuple[Amounts, Amounts] | None = None,
 ) -> MinCostSolution | None:
-    """Find a cheapest flow that meets the supplies, or None if there is none. They add up to 0."""
+    """Find a cheapest flow that meets the supplies, or None if there is none. They add up to 0.
+
+    ``start`` is any flows and prices. The nearer they are to the best, the less is left to do.
+    """
     try:
-        return _Routing(arcs, capacities, costs, supplies).solve()
+        return _Routing(arcs, capacities, costs, supplies, start).solve()
     except NeedsIntegers:
-        whole = (numbers.as_integers() for numbers in (capacities, costs, supplies))
-        return _Routing(arcs, *whole).solve()
+        capacities, costs, supplies = (part.as_integers() for part in (capacities, costs, supplies))
+        return _Routing(arcs, capacities, costs, supplies, None).solve()
 
 
 class _Routing:
     """The exact flow and prices so far, and the excess that is still to be routed."""
 
     def __init__(
-        self, arcs: ArcList, capacities: Amounts, costs: Amounts, supplies: Amounts
+        self,
+        arcs: ArcList,
+        capacities: Amounts,
+        costs: Amounts,
+        supplies: Amounts,
+        start: tuple[Amounts, Amounts] | None,
     ) -> None:
-        self.arcs, self.costs, self.infinite = arcs, costs, capacities.infinite
-        self.capacities, self.supplies = scaled_alike(capacities, supplies)
-        self.pricing = Pricing(Scaled.of(costs), len(arcs.role))
-        self.excess = self.supplies.exact()
-        self.used, self.amounts = np.empty(0, np.intp), np.empty(0, object)  # The flows.
+        self.arcs, self.infinite, nodes = arcs, capacities.infinite, len(arcs.role)
+        self.may_gain = start is not None or costs.extremes[0] < 0
+        self.used, self.amounts = np.empty(0, np.intp), np.empty(0, np.int64)  # The flows.
+        if start is None:
+            self.capacities, self.supplies = scaled_alike(capacities, supplies)
+            self.pricing = Pricing(Scaled.of(costs), np.zeros(nodes, np.int64))
+            self.excess = self.supplies.exact()
+            return
+        self.used = used = np.flatnonzero(start[0].values > 0)
+        self.capacities, both = scaled_alike(capacities, concatenate(supplies, start[0][used]))
+        self.supplies, flows = both._replace(values=both.values[:nodes]), both.exact()[nodes:]
+        self.amounts = np.where(
+            capacities[used].is_infinite(), flows, np.minimum(flows, self.capacities.exact(used))
+        )
+        if both.upper_sum() >= 2**60:
+            self.amounts = self.amounts.astype(object)
+        inflow = net_inflow(nodes, arcs.tails[used], arcs.heads[used], self.amounts)
+        self.excess = self.supplies.exact() + inflow
+        scaled_costs, prices = scaled_alike(costs, start[1])
+        self.pricing = Pricing(scaled_costs, prices.exact())
 
     def solve(self) -> MinCostSolution | None:
         stages, endless = 0, np.empty(0, np.intp)
@@ -81,9 +109,9 @@ class _Routing:
         count, used = len(self.arcs.tails), self.used
         # Some cheapest flow has no more than this on any arc.
         plenty = exact_sum(np.maximum(self.excess, 0))
-        if is_first and self.costs.extremes[0] < 0:
-            plenty += self.capacities.upper_sum()
-        numbers = self.capacities.values if has_fractions(self.capacities.values) else self.excess
+        if is_first and self.may_gain:
+            plenty += self.capacities.upper_sum() + exact_sum(self.amounts)
+        numbers = next(filter(has_fractions, (self.capacities.values, self.amounts)), self.excess)
         shift = coarse_enough(2 * plenty * (count + len(used) + 2), numbers)
         ceiling = 1 << int(plenty / Fraction(2) ** shift).bit_length()
         rooms, inexact = self.capacities.units(shift, ceiling)
@@ -94,11 +122,12 @@ class _Routing:
         excess, off = round_down(self.excess, shift, ceiling)
         returns = round_down(self.amounts, shift, ceiling)[0]
         moved, unrouted = self.pricing.route(self.arcs, rooms, used, returns, excess)
-        is_exact = is_first and not inexact and not off
         is_finest = not shift and not has_fractions(numbers)
+        is_exact = is_first and (is_finest if len(used) else not inexact and not off)
         if unrouted > (0 if is_exact or is_finest else count + len(used) + len(excess)):
             return None
         if is_exact:
+            moved[used] += returns
             self.used = np.flatnonzero(moved != 0)
             self.amounts, self.excess = times_unit(moved[self.used], shift), excess[:0]
         if is_exact and self.infinite is None:
@@ -125,17 +154,7 @@ class _Routing:
         np.add.at(excess, heads, flows)
         np.subtract.at(excess, tails, flows)
         free = np.flatnonzero((signs == 0) & (flows > 0) & (is_infinite | (flows < limits)))
-        nodes, via = forest_of(len(role), tails, heads, free)
-        left, rows = excess.tolist(), (nodes, via, tails[via], heads[via], is_infinite[via])
-        for node, arc, tail, head, has_no_limit in zip(
-            *(r[::-1].tolist() for r in rows), strict=True
-        ):
-            if left[node]:
-                flow = max(flows[arc] + (left[node] if tail == node else -left[node]), 0)
-                flow = flow if has_no_limit else min(flow, limits[arc])
-                change, flows[arc] = flow - flows[arc], flow
-                left[tail] -= change
-                left[head] += change
-        self.used, self.amounts = arcs[flows != 0], flows[flows != 0]
-        self.excess = np.array(left, object)
+        limits[is_infinite] = None
+        pass_up(*forest_of(len(role), tails, heads, free), tails, heads, limits, flows, excess)
+        self.used, self.amounts, self.excess = arcs[flows != 0], flows[flows != 0], excess
         return arcs[:0]

@@ -11,10 +11,11 @@ import numpy as np
 
 from cutwater.engine.costs.policy import solve_costs
 from cutwater.engine.costs.state import COST_BITS, CostProblem, CostState, network_simplex
-from cutwater.engine.flow.arc_list import ArcList, forest_of, tight_prices
+from cutwater.engine.flow.arc_list import ArcList, forest_of
 from cutwater.exact.amounts import extremes_of, has_fractions
 from cutwater.exact.rounding import largest_size, log2_above, round_down, times_unit
 from cutwater.exact.scaled import Scaled
+from cutwater.kernels.searches.along_forests import tighten
 from cutwater.kernels.searches.arcs import add_price_gaps
 from cutwater.kernels.support.scans import sum_of_positives
 from cutwater.results import Array
@@ -31,8 +32,8 @@ class NeedsIntegers(Exception):
 class Pricing:
     """The exact costs of the arcs, and an exact price for each node."""
 
-    def __init__(self, costs: Scaled, nodes: int) -> None:
-        self.costs, self.prices = costs, np.zeros(nodes, np.int64)
+    def __init__(self, costs: Scaled, prices: Array) -> None:
+        self.costs, self.prices = costs, prices
 
     def route(
         self, arcs: ArcList, rooms: Array, used: Array, returns: Array, excess: Array
@@ -56,7 +57,11 @@ class Pricing:
         moved = state.flows[: len(tails)]
         moved[used] -= state.flows[len(tails) :]
         change = times_unit(state.prices, unit)
-        self.prices = self.prices.astype(object) + change if self.prices.any() else change
+        fits = (
+            object not in (self.prices.dtype, change.dtype)
+            and abs(self.prices).max(initial=0) < 2**59
+        )
+        self.prices = (self.prices if fits else self.prices.astype(object)) + change
         if not is_exact:
             tight = np.flatnonzero(state.reduced_costs()[: len(tails)] == 0)
             tight = self._tighten(tails, heads, tight)
@@ -84,7 +89,10 @@ class Pricing:
         shift = shift if has_fractions(self.costs.values) else max(shift, 0)
         rough, inexact = self.costs.units(shift, _NO_CEILING)
         if self.prices.any():
-            prices, off = round_down(self.prices, shift, _NO_CEILING)
+            if shift > 0 and self.prices.dtype == object and not has_fractions(self.prices):
+                prices, off = (self.prices >> shift).astype(np.int64), 1  # This is far quicker.
+            else:
+                prices, off = round_down(self.prices, shift, _NO_CEILING)
             add_price_gaps(tails, heads, prices, rough)
             inexact += off
         return rough, shift, not inexact
@@ -92,8 +100,8 @@ class Pricing:
     def _tighten(self, tails: Array, heads: Array, tight: Array) -> Array:
         """Set the prices so that a spanning forest of the arcs is exactly tight, and return it."""
         nodes, via = forest_of(len(self.prices), tails, heads, tight)
-        costs = self.costs.exact(via)
-        self.prices = tight_prices(self.prices, nodes, tails[via], heads[via], costs)
+        self.prices = self.prices.astype(object)
+        tighten(nodes, via, tails, heads, self.costs.exact(via).astype(object), self.prices)
         return via
 
     def _polish(

@@ -119,14 +119,3 @@ def net_inflow(nodes: int, tails: Array, heads: Array, flows: Array) -> Array:
     np.add.at(balance, heads, flows)
     np.subtract.at(balance, tails, flows)
     return balance
-
-
-def tight_prices(prices: Array, nodes: Array, tails: Array, heads: Array, costs: Array) -> Array:
-    """Python numbers that rise along each arc of a forest by its cost. Roots keep their prices.
-
-    Each of the ``nodes`` comes after its parent, with the ends and the cost of the arc to that.
-    """
-    tight, rows = prices.tolist(), (nodes, tails, heads, costs)
-    for node, tail, head, cost in zip(*(row.tolist() for row in rows), strict=True):
-        tight[node] = tight[tail] + cost if node == head else tight[head] - cost
-    return np.array(tight, object)

@@ -32,10 +32,10 @@ MOST_BIDS = 100  # For each row in a phase. Only a table with no assignment come
 
 
 class Crowded(Exception):
-    """No assignment exists, as these ``rows`` can use only these ``columns``, one too few."""
+    """No assignment exists, as these ``rows`` have one column too few."""
 
-    def __init__(self, rows: list[int], columns: list[int]) -> None:
-        self.rows, self.columns = rows, columns
+    def __init__(self, rows: list[int]) -> None:
+        self.rows = rows
 
 
 def cheapest_columns(matrix: CostMatrix) -> Array:
@@ -93,7 +93,7 @@ def solve_market(table: CostTable) -> Market:
         _hold_auction(auction, market, spread)
         hungarian.solve(2**62)
     if hungarian.crowded:
-        raise Crowded(*hungarian.crowded)
+        raise Crowded(hungarian.crowded)
     return market
 
 

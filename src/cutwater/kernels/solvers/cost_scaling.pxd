@@ -31,7 +31,7 @@ cdef class Scaling:
     cdef StepCounter steps
     cdef int64_t relabels, epsilon, bits
 
-    cpdef int refine(self, int bits) except -1
+    cpdef bint refine(self, int bits, StepCounter steps) except -1
     @cython.locals(
         length=int32_t, least=int64_t, slot=int32_t, best=int32_t, at=int32_t, stop=int32_t, node=int32_t
     )

@@ -1,7 +1,7 @@
 """Cost scaling (Goldberg and Tarjan), by Goldberg's partial augmentations.
 
-Arcs of negative reduced cost are filled, and the excess that this makes goes back along such arcs,
-a few at a time. A node that has none lowers its price.
+Excess moves along arcs of negative reduced cost, a few at a time. A node that has none lowers its
+price. One phase leaves a flow that is near the optimum, within its tolerance.
 
 Invariant: no residual arc has a reduced cost below ``-epsilon``, and the negative ones form no
 cycle. A search from the deficits lowers all prices as far as that allows, once for as many
@@ -30,8 +30,8 @@ LINK = np.dtype([("after", np.int32), ("before", np.int32)])
 
 
 class Scaling:
-    def __init__(self, graph: Priced, steps: StepCounter) -> None:
-        self.graph, self.steps = graph, steps
+    def __init__(self, graph: Priced) -> None:
+        self.graph = graph
         nodes = len(self.graph.excess)
         self.starts, self.prices, self.excess = (
             self.graph.starts,
@@ -42,16 +42,20 @@ class Scaling:
         self.links: Buffer = np.frombuffer(zero_bytes((nodes + BUCKETS) * LINK.itemsize), LINK)
         self.active, self.path = Queue(nodes), zero_int32s(LONGEST_PATH)
 
-    def refine(self, bits: int) -> int:
-        """One phase, whose tolerance is two to this power."""
+    def refine(self, bits: int, steps: StepCounter) -> bool:
+        """Route all the excess, with a tolerance of two to this power.
+
+        No residual arc may have a reduced cost below that. If the budget runs out, it returns
+        False, and can go on with the same tolerance or a higher one.
+        """
+        self.steps = steps
         self.bits, self.epsilon = bits, cython.cast(cython.longlong, 1) << bits
-        self.graph.fill_negative_arcs()
         with cython.nogil:
             self.update_prices()
             for node in range(len(self.excess)):
                 if self.excess[node] > 0:
                     self.active.put(node)
-            while self.active.length:
+            while self.active.length and not steps.over_budget():
                 if self.active.length > 4:
                     prefetch(cython.address(self.starts[self.active.peek(4)]))
                     prefetch(cython.address(self.graph.slots[self.starts[self.active.peek(2)]]))
@@ -60,7 +64,7 @@ class Scaling:
                     self.augment(start)
                     if self.relabels > len(self.excess):
                         self.update_prices()
-        return 0
+        return not self.active.length
 
     def augment(self, start: int) -> int:
         """Push along a short path of negative arcs, stepping back from each dead end."""

@@ -28,10 +28,10 @@ LABEL = np.dtype([("distance", float), ("cost", float), ("row", np.int32)], alig
 
 
 class Hungarian:
-    """If no assignment exists, ``crowded`` lists some rows, and their too few columns."""
+    """If no assignment exists, ``crowded`` lists some rows that have one column too few."""
 
     def __init__(self, market: Market) -> None:
-        self.market, self.crowded = market, list[list[int]]()
+        self.market, self.crowded = market, list[int]()
         self.width = width = self.market.table.width
         self.labels: Buffer = np.frombuffer(zero_bytes(width * LABEL.itemsize), LABEL)
         self.bases, self.found = zero_doubles(width), zero_int32s(width)
@@ -50,8 +50,7 @@ class Hungarian:
                     if is_stuck or steps.reported + steps.unreported > limit:
                         break
         if is_stuck:
-            columns = [self.found[at] for at in range(self.count)]
-            self.crowded = [[row] + [market.owners[column] for column in columns], columns]
+            self.crowded = [row] + [market.owners[self.found[at]] for at in range(self.count)]
         return not market.unmatched
 
     def search(self, start: int) -> bool:

@@ -10,7 +10,7 @@ cdef enum:
     # Each pass over all the arcs lists up to this many for each node, and the best into each. On
     # dense transport, 1 to 4 measure alike.
     STRETCHES_PER_NODE = 2
-    # Otherwise a block is the square root of the list. A third to three times that measure alike.
+    # Otherwise a block is half the square root of the list. Half or twice that measure alike.
     LEAST_BLOCK = 8
 
 

@@ -96,7 +96,7 @@ class Simplex:
         with cython.nogil:
             while True:
                 block = LEAST_BLOCK
-                while block * block < listed.length:
+                while 4 * block * block < listed.length:
                     block += 1
                 while True:
                     arc = best_of_next_block(

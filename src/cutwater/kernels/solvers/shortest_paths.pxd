@@ -10,6 +10,8 @@ from cutwater.kernels.topologies.priced cimport OPEN, OPEN_BACK, Priced
 cdef enum:
     # The steps that a search takes before it starts on the second ball. Most need no more.
     HEAD_START = 200
+    NODES_PER_BLOCK = 512  # From 8 up to this measure alike.
+    SCATTER = 1_000_000_007  # A prime above any count of blocks.
 
 
 @cython.final
@@ -37,8 +39,11 @@ cdef class Paths:
     cdef int32_t meeting
     cdef StepCounter steps
 
+    cdef void find_deficits(self) noexcept nogil
+    @cython.locals(turn=int64_t, blocks=int64_t, first=int64_t)
     cpdef bint solve(self, StepCounter steps) except -1
-    cpdef int tighten(self) except -1
+    @cython.locals(count=Py_ssize_t, index=Py_ssize_t)
+    cpdef int gather(self) except -1
     cdef inline bint must_stop(self) noexcept nogil
     @cython.locals(started=Py_ssize_t, ahead=int64_t, behind=int64_t)
     cdef int search(self, int32_t start) except -1 nogil

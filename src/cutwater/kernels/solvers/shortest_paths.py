@@ -22,6 +22,8 @@ if not cython.compiled:
     from cutwater.kernels.topologies.priced import OPEN, OPEN_BACK, Priced
 
     HEAD_START: int
+    NODES_PER_BLOCK: int
+    SCATTER: int
 
 
 class Ball:
@@ -79,28 +81,51 @@ class Paths:
         self.graph, self.drift = graph, 0
         nodes = len(self.graph.excess)
         self.near, self.far = Ball(nodes, 1), Ball(nodes, -1)
-        self.deficits = np.flatnonzero(
-            np.asarray(self.graph.excess) < -self.graph.small_amount
-        ).astype(np.int32)
-        self.lacking = len(self.deficits)
+        self.deficits = zero_int32s(nodes)
+
+    def find_deficits(self) -> None:
+        self.lacking = 0
+        for node in range(len(self.graph.excess)):
+            if self.graph.excess[node] < 0:
+                self.deficits[self.lacking] = node
+                self.lacking += 1
 
     def solve(self, steps: StepCounter) -> bool:
-        """Returns whether all the excess has gone, or is stranded, within the budget."""
-        self.steps = steps
+        """Returns whether all the excess has gone, or is stranded, within the budget.
+
+        Blocks of nodes come in a scattered order. In their own order, the nodes would push a front
+        of unmatched excess before them, and early progress would say little about the rest.
+        """
+        self.steps, blocks = steps, len(self.graph.excess) // NODES_PER_BLOCK + 1
         with cython.nogil:
-            for node in range(len(self.graph.excess)):
-                while self.graph.excess[node] > self.graph.small_amount and not self.must_stop():
-                    self.search(node)
+            self.find_deficits()
+            for turn in range(blocks):
+                first = turn * SCATTER % blocks * NODES_PER_BLOCK
+                for node in range(first, min(first + NODES_PER_BLOCK, len(self.graph.excess))):
+                    while self.graph.excess[node] > 0 and not self.must_stop():
+                        self.search(node)
         return not self.must_stop()
 
-    def tighten(self) -> int:
-        """Set the prices so that each node has a path of no reduced cost to its nearest deficit."""
-        self.steps, self.shortest = StepCounter(), unlimited() // 2
+    def gather(self) -> int:
+        """Send each excess towards its nearest deficit, as far as it fits. One search serves all.
+
+        A deficit may get more than it lacks, and then has an excess itself.
+        """
+        self.steps, self.shortest, count = StepCounter(), unlimited() // 2, 0
+        order, excess = self.near.found, self.graph.excess
         with cython.nogil:
+            self.find_deficits()
             for index in range(self.lacking):
                 self.far.reach(self.deficits[index], 0, NONE)
             while self.far.next_distance() < self.shortest:
-                self.scan(self.far, self.near, self.far.take(), -1)
+                order[count] = self.far.take()
+                self.scan(self.far, self.near, order[count], -1)
+                count += 1
+            for index in range(count - 1, -1, -1):
+                node = order[index]
+                if excess[node] > 0 and self.far.via[node] != NONE:
+                    slot = self.graph.pipes[self.far.via[node]].twin
+                    self.graph.push(node, slot, min(excess[node], self.graph.pipes[slot].residual))
             self.drift += self.far.radius
             self.far.close(self.graph, self.far.radius)
         return 0
@@ -121,7 +146,7 @@ class Paths:
                 self.scan(self.near, self.far, self.near.take(), 1)
             elif started == self.lacking:
                 self.scan(self.far, self.near, self.far.take(), -1)
-            elif self.graph.excess[self.deficits[started]] < -self.graph.small_amount:
+            elif self.graph.excess[self.deficits[started]] < 0:
                 self.far.reach(self.deficits[started], 0, NONE)
                 started += 1
             else:
@@ -149,11 +174,7 @@ class Paths:
             if (further < min(distance[head], self.shortest)) & (slots[slot].state & wanted != 0):
                 ball.reach(head, further, slot)
                 prefetch(cython.address(slots[self.graph.starts[head]]))
-                rest = (
-                    0
-                    if sign > 0 and self.graph.excess[head] < -self.graph.small_amount
-                    else other.distance[head]
-                )
+                rest = 0 if sign > 0 and self.graph.excess[head] < 0 else other.distance[head]
                 if further + rest < self.shortest:
                     self.shortest, self.meeting = further + rest, head
         ball.work += 4 + end - first
@@ -166,7 +187,7 @@ class Paths:
             slot = self.near.via[node]
             amount, node = min(amount, pipes[slot].residual), slots[pipes[slot].twin].head
         node = self.meeting
-        while self.graph.excess[node] >= -self.graph.small_amount:
+        while self.graph.excess[node] >= 0:
             slot = pipes[self.far.via[node]].twin
             amount, node = min(amount, pipes[slot].residual), slots[slot].head
         end, amount, node = node, min(amount, -self.graph.excess[node]), self.meeting

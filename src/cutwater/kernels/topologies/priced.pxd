@@ -24,7 +24,6 @@ cdef class Priced:
     cdef Pipe[::1] pipes
     cdef int32_t[::1] starts, places
     cdef int64_t[::1] prices, excess, stranded
-    cdef int64_t small_amount
 
     @cython.locals(slot=int32_t, back=int32_t, is_open=int32_t)
     cpdef int insert(
@@ -34,7 +33,6 @@ cdef class Priced:
         const int64_t[::1] costs,
         const int64_t[::1] capacities,
     ) except -1
-    cpdef int ignore(self, int64_t small_amount) except -1
     cpdef int fill_negative_arcs(self) except -1
     cpdef int read_flows(self, int64_t[::1] flows) except -1
 
@@ -43,8 +41,8 @@ cdef class Priced:
         cdef int64_t left = self.pipes[slot].residual - amount
         self.pipes[slot].residual = left
         self.pipes[twin].residual += amount
-        self.slots[slot].state = OPEN_BACK | (left > self.small_amount)
-        self.slots[twin].state = OPEN | (left > self.small_amount) << 1
+        self.slots[slot].state = OPEN_BACK | (left > 0)
+        self.slots[twin].state = OPEN | (left > 0) << 1
         self.excess[tail] -= amount
         self.excess[self.slots[slot].head] += amount
 

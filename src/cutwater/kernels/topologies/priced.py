@@ -66,19 +66,6 @@ class Priced:
                 steps.add(4)
         return 0
 
-    def ignore(self, small_amount: int) -> int:
-        """From now on, an amount of no more than this counts as none."""
-        self.small_amount = small_amount
-        with cython.nogil:
-            for node in range(len(self.excess)):
-                for slot in range(self.starts[node], self.starts[node + 1]):
-                    ahead, back = self.pipes[slot], self.pipes[self.pipes[slot].twin]
-                    if self.slots[slot].head != node:
-                        self.slots[slot].state = (ahead.residual > small_amount) | (
-                            back.residual > small_amount
-                        ) << 1
-        return 0
-
     def fill_negative_arcs(self) -> int:
         """After this, no residual arc has a negative reduced cost."""
         steps = StepCounter()
