@@ -58,6 +58,7 @@ def test_the_plan_opens_in_the_program_that_saved_the_lanes(plan):
         (f"Lanes 2026,,,,\n,,,,\n{LANES},,,,\n", f"Sites,,\n{SITES},,\n", "utf-8"),
         (LANES.replace("5.5", "$5.50").replace("t,1,", "t,$1.00,"), SITES, "utf-8"),
         (LANES.replace("from,to,cost", "Plant,Customer,Unit cost ($)"), SITES, "utf-8"),
+        (LANES, SITES.replace("-4", "(4)"), "utf-8"),
         (LANES, "mill,4,\n=east,-4,\ndepot,0,2\n", "utf-8"),
         (
             LANES,
@@ -112,6 +113,7 @@ def test_partial_supplies_are_printed_saved_and_checked(plan, run):
         (LANES.replace("5.5", ""), SITES, "", "line 3: the cost is empty"),
         (LANES.replace("5.5", "€5").replace("t,1,", "t,$1,"), SITES, "", "more than one currency"),
         (LANES, SITES.replace("mill", "Mill"), "", "sites.csv: line 2: no lane .* 'Mill'"),
+        (LANES.replace("mill,=", "Mill,="), SITES, "--partial", "both 'mill' and 'Mill'"),
         (LANES, SITES + "Total,0,2\n", "", "line 5: no lane"),
         (LANES, SITES + "mill,1,\n", "", "line 5: 'mill' is on line 2 too"),
         (LANES, "node,demand\nmill,-4\n=east,4\n", "", "line 2: a negative demand"),

@@ -1,5 +1,6 @@
 """CSV tables of weights and of edges, and the contest layout of a network."""
 
+import csv
 import io
 import json
 import random
@@ -9,6 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+
+from cutwater import InputError
+from cutwater.formats.cells import read_grid
 
 WEIGHTS = "knights --piece wazir"
 FLOW = "flow --source A --sink C"
@@ -237,3 +241,27 @@ def test_the_three_layouts_agree_and_are_proved(run):
                 code, _, err = run("check input.txt s.json")
                 assert (code, options in err, way in err) == (1, True, True)
         assert len(values) == 1
+
+
+@pytest.mark.parametrize("delimiter", ",; \t")
+def test_cells_are_split_as_the_standard_library_splits_them(delimiter):
+    rng, agreed = np.random.default_rng(1), 0
+    for _ in range(1500):
+        text = (
+            "".join(rng.choice([*'ab é"\n', delimiter, '"', "abcdefghi"], rng.integers(1, 12)))
+            + "x"
+        )
+        reader = csv.reader(
+            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            wanted = [[cell.strip() for cell in row] or [""] for row in reader]
+        except csv.Error:
+            if '" ' not in text:  # We allow spaces after a closing quote.
+                with pytest.raises(InputError, match="must end with one"):
+                    read_grid(text, delimiter)
+            continue
+        grid = read_grid(text, delimiter)
+        assert list(map(grid.row, range(len(grid.starts)))) == wanted
+        agreed += 1
+    assert agreed > 500

@@ -6,52 +6,65 @@ from dataclasses import replace
 import numpy as np
 
 from cutwater.exact.amounts import Amounts, infinities
+from cutwater.formats.cells import Cells
 from cutwater.formats.spreadsheet import Sheet, read_numbers
 from cutwater.formats.text import line_error
+from cutwater.inputs.names import Names, number_names
+from cutwater.results import Array
 
 FORMULA = r"[=+\-@\t\r]"  # A spreadsheet takes a cell that starts with one of these for a formula.
-_CURRENCY = re.compile("[$€£¥₹]")
+_CURRENCIES = "$€£¥₹"
 
 
-def as_names(cells: list[str]) -> list[str]:
+def as_names(texts: list[str]) -> list[str]:
     """Without the apostrophe that keeps a name from being taken for a formula."""
-    if "'" not in "".join(cells):
-        return cells
-    return [cell[1:] if re.match(f"'{FORMULA}", cell) else cell for cell in cells]
+    if "'" not in "".join(texts):
+        return texts
+    return [text[1:] if re.match(f"'{FORMULA}", text) else text for text in texts]
 
 
-def require_filled(sheet: Sheet, cells: list[str], what: str) -> None:
-    if not all(cells):
-        raise line_error(sheet.lines[cells.index("")], f"the {what} is empty")
+def read_ends(tails: Cells, heads: Cells) -> tuple[Array, Names]:
+    """A row of numbers for each of the two columns, and their names."""
+    texts, places = Cells(tails.texts, np.append(tails.numbers, heads.numbers)).distinct()
+    (numbers,), names = number_names([as_names(texts)])
+    return numbers[places].reshape(2, -1), names
 
 
-def read_filled(sheet: Sheet, cells: list[str], what: str) -> Amounts:
-    """Costs may be formatted as money in one currency, with a negative one in brackets."""
-    require_filled(sheet, cells, what)
-    if what == "cost" and (signs := set(_CURRENCY.findall(written := "\n".join(cells)))):
+def require_filled(sheet: Sheet, cells: Cells, what: str) -> None:
+    if (is_empty := cells.is_empty()).any():
+        raise line_error(sheet.lines[np.argmax(is_empty)], f"the {what} is empty")
+
+
+def read_or_zero(sheet: Sheet, cells: Cells, is_money: bool = False) -> Amounts:
+    """Brackets may stand for a minus, as in accounts. Money may have the sign of one currency."""
+    texts, places = cells.distinct()
+    written = "".join(texts)
+
+    def line_of(place: int) -> int:
+        return int(sheet.lines[np.argmax(places == place)])
+
+    if is_money and (signs := [sign for sign in _CURRENCIES if sign in written]):
         if len(signs) > 1:
-            other = next(at for at, cell in enumerate(cells) if max(signs) in cell)
-            raise line_error(sheet.lines[other], "the costs are in more than one currency")
-        if written.count("\n") == len(cells) - 1:
-            plain = re.sub(
-                r"(?m)^\( *(.*?) *\)$", r"-\1", re.sub(f" *[{signs.pop()}] *", "", written)
-            )
-            cells = [cell or "?" for cell in plain.split("\n")]
-    return read_numbers(cells, sheet.delimiter, sheet.lines.__getitem__)
+            other = next(at for at, text in enumerate(texts) if signs[1] in text)
+            raise line_error(line_of(other), "the costs are in more than one currency")
+        texts = [text.replace(signs[0], "").replace("- ", "-").strip() or text for text in texts]
+    if "(" in written:
+        texts = [re.sub(r"^\( *(\d.*?) *\)$", r"-\1", text) for text in texts]
+    filled = texts if all(texts) else [text or "0" for text in texts]
+    return read_numbers(filled, sheet.delimiter, line_of)[places]
 
 
-def read_or_zero(sheet: Sheet, cells: list[str]) -> Amounts:
-    filled = cells if all(cells) else [cell or "0" for cell in cells]
-    return read_numbers(filled, sheet.delimiter, sheet.lines.__getitem__)
+def read_costs(sheet: Sheet, cells: Cells) -> Amounts:
+    require_filled(sheet, cells, "cost")
+    return read_or_zero(sheet, cells, is_money=True)
 
 
-def read_limits(sheet: Sheet, cells: list[str] | None) -> Amounts:
+def read_limits(sheet: Sheet, cells: Cells | None) -> Amounts:
     """An empty cell is no limit, and so is a column that is missing."""
     if cells is None:
         return infinities(len(sheet.lines))
     limits = read_or_zero(sheet, cells)
-    if all(cells):
+    if not (is_empty := cells.is_empty()).any():
         return limits
-    is_empty = ~np.fromiter(map(bool, cells), bool, len(cells))
     signs = (limits.is_infinite() | is_empty).astype(np.int8) - limits.is_infinite(-1)
     return replace(limits, infinite=signs)

@@ -8,9 +8,10 @@ from contextlib import contextmanager
 import numpy as np
 
 from cutwater.errors import InputError, listing, shown
+from cutwater.formats.cells import Cells
 from cutwater.formats.columns import (
-    as_names,
-    read_filled,
+    read_costs,
+    read_ends,
     read_limits,
     read_or_zero,
     require_filled,
@@ -29,7 +30,7 @@ from cutwater.inputs.headings import (
     places_by_headings,
     require_order,
 )
-from cutwater.inputs.names import Names, number_names
+from cutwater.inputs.names import Names
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.results import Array
 
@@ -52,7 +53,8 @@ def read_edge_table(
     if not headed:
         whole = sheet._replace(above=[Row(0, _last_headings(sheet) or ["from", "to", "capacity"])])
     if COST in headed:  # The only cost that bears on a maximum flow is one that forbids its edge.
-        costs = np.where([bool(_INFINITY.fullmatch(cell)) for cell in headed[COST]], np.inf, 0)
+        texts, places = headed[COST].distinct()
+        costs = np.where([bool(_INFINITY.fullmatch(text)) for text in texts], np.inf, 0)[places]
         arcs = arcs.with_costs(arcs.lower, costs)
     sources, sinks = ([_normal(name).strip() for name in given] for given in (sources, sinks))
     return NetworkFile.of(arcs, sources, sinks, arcs.nodes, undirected, whole)
@@ -80,21 +82,21 @@ def read_lanes(data: bytes) -> tuple[Arcs, Sheet]:
                     "capacity, and otherwise add an empty column with that heading",
                 )
     arcs = _read_arcs(sheet._replace(columns=sheet.columns[:2]), headed, None)
-    return arcs.with_costs(arcs.lower, read_filled(sheet, headed[COST], "cost")), whole
+    return arcs.with_costs(arcs.lower, read_costs(sheet, headed[COST])), whole
 
 
-def _read_arcs(sheet: Sheet, headed: dict[str, list[str]], labels: str | None) -> Arcs:
+def _read_arcs(sheet: Sheet, headed: dict[str, Cells], labels: str | None) -> Arcs:
     """The sheet has the two ends, and then the capacities unless some may be empty."""
     require_at_most(len(sheet.lines), MAX_ARCS, "arcs")
     for part, column in zip(EDGE, sheet.columns, strict=False):
         require_filled(sheet, column, part)
-    ends, names = number_names([as_names(column) for column in sheet.columns[:2]])
+    ends, names = read_ends(*sheet.columns[:2])
     _forbid_skipped_edges(sheet.above[: -1 if labels in ("columns", "both") else None], names)
     with _at_headings(sheet):
         require_order(_last_headings(sheet))
     _forbid_doubtful_names(sheet, ends, names)
     if len(sheet.columns) == len(EDGE):
-        capacities = read_filled(sheet, sheet.columns[2], "capacity")
+        capacities = read_or_zero(sheet, sheet.columns[2])
     else:
         capacities = read_limits(sheet, headed.get("capacity"))
     lower = read_or_zero(sheet, headed[LOWER]) if LOWER in headed else None
@@ -154,7 +156,7 @@ def _without_labels(sheet: Sheet, labels: str | None) -> Sheet:
     return sheet
 
 
-def _by_headings(sheet: Sheet) -> tuple[Sheet, dict[str, list[str]]] | None:
+def _by_headings(sheet: Sheet) -> tuple[Sheet, dict[str, Cells]] | None:
     """The three parts of each edge in order, and all the columns that have a meaning."""
     headings = _headings(sheet)
     with _at_headings(sheet):
@@ -178,7 +180,7 @@ def _at_headings(sheet: Sheet) -> Iterator[None]:
 
 def _forbid_skipped_edges(skipped: list[Row], names: Names) -> None:
     for line, cells in skipped:
-        known = [cell for cell in cells[:2] if names.number(cell) is not None]
+        known = [cell for cell in cells[:2] if cell in names.listed]
         if known and not (len(cells) == 3 and meaning(cells[2])):
             raise line_error(
                 line,

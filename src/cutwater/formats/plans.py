@@ -1,11 +1,12 @@
 """Writes a flow as a CSV file: the rows of the input, with one more column."""
 
 import codecs
-import csv
-import io
 import re
+from functools import partial
+from itertools import chain
 
 from cutwater.exact.amounts import Amounts, number_text
+from cutwater.formats.cells import Cells
 from cutwater.formats.columns import FORMULA
 from cutwater.formats.spreadsheet import Sheet
 from cutwater.inputs.arcs import Arcs
@@ -16,40 +17,44 @@ _NUMBER = re.compile(r"[+-] ?[$€£¥₹]? ?\d[\d.,' ]*(?:e[+-]?\d+)? ?[$€£�
 
 def write_plan(arcs: Arcs, sheet: Sheet | None, flows: Amounts) -> bytes:
     """With the separator and the decimal mark of the ``sheet``, so that its program opens it."""
-    numbers = flows.numbers().tolist()
-    written = list(map(str if flows.kind is int else number_text, numbers))
+    written = list(map(str if flows.kind is int else number_text, flows.numbers().tolist()))
     if sheet is None:
         assert arcs.names is not None
-        ends = (arcs.names.listed[nodes[:: arcs.per_row]] for nodes in (arcs.tails, arcs.heads))
-        table, delimiter = (
-            list(zip(("from", "to"), (e.astype(str).tolist() for e in ends), strict=True)),
-            ",",
-        )
+        delimiter, headings = ",", ["from", "to"]
+        ends = (arcs.names.of(nodes[:: arcs.per_row]) for nodes in (arcs.tails, arcs.heads))
+        columns = [list(map(str, names)) for names in ends]
     else:
-        table = list(zip(sheet.above[-1].cells, sheet.columns, strict=True))
         delimiter = sheet.delimiter.replace(" ", ",")
-        if flows.kind is not int and _has_decimal_commas(table, delimiter):
-            written = [number.replace(".", ",") for number in written]
-    table = [(heading, cells) for heading, cells in table if heading.lower() != "flow"]
-    columns = [_as_text([heading, *cells]) for heading, cells in (*table, ("flow", written))]
-    csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(zip(*columns, strict=True))
-    text = file.getvalue()
+        table = zip(sheet.above[-1].cells, sheet.columns, strict=True)
+        kept = [(heading, cells) for heading, cells in table if heading.lower() != "flow"]
+        headings = [heading for heading, _ in kept]
+        columns = [cells.changed(partial(_escaped, delimiter)) for _, cells in kept]
+        if flows.kind is not int and _has_decimal_commas(kept, delimiter):
+            written = _escaped(delimiter, [number.replace(".", ",") for number in written])
+    rows = chain([_escaped(delimiter, [*headings, "flow"])], zip(*columns, written, strict=True))
+    text = "\r\n".join(map(delimiter.join, rows)) + "\r\n"
     # Without this mark, Excel reads other characters wrongly.
     return text.encode() if text.isascii() else codecs.BOM_UTF8 + text.encode()
 
 
-def _has_decimal_commas(table: list[tuple[str, list[str]]], delimiter: str) -> bool:
+def _has_decimal_commas(table: list[tuple[str, Cells]], delimiter: str) -> bool:
     """Three digits after a mark may be thousands, so those tell nothing."""
     numeric = (cells for heading, cells in table if meaning(heading) not in (None, "tail", "head"))
-    found = re.search(r"([.,])(?:\d{1,2}|\d{4,})\b", "\n".join(map("\n".join, numeric)))
+    texts = "\n".join(text for cells in numeric for text in cells.distinct()[0])
+    found = re.search(r"([.,])(?:\d{1,2}|\d{4,})\b", texts)
     return found[1] == "," if found else delimiter == ";"
 
 
-def _as_text(cells: list[str]) -> list[str]:
-    """An apostrophe keeps a spreadsheet from taking a cell for a formula."""
-    if not re.search(f"\n{FORMULA}", "\n" + "\n".join(cells)):
-        return cells
-    is_formula = re.compile(FORMULA).match
-    return [
-        f"'{cell}" if is_formula(cell) and not _NUMBER.fullmatch(cell) else cell for cell in cells
-    ]
+def _escaped(delimiter: str, texts: list[str]) -> list[str]:
+    """An apostrophe keeps a spreadsheet from taking a cell for a formula.
+
+    A cell with any separator is quoted, as the spreadsheet may be set to split at another one.
+    """
+    whole = "\0".join(["", *texts, ""])
+    if re.search(rf"\0(?!-[\d.,]+\0){FORMULA}", whole):
+        is_formula = re.compile(FORMULA).match
+        texts = [f"'{t}" if is_formula(t) and not _NUMBER.fullmatch(t) else t for t in texts]
+    is_special = re.compile(rf'[{delimiter};\t\n"]|,(?!\d)').search
+    if any(mark in whole for mark in ',;|\t\n"'):
+        texts = ['"{}"'.format(t.replace('"', '""')) if is_special(t) else t for t in texts]
+    return texts

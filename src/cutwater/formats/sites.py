@@ -6,15 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutwater.errors import listing, shown
+from cutwater.errors import InputError, listing, shown
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.combining import added, with_changes
+from cutwater.formats.cells import Cells
 from cutwater.formats.columns import as_names, read_limits, read_or_zero, require_filled
 from cutwater.formats.edge_table import composed
 from cutwater.formats.spreadsheet import Sheet, read_sheet
 from cutwater.formats.text import line_error
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.headings import COST, LOWER, could_be_capacity, likeness, meaning
+from cutwater.inputs.names import plain_name
 from cutwater.results import Array
 
 _PARTS = ("node", "supply", "capacity")  # In this order, if there are no headings.
@@ -47,7 +49,8 @@ def read_sites(data: bytes, arcs: Arcs) -> tuple[Arcs, Amounts]:
     limits = read_limits(sheet, columns.get("capacity"))
     _forbid(sheet, (limits.values < 0) | limits.is_infinite(-1), "a capacity cannot be negative")
     matters = (supplies.values != 0) | ~limits.is_infinite()
-    nodes = _numbers_of(sheet, as_names(columns["node"]), arcs, matters)
+    nodes = _numbers_of(sheet, as_names(list(columns["node"])), arcs, matters)
+    _forbid_slips(arcs, nodes)
     finite = np.flatnonzero(~limits.is_infinite())
     limited = arcs.with_some_limits(nodes[finite], replace(limits[finite], infinite=None))
     return limited, with_changes(zeros(arcs.nodes), nodes[matters], supplies[matters])
@@ -68,7 +71,7 @@ def _are_headings(cells: Sequence[str]) -> bool:
     return sum(map(bool, cells)) > 1 and bool({"supply", "demand"} & set(map(_part_named, cells)))
 
 
-def _columns_of(sheet: Sheet) -> dict[str, list[str]]:
+def _columns_of(sheet: Sheet) -> dict[str, Cells]:
     headings = sheet.above[-1].cells if sheet.above else []
     headings = headings if len(headings) == len(sheet.columns) and all(headings[1:]) else []
     line = sheet.above[-1].line if headings else sheet.lines[0]
@@ -108,7 +111,7 @@ def _numbers_of(sheet: Sheet, names: list[str], arcs: Arcs, matters: Array) -> A
     """A site on no lane is refused if it ``matters``, as its name may be misspelt."""
     assert arcs.names is not None
     seen = dict[str, int]()
-    for name, line in zip(names, sheet.lines, strict=True):
+    for name, line in zip(names, sheet.lines.tolist(), strict=True):
         if seen.setdefault(name, line) != line:
             raise line_error(
                 line, f"{shown(name)} is on line {seen[name]} too: give each node one row"
@@ -124,3 +127,18 @@ def _numbers_of(sheet: Sheet, names: list[str], arcs: Arcs, matters: Array) -> A
             "this row",
         )
     return nodes
+
+
+def _forbid_slips(arcs: Arcs, sites: Array) -> None:
+    """A dead end that is no site carries nothing. If its name is nearly another's, it is a slip."""
+    assert arcs.names is not None
+    counts = [np.bincount(ends, minlength=arcs.nodes) for ends in (arcs.tails, arcs.heads)]
+    is_dead = np.minimum(*counts) < arcs.per_row
+    is_dead[sites[sites >= 0]] = False
+    dead = {plain_name(name): name for name in arcs.names.of(is_dead)}
+    for name in arcs.names.listed.tolist() if dead else ():
+        if (twin := dead.get(plain_name(name), name)) != name:
+            raise InputError(
+                f"the lanes have both {shown(name)} and {shown(twin)}, which could be one node or "
+                "two: spell them alike, or give both a row here"
+            )

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections.abc import Callable, Sequence
-from itertools import compress
 from statistics import median_high
 from typing import NamedTuple
 
@@ -14,10 +11,11 @@ import numpy as np
 
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts
+from cutwater.formats.cells import Cells, Grid, read_grid
 from cutwater.formats.numerals import amounts_of
 from cutwater.formats.text import Text, line_error, normalised
-from cutwater.kernels.support.numbering import columns_of
 from cutwater.kernels.support.scanner import Scanner
+from cutwater.results import Array
 
 # A number, perhaps with a currency or a unit: 5, -1.5, $5, 5%, 5 kg.
 _NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*(?:e[+-]?\d+|\w{1,3})?|[+-]?inf(?:inity)?", re.I)
@@ -38,8 +36,8 @@ class Sheet(NamedTuple):
     """``above`` are the first rows, which cannot be data. Empty columns around are left out."""
 
     above: list[Row]
-    columns: list[list[str]]
-    lines: Sequence[int]  # Of each row of the columns.
+    columns: list[Cells]
+    lines: Array  # Of each row of the columns.
     gaps: list[int]  # The lines of empty rows among them.
     delimiter: str
 
@@ -61,28 +59,22 @@ def read_sheet(text: str, are_headings: Callable[[list[str]], bool] = lambda _: 
     delimiter = _delimiter(text)
     if delimiter == " ":
         text = re.sub(r"(?m)^ +| +$", "", text)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        every_row = list(reader)
-    except csv.Error as error:
-        raise line_error(reader.line_num, f"{error}") from None
-    filled = list(map(any, every_row))
-    rows, lines = (
-        list(compress(every_row, filled)),
-        list(compress(range(1, len(filled) + 1), filled)),
-    )
-    if not rows:
+    whole = read_grid(text, delimiter)
+    filled = whole.filled_lengths()
+    rows, lines = whole.rows(filled > 0), np.flatnonzero(filled) + 1
+    if not len(lines):
         raise line_error(1, "the input is empty")
     top = _first_data_row(rows, are_headings)
     if top is None:
         cause = f"the input holds no numbers in cells separated by {delimiter!r}, as this row's are"
         raise line_error(lines[-1], cause, text[:80])
-    above = [Row(lines[i], list(map(str.strip, rows[i]))) for i in range(top)]
-    columns = _columns(rows[top:], lines[top:])
-    used = [place for place, column in enumerate(columns) if any(column)] or [0]
+    above = [Row(int(lines[index]), rows.row(index)) for index in range(top)]
+    lines = lines[top:]
+    columns = _columns(rows.rows(slice(top, None)), filled[lines - 1], lines)
+    used = [place for place, column in enumerate(columns) if column.numbers.any()] or [0]
     if above and all(above[-1].cells[used[0] + 1 : len(columns)]):
         used.append(max(min(len(above[-1].cells), len(columns)) - 1, used[-1]))  # It has a heading.
-    inside = range(lines[top], lines[-1]) if lines[-1] - lines[top] >= len(rows) - top else ()
+    gaps = np.flatnonzero((filled == 0) & (whole.lengths > 1)) + 1
     if delimiter == " ":  # The last heading may have several words.
         last = used[-1]
         above = [
@@ -92,8 +84,8 @@ def read_sheet(text: str, are_headings: Callable[[list[str]], bool] = lambda _: 
     return Sheet(
         [Row(line, cells[used[0] : used[-1] + 1]) for line, cells in above],
         columns[used[0] : used[-1] + 1],
-        lines[top:],
-        [index + 1 for index in inside if not filled[index] and len(every_row[index]) > 1],
+        lines,
+        gaps[(gaps > lines[0]) & (gaps < lines[-1])].tolist(),
         delimiter,
     )
 
@@ -111,12 +103,13 @@ def _delimiter(text: str) -> str:
     return delimiter
 
 
-def _first_data_row(rows: list[list[str]], are_headings: Callable[[list[str]], bool]) -> int | None:
+def _first_data_row(rows: Grid, are_headings: Callable[[list[str]], bool]) -> int | None:
     """Titles come before headings, so a row with gaps that follows headings is data."""
-    width = median_high(map(len, rows[-3:])) if len(rows) > 3 else len(rows[-1])
+    count = len(rows.lengths)
+    width = median_high(rows.lengths[-3:]) if count > 3 else rows.lengths[-1]
     follows_headings = False
-    for index, cells in enumerate(rows):
-        if are_headings(cells) and index + 1 < len(rows):
+    for index, cells in enumerate(map(rows.row, range(count))):
+        if are_headings(cells) and index + 1 < count:
             return index + 1
         if _could_be_data(cells, width) or (follows_headings and not all(cells[1:])):
             return index
@@ -142,18 +135,16 @@ def is_word(cell: str) -> bool:
     return bool(cell) and not _NUMERIC.fullmatch(cell) and not _PLACEHOLDER.fullmatch(cell)
 
 
-def _columns(rows: list[list[str]], lines: list[int]) -> list[list[str]]:
-    width = len(rows[0])
-    columns = columns_of(rows, width)
-    if len(columns[0]) < len(rows):  # Some end in empty cells, or they do not fit together.
-        width = max(place for place, cell in enumerate(rows[0]) if cell) + 1
-        for line, cells in zip(lines, rows, strict=True):
-            if len(cells) < width or any(cells[width:]):
-                raise line_error(
-                    line, f"this row has {len(cells)} cells, but the first has {width}"
-                )
-        columns = columns_of([cells[:width] for cells in rows], width)
-    return [list(map(str.strip, column)) for column in columns]
+def _columns(rows: Grid, filled: Array, lines: Array) -> list[Cells]:
+    """``filled`` is the length of each row without the empty cells at its end."""
+    width = rows.lengths[0]
+    if (rows.lengths != width).any():  # Some end in empty cells, or they do not fit together.
+        width = filled[0]
+        if (faults := (rows.lengths < width) | (filled > width)).any():
+            row = np.argmax(faults)
+            cause = f"this row has {rows.lengths[row]} cells, but the first has {width}"
+            raise line_error(lines[row], cause)
+    return [rows.cells[rows.starts + place] for place in range(width)]
 
 
 def read_numbers(cells: list[str], delimiter: str, line_of: Callable[[int], int]) -> Amounts:
@@ -201,7 +192,7 @@ def _notation(
     return str.maketrans(",", ".", ".' ") if by_comma else str.maketrans("", "", ",' ")
 
 
-def first_of_count(cells: list[str]) -> float | None:
+def first_of_count(cells: Sequence[str]) -> float | None:
     """The first cell, if they are whole numbers that go up by one."""
     try:
         start = float(cells[0])

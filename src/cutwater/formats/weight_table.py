@@ -1,6 +1,7 @@
 """Reads a CSV table of weights, telling its labels from its cells."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, dropwhile
 from operator import not_
@@ -108,11 +109,11 @@ def _find_labels(sheet: Sheet) -> str:
     return "none"
 
 
-def _are_names(cells: list[str]) -> bool:
+def _are_names(cells: Sequence[str]) -> bool:
     return all(map(is_word, cells)) and len(set(cells)) == len(cells)
 
 
-def _could_be_labels(cells: list[str], long_count: int) -> bool:
+def _could_be_labels(cells: Sequence[str], long_count: int) -> bool:
     return (
         _counts(cells, long_count)
         or (is_word(cells[0]) and len(set(cells)) > 1)
@@ -120,7 +121,7 @@ def _could_be_labels(cells: list[str], long_count: int) -> bool:
     )
 
 
-def _counts(cells: list[str], long_count: int) -> bool:
+def _counts(cells: Sequence[str], long_count: int) -> bool:
     """Whether they count from 0 or, for at least ``long_count`` cells, from any number."""
     start = first_of_count(cells)
     return start == 0 or (
@@ -155,7 +156,7 @@ def _forbid_other_cells(sheet: Sheet, labelled: bool, headings: list[str]) -> No
             raise line_error(sheet.above[-1].line, cause)
 
 
-def _read_weights(sheet: Sheet, columns: list[list[str]]) -> Amounts:
+def _read_weights(sheet: Sheet, columns: Sequence[Sequence[str]]) -> Amounts:
     rows, cols = len(sheet.lines), len(columns)
     require_at_most(rows * cols, MAX_CELLS, "cells")
     if not cols:

@@ -149,12 +149,12 @@ def lookalikes(names: Names, tails: Array, heads: Array) -> list[tuple[int, int]
 
     def by_plain_name(marks: Array) -> dict[str, int]:
         nodes = zip(np.flatnonzero(marks).tolist(), names.of(marks), strict=True)
-        return {_plain_name(name): node for node, name in nodes if isinstance(name, str | int)}
+        return {plain_name(name): node for node, name in nodes if isinstance(name, str | int)}
 
     senders, receivers = by_plain_name(sends > receives), by_plain_name(receives > sends)
     return [(node, senders[name]) for name, node in receivers.items() if name in senders]
 
 
-def _plain_name(name: str | int) -> str:
+def plain_name(name: str | int) -> str:
     text = name if isinstance(name, str) else shown(name)
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
