@@ -8,8 +8,10 @@ if TYPE_CHECKING:
     from cutwater.boards.placement import Placement, place
     from cutwater.cut import Cut
     from cutwater.grids.closure import Closure, max_closure
-    from cutwater.grids.cut import GridCut, grid_cut
+    from cutwater.grids.contrast import contrast_links
+    from cutwater.grids.cut import GridCut, graph_cut, grid_cut
     from cutwater.grids.nest import Nest, nested_closures
+    from cutwater.grids.slopes import slope_offsets
     from cutwater.networks.assignment import Assignment, assign
     from cutwater.networks.augmenting import Augmentation, augmenting_paths
     from cutwater.networks.connectivity import CutTree, GlobalCut, TreeCut, cut_tree, global_min_cut
@@ -51,9 +53,11 @@ __all__ = [
     "__version__",
     "assign",
     "augmenting_paths",
+    "contrast_links",
     "cut_tree",
     "escape",
     "global_min_cut",
+    "graph_cut",
     "grid_cut",
     "max_closure",
     "max_flow",
@@ -65,6 +69,7 @@ __all__ = [
     "min_cut",
     "nested_closures",
     "place",
+    "slope_offsets",
     "transport",
 ]
 
@@ -75,7 +80,9 @@ _HOMES = {
     "networks.augmenting": ("Augmentation", "augmenting_paths"),
     "cut": ("Cut",),
     "grids.closure": ("Closure", "max_closure"),
-    "grids.cut": ("GridCut", "grid_cut"),
+    "grids.cut": ("GridCut", "graph_cut", "grid_cut"),
+    "grids.contrast": ("contrast_links",),
+    "grids.slopes": ("slope_offsets",),
     "grids.nest": ("Nest", "nested_closures"),
     "networks.independent_set": ("IndependentSet", "max_independent_set"),
     "networks.cost_flow": ("min_cost_flow", "min_cost_max_flow"),

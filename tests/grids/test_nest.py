@@ -95,3 +95,48 @@ def test_no_other_shells_are_proved(factors):
 def test_bad_input(arguments, message):
     with pytest.raises(InputError, match=message):
         nested_closures(*arguments)
+
+
+@pytest.mark.parametrize("sort", NUMBERS)
+def test_floors_agree_with_brute_force(sort):
+    rng = np.random.default_rng(len(sort))
+    for _ in range(10):
+        gains, costs, floor = (
+            NUMBERS[sort](rng, 6) * rng.choice(signs, 6).astype(object)
+            for signs in ([0, 1, 1], [-1, 0, 1, 1], [-1, -1, -1, 0, 1])
+        )
+        tails, heads = rng.integers(0, 6, (2, 5))
+        closed, terms = SETS[(SETS[:, tails] <= SETS[:, heads]).all(axis=1)], (gains, costs, floor)
+        terms = [*map(exact, terms)]
+        floor[0], costs[1] = -math.inf, math.inf
+
+        def best(factor, closed=closed, terms=terms):
+            line = Fraction(factor) * terms[0] - terms[1]
+            totals = closed @ np.array([line[0], terms[2][1], *np.maximum(line, terms[2])[2:]])
+            return totals.max(), closed[totals == totals.max()].all(axis=0).tolist()
+
+        whole = nested_closures(gains, costs, tails, heads, floor=floor)
+        points = whole.factors.tolist()
+        ends = [min(points, default=0) - 2**4000, *points, max(points, default=0) + 2**4000]
+        for index, (low, high) in enumerate(itertools.pairwise(ends), -1):
+            assert (
+                (whole.shell <= index).tolist() == best(high)[1] == best(Fraction(low + high, 2))[1]
+            )
+        assert whole.values.tolist() == [best(point)[0] for point in points]
+        whole.verify()
+        for factors in ([-1, 0, 2, 2], [0.1, 0.7, 1.3], points):
+            nest = nested_closures(gains, costs, tails, heads, factors, floor=floor)
+            for index, (factor, value) in enumerate(zip(factors, nest.values, strict=True)):
+                weight, members = best(factor)
+                assert (nest.shell <= index).tolist() == members
+                assert value == (float(weight) if isinstance(value, float) else weight)
+            nest.verify()
+
+
+def test_a_block_goes_to_the_dump_if_that_costs_less():
+    problem = [[0], [9], [1]], [[1], [2], [30]]
+    plain, dumped = (nested_closures(*problem, offsets=[(1, 0)], floor=f) for f in (None, -1))
+    assert (plain.factors.tolist(), dumped.factors.tolist()) == (
+        [Fraction(16, 5)],
+        [Fraction(1, 3)],
+    )

@@ -62,7 +62,8 @@ class Patched:
         if not len(places):
             return self
         if (patches := stored_like(self.base, amounts)) is None:
-            return Patched(with_changes(self.whole, places, amounts))
+            flat = with_changes(self[:], places, amounts)
+            return Patched(flat.arranged(lambda table: table.reshape(self.shape)))
         if self._patches is not None:
             places, patches = np.append(places, self._places), joined(patches, self._patches)
         places, latest = np.unique(places, return_index=True)

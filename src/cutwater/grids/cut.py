@@ -1,37 +1,45 @@
-"""The cheapest way to split the cells of an image or a volume in two."""
+"""The cheapest way to split the cells of an image, or the nodes of a network, in two."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Self, cast
 
 import numpy as np
 
 from cutwater.choices import SIDES, Side, require_choice
 from cutwater.cut import Cut
-from cutwater.engine.edits.grid_editor import edited_grid
-from cutwater.engine.edits.history import Version
-from cutwater.engine.rounding.forcing import NO_RANKS
-from cutwater.engine.rounding.grid_lifting import lift_grid
-from cutwater.engine.rounding.grid_numbers import GridNumbers
-from cutwater.engine.rounding.grid_unit import MOST_GAINS
-from cutwater.engine.rounding.refinement import Refinement
-from cutwater.engine.rounding.rounded_grid import RoundedGrid, solve_grid
-from cutwater.exact.amounts import Amounts, Number, number_text
-from cutwater.exact.claims import given
+from cutwater.errors import InputError, shown
+from cutwater.exact.amounts import Number, number_text
+from cutwater.grids.layouts import GridLayout, Layout, NetworkLayout
+from cutwater.grids.on_lattice import OnLattice
+from cutwater.grids.on_network import Groups, OnNetwork, costs_only
 from cutwater.grids.scene import grid_scene
-from cutwater.inputs.grid_edits import read_grid_edit
-from cutwater.inputs.grids import read_grid
-from cutwater.inputs.labels import Labels
+from cutwater.grids.strokes import Strokes
+from cutwater.inputs.grid_edits import read_edit, read_new_costs, with_costs_at, with_edit
+from cutwater.inputs.grids import COSTS, grid_numbers, outline_grid, read_grid
+from cutwater.inputs.regions import Region
+from cutwater.networks.network import arcs_of, as_network
+from cutwater.networks.scene import network_scene, placed
 from cutwater.pictures.preview import MOST_CELLS, preview
+from cutwater.pictures.scenes import Scene
 from cutwater.proofs.faults import require_value
-from cutwater.proofs.grid import GridProblem, PricedLink, Prices, check_grid_cut, cost_of
-from cutwater.proofs.handed import claimed_marks, claimed_value
-from cutwater.proofs.numbers import Claimed
-from cutwater.results import Array, frozen, lazy
+from cutwater.proofs.handed import claimed_value
+from cutwater.results import Array, Marks, lazy
+
+# A region that holds this share of its grid is quicker to solve as a lattice than as a network.
+_LARGE_REGION = 0.3
 
 
-def grid_cut(cost_in: object, cost_out: object, links: object, side: Side = "smallest") -> GridCut:
+def grid_cut(
+    cost_in: object,
+    cost_out: object,
+    links: object,
+    side: Side = "smallest",
+    *,
+    region: object = None,
+) -> GridCut[Array]:
     """The mask with the least ``cost_in[mask].sum() + cost_out[~mask].sum()`` plus cut links.
 
     The costs broadcast to a grid of any number of dimensions, and ``inf`` forbids a choice.
@@ -39,6 +47,9 @@ def grid_cut(cost_in: object, cost_out: object, links: object, side: Side = "sma
     The entry at p prices the pair p and p + offset. In a pair ``(forward, backward)``, forward is
     paid when p is in and the other is out. Among ties, ``side`` picks the "smallest" or the
     "largest" mask.
+
+    With a boolean array as ``region``, only those cells are cut. The others, and the links to them,
+    are left out, and are False in the mask.
 
     Returns a ``GridCut``. Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every
     mask costs infinity. Time: cubic in the cells at worst, and usually near linear.
@@ -48,17 +59,47 @@ def grid_cut(cost_in: object, cost_out: object, links: object, side: Side = "sma
     (4, [True, True, True, False])
     """
     require_choice(side, SIDES, "side")
-    numbers, labels = read_grid(cost_in, cost_out, links)
-    return GridCut(side, labels, _solve(numbers))
+    given = outline_grid(cost_in, cost_out, links, region)
+    shape = given.shape
+    if region is None:
+        return GridCut(side, GridLayout(shape, given.labels), OnLattice.of(read_grid(given)))
+    cells = Region.of(region, shape)
+    costs = [cells.read_costs(table, what) for table, what in zip(given.costs, COSTS, strict=True)]
+    pairs = cells.read_links(given.links)
+    is_large = len(cells.cells) >= _LARGE_REGION * math.prod(shape)
+    layout = GridLayout(shape, given.labels, cells, is_large)
+    if not is_large:
+        groups: Groups = dict(pairs.items())
+        return GridCut(side, layout, OnNetwork.of(costs_only(*costs), groups, cells.name))
+    numbers = grid_numbers(list(map(cells.spread, costs)), cells.spread_links(pairs), shape)
+    return GridCut(side, layout, OnLattice.of(numbers))
 
 
-def _solve(numbers: GridNumbers) -> Version[RoundedGrid]:
-    return Version.of(Refinement(solve_grid(numbers)), MOST_GAINS)
+def graph_cut(cost_in: object, cost_out: object, net: object, side: Side = "smallest") -> GridCut:
+    """``grid_cut`` on any network, such as a mesh or superpixels. Its capacities are the links.
+
+    An arc's capacity is paid when its tail is in and its head is out. ``net`` is as for
+    ``max_flow``. Each cost is an array by node number, one number for all, or a dict or a Series by
+    name. If the nodes have other names than numbers, ``mask`` is the set of those that are in.
+
+    Returns a ``GridCut``. Raises what ``grid_cut`` does. Time: that of ``min_cut``.
+
+    >>> from cutwater import Network
+    >>> edges = Network.from_edges([(0, 1, 2), (1, 2, 1)], directed=False)
+    >>> cut = graph_cut(cost_in=[0, 2, 9], cost_out=[9, 1, 0], net=edges)
+    >>> cut.value, cut.mask.tolist()
+    (3, [True, False, False])
+    """
+    require_choice(side, SIDES, "side")
+    layout = NetworkLayout.of(arcs_of(as_network(net)), cost_in, cost_out)
+    numbers = costs_only(*map(layout.read_costs, (cost_in, cost_out), COSTS))
+    links = layout.links(layout.arcs.capacities)
+    return GridCut(side, layout, OnNetwork.of(numbers, links, layout.arcs.name))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GridCut(Cut):
-    """A cheapest mask.
+class GridCut(Cut, Generic[Marks]):
+    """A cheapest mask, of a grid or of a network.
 
     >>> cut = grid_cut(cost_in=[0, 9], cost_out=[9, 0], links=2)
     >>> cut.value, cut.mask.tolist()
@@ -66,84 +107,108 @@ class GridCut(Cut):
     """
 
     side: Side
-    _labels: Labels | None
-    _version: Version[RoundedGrid]
+    _layout: Layout
+    _solved: OnLattice | OnNetwork
+    _strokes: Strokes = field(default_factory=Strokes)
 
     @lazy
-    def mask(self) -> Array:
-        """True for each cell that is in."""
-        return frozen(self._mask)
+    def mask(self) -> Marks:
+        """True for each cell or node that is in; or the set of their names."""
+        return cast(Marks, self._layout.mask_of(self._marks))
 
     @lazy
     def value(self) -> Number:
         """What the mask costs."""
-        return self._numbers.cost_in.base.number(cost_of(self._statement(), self._mask))
+        return self._solved.number(self._solved.cost_of(self._marks))
 
-    def update(self, where: object, cost_in: object = None, cost_out: object = None) -> GridCut:
+    def update(
+        self,
+        where: object = ...,
+        cost_in: object = None,
+        cost_out: object = None,
+        links: object = None,
+    ) -> Self:
         """The cut once the cells at ``where`` have these costs, found from this one.
 
-        ``where`` is any NumPy index, or ``...`` for all. A cost that is left out stays as it is,
-        and so does this result.
+        ``where`` is any NumPy index. Each cost is for just those cells, or is a whole image from
+        which they are taken. ``links`` is as for ``grid_cut``, and changes the links that touch
+        those cells. What is left out stays as it is, and so does this result.
 
         >>> cut = grid_cut(cost_in=[0, 3, 0, 9], cost_out=[5, 2, 5, 0], links=1)
-        >>> cut.update(1, cost_in=9).mask.tolist()
-        [True, False, True, False]
+        >>> cut.update(1, cost_in=9).mask.tolist(), cut.update(links=0).value
+        ([True, False, True, False], 2)
         """
-        numbers, cells = read_grid_edit(self._numbers, self._labels, where, cost_in, cost_out)
-        version = edited_grid(self._version, numbers, cells) or _solve(numbers)
-        return GridCut(self.side, self._labels, version)
+        if cost_in is None and cost_out is None and links is None:
+            raise InputError("give cost_in, cost_out or links")
+        layout, solved, strokes = self._layout, self._solved, self._strokes
+        needs_cells = len(strokes.cells) or (links is not None and where is not ...)
+        if isinstance(layout, GridLayout) and layout.region is None and not needs_cells:
+            edit = read_edit(layout.shape, layout.labels, where, cost_in, cost_out)
+            numbers, cells = with_edit(solved.numbers, edit)
+        else:
+            cells, tables = layout.listed(where, cost_in, cost_out)
+            strokes, costs = strokes.edited(cells, read_new_costs(tables))
+            numbers = with_costs_at(solved.numbers, cells, costs)
+        if links is None:
+            solved = solved.with_costs(numbers, cells)
+        else:
+            new: Any = layout.read_links(links)  # The layout reads them in the solver's form.
+            solved = solved.with_links(numbers, new, None if where is ... else cells)
+        return replace(self, _solved=solved, _strokes=strokes)
+
+    def force(self, where: object, inside: bool | None) -> Self:
+        """The cut once the cells at ``where`` must be in (True), must be out (False), or are free.
+
+        A later stroke paints over an earlier one, and None lifts it. The cells keep their costs.
+
+        >>> cut = grid_cut(cost_in=[0, 3, 0, 9], cost_out=[5, 2, 5, 0], links=1)
+        >>> painted = cut.force(slice(0, 2), False)
+        >>> painted.mask.tolist(), painted.force(0, None).mask.tolist()
+        ([False, False, True, False], [True, False, True, False])
+        """
+        if inside is not None and not isinstance(inside, bool | np.bool_):
+            raise InputError(f"a stroke is True, False or None, not {shown(inside)}")
+        cells, numbers = self._layout.listed(where)[0], self._solved.numbers
+        strokes, costs = self._strokes.painted(numbers, cells, inside)
+        solved = self._solved.with_costs(with_costs_at(numbers, cells, costs), cells)
+        return replace(self, _solved=solved, _strokes=strokes)
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless a flow proves that no mask costs less."""
-        problem = self._statement()
-        mask = claimed_marks(self.mask, self._numbers.grid.shape, "mask")
-        check_grid_cut(problem, mask, *self._proof)
-        cost = cost_of(problem, mask)
+        self._solved.check(marks := self._layout.marks_of(self.mask))
+        cost = self._solved.cost_of(marks)
         require_value(claimed_value(self.value, cost), cost, "the mask costs")
 
-    def plot(self, image: object = None, ax: Any = None) -> Any:
+    def plot(self, image: object = None, ax: Any = None, *, pos: object = None) -> Any:
         """Draw the mask, or its outline on an ``image``, and return the matplotlib axes.
 
         The image has the grid's shape, or one more axis for RGB or RGBA. A volume is shown by one
-        slice, which the title names.
+        slice, which the title names. A network is drawn as for ``MinCut.plot``, with ``pos``.
         """
-        scene = grid_scene(self.mask, self.value, self._labels, image)
         from cutwater.pictures.plots import plot
 
-        return plot(scene, ax, legend=image is None)
+        return plot(self._scene(image, pos), ax, legend=image is None)
+
+    def _scene(self, image: object, pos: object) -> Scene:
+        layout, solved, marks = self._layout, self._solved, self._marks
+        if isinstance(layout, GridLayout) and pos is None:
+            return grid_scene(layout.mask_of(marks), self.value, layout.labels, image)
+        if isinstance(layout, GridLayout) or isinstance(solved, OnLattice) or image is not None:
+            raise InputError("a grid is drawn on an image, and a network at pos")
+        arcs = replace(layout.arcs, capacities=solved.links[None].forward)
+        rows = np.flatnonzero(marks[arcs.tails] & ~marks[arcs.heads]) // arcs.per_row
+        cut = marks, rows, rows[:0]
+        return placed(lambda: network_scene(arcs, "Cheapest mask", self.value, cut=cut), arcs, pos)
 
     def _repr_png_(self) -> bytes | None:
-        if not 0 < self.mask.size <= MOST_CELLS:
+        layout = self._layout
+        if not isinstance(layout, GridLayout) or not 0 < math.prod(layout.shape) <= MOST_CELLS:
             return None
-        return preview(grid_scene(self.mask, self.value, self._labels, None))
+        return preview(self._scene(None, None))
 
     def __repr__(self) -> str:
-        size = "x".join(map(str, self._numbers.grid.shape))
-        return f"<GridCut of value {number_text(self.value)} on a grid of {size}>"
-
-    @property
-    def _numbers(self) -> GridNumbers:
-        return self._version.solved.first.numbers
-
-    def _statement(self) -> GridProblem:
-        (cost_in, cost_out), grid = self._numbers.costs, self._numbers.grid
-        links = [PricedLink(link.offset, *map(_prices, link[1:])) for link in grid.links]
-        return GridProblem(_prices(cost_in), _prices(cost_out), links)
+        return f"<GridCut of value {number_text(self.value)} on {self._layout}>"
 
     @lazy
-    def _mask(self) -> Array:
-        side = self._version.read(
-            lambda solved: solved.source_side() if self.side == "smallest" else ~solved.sink_side()
-        )
-        return side.reshape(self._numbers.grid.shape)
-
-    @lazy
-    def _proof(self) -> tuple[list[Claimed], Array]:
-        flows = self._version.read(lambda solved: lift_grid(solved.first, *solved.corrections()))
-        forcing = self._version.solved.first.forcing
-        return flows, NO_RANKS if forcing is None else forcing.ranks
-
-
-def _prices(amounts: Amounts) -> Prices:
-    infinite = np.zeros((), bool) if amounts.infinite is None else amounts.is_infinite()
-    return Prices(given(amounts), infinite)
+    def _marks(self) -> Array:
+        return self._solved.side(self.side)

@@ -10,7 +10,7 @@ import numpy as np
 
 from cutwater.engine.cuts.parametric import breakpoints, closure_of, shells_at
 from cutwater.errors import InputError, VerificationError, shortened
-from cutwater.exact.amounts import Amounts
+from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.claims import claimed
 from cutwater.exact.combining import common_kind, in_common
 from cutwater.grids.needs import Needs, read_needs, read_per_node
@@ -20,7 +20,7 @@ from cutwater.inputs.labels import in_node_order, require_same_labels
 from cutwater.inputs.numbers import read_vector
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.handed import require_numbers
-from cutwater.proofs.nest import Lines, Moved, Trial, check_trial, nest_values, trials
+from cutwater.proofs.nest import Floors, Lines, Moved, Trial, check_trial, nest_values, trials
 from cutwater.results import Array, Result, frozen, lazy
 
 
@@ -32,11 +32,15 @@ def nested_closures(
     factors: object = None,
     *,
     offsets: object = None,
+    floor: object = None,
 ) -> Nest:
     """The smallest best closure at each factor f, where a node weighs ``f * gains - costs``.
 
     Arcs or ``offsets`` are as for ``max_closure``. Gains are 0 or more, and an infinite cost
     forbids its node. With no ``factors``, it finds every one at which the closure grows.
+
+    With a ``floor``, a node weighs ``max(f * gains - costs, floor)``. For a mine, that is the value
+    of a block that goes to the dump.
 
     Returns a ``Nest``. Raises ``InputError`` for a bad argument. Time: one ``max_closure`` for each
     halving of the factors; for breakpoints, one for each at worst.
@@ -49,15 +53,15 @@ def nested_closures(
     """
     if offsets is None:
         gains, costs = in_node_order(gains, None, "gains"), in_node_order(costs, None, "costs")
-    require_same_labels({"gains": gains, "costs": costs})
+        floor = in_node_order(floor, None, "floor")
+    require_same_labels({"gains": gains, "costs": costs, "floor": floor})
     tables = [as_array(gains, "gains"), as_array(costs, "costs")]
     shape = broadcast_shape(gains=tables[0], costs=tables[1])
     require_given_shape(shape, tables, "gains and costs")
     tables = [np.broadcast_to(table, shape) for table in tables]
     needs = read_needs(tables[0].shape, tails, heads, offsets, "gains")
-    gain, cost = _read_lines(needs, *tables)
-    lines, forbidden = Lines(gain.values, cost.values), cost.is_infinite()
-    padded = needs.topology(), Lines(*map(needs.spread, lines)), needs.spread(forbidden)
+    gain, lines, forbidden = _read_lines(needs, tables[0], tables[1], floor)
+    padded = needs.topology(), lines.arranged(needs.spread), needs.spread(forbidden)
     if factors is None:
         exact, shell = breakpoints(*padded)
         listed, kind = np.array(exact, object), Fraction
@@ -70,26 +74,38 @@ def nested_closures(
         listed, kind = given.numbers(), common_kind({given.kind, gain.kind})  # type: ignore[assignment]
         shell = shells_at(*padded, exact)
     output_type = Amounts(listed[:0], gain.denominator, kind)
-    family = _Family(needs, Lines(*map(np.ravel, lines)), forbidden.ravel(), exact, factors is None)
+    family = _Family(needs, lines.arranged(np.ravel), forbidden.ravel(), exact, factors is None)
     return Nest(listed, needs.own(shell).copy(), output_type, family)
 
 
-def _read_lines(needs: Needs, gains: Array, costs: Array) -> list[Amounts]:
+def _read_lines(
+    needs: Needs, gains: Array, costs: Array, floor: object
+) -> tuple[Amounts, Lines, Array]:
+    """The gains, stored as all the numbers are; the lines; and what is forbidden."""
     gain, cost = read_per_node(needs, gains, "gain"), read_per_node(needs, costs, "cost")
+    least = zeros(0)
+    if floor is not None:
+        table = as_array(floor, "floor")
+        if broadcast_shape(gains=gains, floor=table) != gains.shape:
+            raise InputError(f"floor has shape {table.shape}, but the gains have {gains.shape}")
+        least = read_per_node(needs, np.broadcast_to(table, gains.shape), "floor")
+    is_bad_gain = (gain.values < 0) | gain.is_infinite() | gain.is_infinite(-1)
     for amounts, faults, what, rule in (
-        (
-            gain,
-            (gain.values < 0) | gain.is_infinite() | gain.is_infinite(-1),
-            "gain",
-            "finite, and 0 or more",
-        ),
+        (least, least.is_infinite(), "floor", "below infinity"),
+        (gain, is_bad_gain, "gain", "finite, and 0 or more"),
         (cost, cost.is_infinite(-1), "cost", "above minus infinity"),
     ):
         if faults.any():
             at = int(np.argmax(faults))
             found = shortened(amounts.ravel().text(at))
             raise InputError(f"the {what} of {needs.title(at)} is {found}, but must be {rule}")
-    return in_common([gain, cost], as_floats=False)
+    gain, cost, least = in_common([gain, cost, least], as_floats=False)
+    if floor is None:
+        return gain, Lines(gain.values, cost.values), cost.is_infinite()
+    # A node with an infinite cost always weighs its floor. Without one, it is forbidden.
+    floors = Floors(least.values, ~least.is_infinite(-1))
+    lines = Lines(gain.values, cost.values, floors).straight(cost.is_infinite())
+    return gain, lines._replace(floors=floors), cost.is_infinite() & ~floors.applies
 
 
 @dataclass(frozen=True, eq=False)

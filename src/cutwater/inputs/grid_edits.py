@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import overwritten, stored_like
 from cutwater.inputs.arrays import as_array
-from cutwater.inputs.grids import alike, is_moderate, read_costs
+from cutwater.inputs.grids import COSTS, alike, is_moderate, read_costs
 from cutwater.inputs.labels import BY_POSITION, Labels, index_of, labels_of, require_same_labels
 from cutwater.proofs.grid import Shape
 from cutwater.results import Array
@@ -22,48 +23,85 @@ _Costs = list[Amounts | None]
 _FEW_CELLS = 1 / 32  # For a larger share, copying the tables is quicker than listing the cells.
 
 
-def read_grid_edit(
-    earlier: GridNumbers, labels: Labels | None, where: Any, cost_in: object, cost_out: object
-) -> tuple[GridNumbers, Array | None]:
-    """The grid's numbers after the edit, and the flat cells that it picks if those are few."""
-    shape = earlier.grid.shape
-    if cost_in is None and cost_out is None:
-        raise InputError("give cost_in, cost_out or both")
+class Edit(NamedTuple):
+    """New costs in and out, or None, for the cells at ``index``. They broadcast to ``target``."""
+
+    index: Any
+    target: Shape
+    costs: tuple[Array | None, Array | None]
+
+    def listed(self, shape: Shape) -> tuple[Array, list[Array | None]]:
+        """The distinct flat cells, in ascending order, and the costs at each."""
+        cells, last = _cells_of(shape, self.index)
+        at_cells = partial(_at_cells, self.target, last)
+        return cells, [None if table is None else at_cells(table) for table in self.costs]
+
+
+def read_edit(
+    shape: Shape, labels: Labels | None, where: Any, cost_in: object = None, cost_out: object = None
+) -> Edit:
     index = _read_where(where, shape, labels)
     try:
         target = np.broadcast_to(False, shape)[index].shape
     except (IndexError, TypeError, ValueError, OverflowError) as error:
         raise InputError(f"where must be an index into a grid of shape {shape}: {error}") from None
-    picked = _picked_labels(labels, index, shape)
-    require_same_labels({"the grid": picked, "cost_in": cost_in, "cost_out": cost_out})
-    costs = [_new_costs(cost_in, target, "cost_in"), _new_costs(cost_out, target, "cost_out")]
-    stored = [new and stored_like(earlier.cost_in.base, new) for new in costs]
-    if not all(_fits(one) for one, new in zip(stored, costs, strict=True) if new):
-        return _with_costs(*_stored_anew(earlier, costs), index), None
-    if math.prod(target) <= _FEW_CELLS * earlier.grid.cells:
-        return _patched(earlier, stored, index, target)
-    return _with_costs(earlier, stored, index), None
+    inside, outside = (
+        None if given is None else _new_costs(given, shape, labels, index, target, what)
+        for given, what in zip((cost_in, cost_out), COSTS, strict=True)
+    )
+    return Edit(index, target, (inside, outside))
+
+
+def read_new_costs(tables: Sequence[Array | None]) -> _Costs:
+    return [
+        None if table is None else read_costs(table, table.shape or (1,), what)
+        for table, what in zip(tables, COSTS, strict=True)
+    ]
+
+
+def with_edit(earlier: GridNumbers, edit: Edit) -> tuple[GridNumbers, Array | None]:
+    """The grid's numbers after the edit, and the flat cells that it picks if those are few."""
+    costs = read_new_costs(edit.costs)
+    if math.prod(edit.target) > _FEW_CELLS * earlier.grid.cells:
+        return _with_costs(*_stored(earlier, costs), edit.index), None
+    cells, last = _cells_of(earlier.grid.shape, edit.index)
+    at_cells = partial(_at_cells, edit.target, last)
+    return with_costs_at(earlier, cells, [new and new.arranged(at_cells) for new in costs]), cells
+
+
+def with_costs_at(earlier: GridNumbers, cells: Array, costs: _Costs) -> GridNumbers:
+    """The numbers with new costs at these distinct flat cells."""
+    numbers, costs = _stored(earlier, costs)
+    cost_in, cost_out = (
+        old if new is None else old.with_changes(cells, new)
+        for old, new in zip((numbers.cost_in, numbers.cost_out), costs, strict=True)
+    )
+    return GridNumbers(cost_in, cost_out, numbers.grid)
+
+
+def _stored(numbers: GridNumbers, costs: _Costs) -> tuple[GridNumbers, _Costs]:
+    """The old numbers and the new ones, in one storage that holds them all."""
+    stored = [new and stored_like(numbers.cost_in.base, new) for new in costs]
+    if all(_fits(one) for one, new in zip(stored, costs, strict=True) if new):
+        return numbers, stored
+    given = [new for new in costs if new]
+    tables = alike([*given, *numbers.tables()])
+    anew = iter(tables)
+    return numbers.with_tables(tables[len(given) :]), [new and next(anew) for new in costs]
 
 
 def _fits(stored: Amounts | None) -> bool:
     return stored is not None and (stored.values.dtype == object or is_moderate(stored))
 
 
-def _stored_anew(numbers: GridNumbers, costs: _Costs) -> tuple[GridNumbers, _Costs]:
-    """The old numbers and the new ones, in one storage that holds them all."""
-    given = [new for new in costs if new]
-    tables = alike([*given, *numbers.tables()])
-    stored = iter(tables)
-    return numbers.with_tables(tables[len(given) :]), [new and next(stored) for new in costs]
-
-
 def _with_costs(numbers: GridNumbers, costs: _Costs, index: Any) -> GridNumbers:
-    tables, spread = numbers.tables(), partial(np.broadcast_to, shape=numbers.grid.shape)
+    tables, shape = numbers.tables(), numbers.grid.shape
     for place, new in enumerate(costs):
-        if new is not None:
-            tables[place] = overwritten(
-                tables[place].arranged(spread).arranged(np.copy), index, new
-            )
+        if new is not None and index is ...:
+            tables[place] = new.arranged(lambda table: table[(None,) * (len(shape) - table.ndim)])
+        elif new is not None:
+            whole = tables[place].arranged(lambda table: np.broadcast_to(table, shape).copy())
+            tables[place] = overwritten(whole, index, new)
     return numbers.with_tables(tables)
 
 
@@ -119,33 +157,40 @@ def _is_basic(part: Any) -> bool:
     return part is ... or isinstance(part, slice) or (part is not None and np.ndim(part) == 0)
 
 
-def _new_costs(given: object, target: Shape, what: str) -> Amounts | None:
-    if given is None:
-        return None
+def _new_costs(
+    given: object, shape: Shape, labels: Labels | None, index: Any, target: Shape, what: str
+) -> Array:
+    """Costs for just the cells that are picked, or a whole image from which to pick them."""
     array = as_array(given, what)
     try:
         np.broadcast_to(array, target)
     except ValueError:
-        raise InputError(
-            f"{what} has shape {array.shape}, but where picks cells of shape {target}"
-        ) from None
-    return read_costs(array, array.shape or (1,), what)
+        if array.shape != shape:
+            raise InputError(
+                f"{what} has shape {array.shape}, but where picks cells of shape {target}, from a "
+                f"grid of shape {shape}"
+            ) from None
+        require_same_labels({"the grid": labels, what: given})
+        return np.asarray(array[index], array.dtype)
+    require_same_labels({"the grid": _picked_labels(labels, index, shape), what: given})
+    return array
 
 
-def _patched(
-    numbers: GridNumbers, costs: _Costs, where: Any, target: Shape
-) -> tuple[GridNumbers, Array]:
-    shape = numbers.grid.shape
-    places = [np.broadcast_to(axis, shape)[where] for axis in np.indices(shape, sparse=True)]
+def _cells_of(shape: Shape, index: Any) -> tuple[Array, Array | slice]:
+    """The distinct flat cells that are picked, ascending, and the last place at which each is."""
+    if isinstance(index, np.ndarray) and index.dtype == bool and index.shape == shape:
+        return np.flatnonzero(index), slice(None)
+    cells: Array = np.zeros((), np.intp)
+    for axis, length in zip(np.indices(shape, sparse=True), shape, strict=True):
+        cells = cells * length + np.broadcast_to(axis, shape)[index]
+    cells = np.ravel(cells)
+    if (cells[1:] > cells[:-1]).all():
+        return cells, slice(None)
     # As in NumPy, the last cost counts for a cell that is given twice.
-    cells, last = np.unique(np.ravel(np.ravel_multi_index(places, shape))[::-1], return_index=True)
+    cells, last = np.unique(cells[::-1], return_index=True)
+    return cells, ~last
 
-    def at_cells(table: Array) -> Array:
-        picked: Array = np.broadcast_to(table, target or 1).ravel()[~last]
-        return picked
 
-    cost_in, cost_out = (
-        old if new is None else old.with_changes(cells, new.arranged(at_cells))
-        for old, new in zip((numbers.cost_in, numbers.cost_out), costs, strict=True)
-    )
-    return GridNumbers(cost_in, cost_out, numbers.grid), cells
+def _at_cells(target: Shape, places: Array | slice, table: Array) -> Array:
+    picked: Array = np.broadcast_to(table, target or 1).ravel()[places]
+    return picked

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from cutwater.engine.flow.links import Link, Links
 from cutwater.engine.rounding.grid_numbers import GridNumbers
-from cutwater.errors import InputError, UnboundedError, shortened
+from cutwater.errors import InputError, UnboundedError, shortened, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import in_common
 from cutwater.exact.rounding import largest_size
@@ -24,36 +25,90 @@ from cutwater.limits import MAX_CELLS, MAX_PAIRS, require_at_most
 from cutwater.proofs.grid import Shape, cell_at, fits, flat_offset, windows
 from cutwater.results import Array
 
+Part = TypeVar("Part")
+COSTS = "cost_in", "cost_out"
 # Larger numbers are made Python integers, so that a difference or a sum of them cannot overflow.
 _LARGEST_INTEGER, _LARGEST_FLOAT = 2**61, 2.0**960
 
 
-def read_grid(
-    cost_in: object, cost_out: object, links: object
-) -> tuple[GridNumbers, Labels | None]:
-    labels = require_same_labels({"cost_in": cost_in, "cost_out": cost_out})
+class GivenGrid(NamedTuple):
+    """A grid's arguments, whose shapes and labels agree. Their numbers have not been read."""
+
+    shape: Shape
+    labels: Labels | None
+    costs: tuple[Array, Array]
+    links: dict[Shape, object]
+
+
+def outline_grid(cost_in: object, cost_out: object, links: object, region: object) -> GivenGrid:
+    labels = require_same_labels({"cost_in": cost_in, "cost_out": cost_out, "region": region})
     arrays = as_array(cost_in, "cost_in"), as_array(cost_out, "cost_out")
-    shape = broadcast_shape(cost_in=arrays[0], cost_out=arrays[1])
+    others = {} if region is None else {"region": as_array(region, "region")}
+    shape = broadcast_shape(cost_in=arrays[0], cost_out=arrays[1], **others)
     require_grid(shape, "cost_in or cost_out")
     given = _by_offset(links, shape)
     tables = [table for prices in given.values() for table in _sides(prices)]
-    require_given_shape(shape, [*arrays, *tables], "cost_in and cost_out")
-    labels = _require_aligned(shape, labels, given)
-    pairs = math.prod(shape) * sum(fits(shape, offset) for offset in given)
+    require_given_shape(shape, [*arrays, *others.values(), *tables], "cost_in and cost_out")
+    return GivenGrid(shape, _checked_links(shape, labels, given), arrays, given)
+
+
+def outline_links(links: object, shape: Shape, labels: Labels | None) -> dict[Shape, object]:
+    """The links by their offsets, for a grid that is already known."""
+    _checked_links(shape, labels, given := _by_offset(links, shape))
+    return given
+
+
+def _checked_links(
+    shape: Shape, labels: Labels | None, links: dict[Shape, object]
+) -> Labels | None:
+    pairs = math.prod(shape) * sum(fits(shape, offset) for offset in links)
     require_at_most(pairs, MAX_PAIRS, "cells times links")
-    parts = [read_costs(arrays[0], shape, "cost_in"), read_costs(arrays[1], shape, "cost_out")]
-    places = []  # For each link: its offset, and where its two prices are among the parts.
-    for offset, prices in given.items():
-        first = len(parts)
-        parts += _read_link(prices, shape, offset)
-        if fits(shape, offset) and flat_offset(shape, offset) > 0:
-            places.append((offset, first, len(parts) - 1))
-        elif fits(shape, offset):
-            places.append((tuple(-step for step in offset), len(parts) - 1, first))
-    places.sort(key=lambda place: flat_offset(shape, place[0]))
-    parts = alike(parts)
-    listed = [Link(offset, parts[forward], parts[backward]) for offset, forward, backward in places]
-    return GridNumbers.of(parts[0], parts[1], Links(shape, listed)), labels
+    return _require_aligned(shape, labels, links)
+
+
+def read_grid(given: GivenGrid) -> GridNumbers:
+    costs = [
+        read_costs(table, given.shape, what) for table, what in zip(given.costs, COSTS, strict=True)
+    ]
+    return grid_numbers(costs, read_links(given.links, given.shape), given.shape)
+
+
+def read_links(links: dict[Shape, object], shape: Shape) -> list[Link]:
+    """Only those that fit the grid are kept."""
+    found = []
+    for offset, prices in links.items():
+        what, tables = f"the link by {offset}", link_tables(prices, shape, offset)
+        corner = tuple(max(-step, 0) for step in offset)
+        sides = [_read_prices(table, corner, what) for table in tables]
+        for side in sides:
+            forbid_negative_link(side, what, partial(_cell, side.values.shape, corner))
+        if fits(shape, offset):
+            found.append(Link(*turned_forward(shape, offset, sides[0], sides[-1])))
+    return found
+
+
+def turned_forward(shape: Shape, offset: Shape, one: Part, other: Part) -> tuple[Shape, Part, Part]:
+    """An offset that leads to a later cell, with what belongs to each of its two ways."""
+    is_forward = flat_offset(shape, offset) > 0
+    return (offset, one, other) if is_forward else (tuple(-step for step in offset), other, one)
+
+
+def grid_numbers(costs: list[Amounts], links: list[Link], shape: Shape) -> GridNumbers:
+    """The costs and the links, stored in one way. A link's two ways may share one table."""
+    links = sorted(links, key=lambda link: flat_offset(shape, link.offset))
+    tables = {
+        id(table): table
+        for table in (*costs, *(side for link in links for side in (link.forward, link.backward)))
+    }
+    stored = dict(zip(tables, alike(list(tables.values())), strict=True))
+    listed = [Link(offset, stored[id(one)], stored[id(other)]) for offset, one, other in links]
+    return GridNumbers.of(stored[id(costs[0])], stored[id(costs[1])], Links(shape, listed))
+
+
+def forbid_negative_link(prices: Amounts, what: str, cell_of: Callable[[int], object]) -> None:
+    if (index := prices.first_negative()) is not None:
+        found = shortened(prices.ravel().text(index))
+        raise InputError(f"{what} at {cell_of(index)} is negative: {found}")
 
 
 def broadcast_shape(**arrays: Array) -> Shape:
@@ -101,14 +156,18 @@ def require_grid(shape: Shape, what: str) -> None:
 
 def read_costs(array: Array, shape: Shape, what: str) -> Amounts:
     costs = _read_prices(array, (0,) * len(shape), what)
+    forbid_infinite_gain(costs, what, partial(cell_at, costs.values.shape))
+    return costs
+
+
+def forbid_infinite_gain(costs: Amounts, what: str, cell_of: Callable[[int], object]) -> None:
     if costs.infinite is not None and costs.is_infinite(-1).any():
-        cell = cell_at(costs.values.shape, int(np.argmax(costs.is_infinite(-1))))
+        cell = cell_of(int(np.argmax(costs.is_infinite(-1))))
         raise UnboundedError(
-            f"{what} at {cell} is minus infinity, so there is no finite answer: "
+            f"{what} at {shown(cell)} is minus infinity, so there is no finite answer: "
             "to force a choice, make the other one cost infinity",
             [cell],
         )
-    return costs
 
 
 def alike(parts: list[Amounts]) -> list[Amounts]:
@@ -151,8 +210,8 @@ def _sides(prices: object) -> tuple[object, ...]:
     return prices if isinstance(prices, tuple) and len(prices) == 2 else (prices,)
 
 
-def _read_link(given: object, shape: Shape, offset: Shape) -> list[Amounts]:
-    """One or two sets of prices, for just the pairs that lie in the grid."""
+def link_tables(given: object, shape: Shape, offset: Shape) -> list[Array]:
+    """One or two tables of prices, which broadcast to just the pairs that lie in the grid."""
     what, sides = f"the link by {offset}", []
     inside = tuple(max(length - abs(step), 0) for length, step in zip(shape, offset, strict=True))
     here = windows(shape, offset)[0] if fits(shape, offset) else (slice(0, 0),) * len(shape)
@@ -171,12 +230,7 @@ def _read_link(given: object, shape: Shape, offset: Shape) -> list[Amounts]:
             part if length == whole > 1 else slice(None)
             for part, length, whole in zip(here, lengths, shape, strict=True)
         )
-        corner = tuple(part.start for part in here)
-        sides.append(_read_prices(array.reshape(lengths)[window], corner, what))
-        if (index := sides[-1].first_negative()) is not None:
-            cell = _cell(sides[-1].values.shape, corner, index)
-            found = shortened(sides[-1].ravel().text(index))
-            raise InputError(f"{what} at {cell} is negative: {found}")
+        sides.append(array.reshape(lengths)[window])
     return sides
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,17 +33,21 @@ class Drawable:
         is then drawn as a map, with width for flow and colour for the cut. Without ``pos``, it
         raises ``InputError`` if the network has over 64 nodes or 300 arcs.
         """
-        scene: NetworkScene | MapScene
-        if pos is None or not self._drawn_arcs().nodes:
-            scene = scene_of(self)
-        else:
-            scene = MapScene(self._scene(), *read_positions(pos, self._drawn_arcs()))
+        scene = placed(self._scene, self._drawn_arcs(), pos)
         from cutwater.pictures.plots import plot
 
         return plot(scene, ax, legend)
 
     def _repr_png_(self) -> bytes | None:
         return preview.preview(self._scene()) if is_small(self._drawn_arcs()) else None
+
+
+def placed(scene: Callable[[], NetworkScene], arcs: Arcs, pos: object) -> NetworkScene | MapScene:
+    """A map if there are positions. Otherwise the network must be small."""
+    if pos is None or not arcs.nodes:
+        require_drawable(arcs)
+        return scene()
+    return MapScene(scene(), *read_positions(pos, arcs))
 
 
 def is_small(arcs: Arcs) -> bool:

@@ -1,5 +1,7 @@
 """Checks the best closures at a series of factors, where a node weighs ``f * gains - costs``.
 
+A node may also have a floor, below which its weight does not fall.
+
 Gains are never negative. So a shell that is worth taking whole at one factor stays so at all
 higher ones, and one of which nothing is worth taking stays so at all lower ones. Two closure
 problems on each shell alone therefore prove every closure best.
@@ -21,34 +23,73 @@ _LONGEST_DENOMINATOR = 1 << 128
 Moved = tuple[Array, Array, Claimed]
 
 
+class Floors(NamedTuple):
+    """The ``least`` weight of each node to which one ``applies``. The others have 0 there."""
+
+    least: Array
+    applies: Array
+
+
 class Lines(NamedTuple):
     """Each node's gain and cost, as integers or fractions."""
 
     gains: Array
     costs: Array
+    floors: Floors | None = None
 
     def at(self, over: Array, under: Array) -> Array:
         """The weights at the factors ``over / under``, each times ``under``."""
-        sizes = [
-            max(abs(part).max(initial=0, keepdims=True).item(), 1) for part in (over, under, *self)
-        ]
-        fits = object not in (self.gains.dtype, self.costs.dtype)
-        kind = np.int64 if fits and sizes[0] * sizes[2] + sizes[1] * sizes[3] < 2**62 else object
-        weights: Array = np.multiply(over.astype(kind, copy=False), self.gains, dtype=kind)
-        weights -= np.multiply(under.astype(kind, copy=False), self.costs, dtype=kind)
+        weights, floors = self._terms(over, under)
+        if floors is not None:
+            np.maximum(weights, floors.least, out=weights, where=floors.applies)
         return weights
 
-    def of(self, nodes: Array) -> "Lines":
-        return Lines(self.gains[nodes], self.costs[nodes])
+    def is_floored(self, over: Array, under: Array) -> Array:
+        """True for each node whose floor is as high as its line at its factor."""
+        weights, floors = self._terms(over, under)
+        if floors is None:
+            return np.zeros(len(weights), bool)
+        marks: Array = (weights <= floors.least) & floors.applies
+        return marks
 
-    def totals(self, groups: Array, count: int) -> "Lines":
-        return Lines(*(Claimed(part).totals_by(groups, count).whole for part in self))
+    def _terms(self, over: Array, under: Array) -> tuple[Array, Floors | None]:
+        parts, floors = [over, under, self.gains, *self._constants()], self.floors
+        sizes = [max(abs(part).max(initial=0, keepdims=True).item(), 1) for part in parts]
+        fits = sizes[0] * sizes[2] + sizes[1] * max(sizes[3:]) < 2**62
+        kind = np.int64 if fits and all(part.dtype != object for part in parts[2:]) else object
+        over, under = over.astype(kind, copy=False), under.astype(kind, copy=False)
+        weights: Array = np.multiply(over, self.gains, dtype=kind)
+        weights -= np.multiply(under, self.costs, dtype=kind)
+        return weights, floors and floors._replace(least=np.multiply(under, floors[0], dtype=kind))
+
+    def _constants(self) -> list[Array]:
+        return [self.costs] if self.floors is None else [self.costs, self.floors.least]
+
+    def arranged(self, arrange: Callable[[Array], Array]) -> "Lines":
+        floors = self.floors and Floors._make(map(arrange, self.floors))
+        return Lines(arrange(self.gains), arrange(self.costs), floors)
+
+    def of(self, nodes: Array) -> "Lines":
+        return self.arranged(lambda part: part[nodes])
+
+    def straight(self, is_floored: Array) -> "Lines":
+        """With no floors. The marked nodes always weigh what their floors were."""
+        if self.floors is None:
+            return self
+        costs = np.where(is_floored, -self.floors.least, self.costs)
+        return Lines(np.where(is_floored, 0, self.gains), costs)
+
+    def totals(self, groups: Array, count: int) -> tuple[Array, Array]:
+        """The gains and the costs of each group."""
+        gains, costs = (Claimed(part).totals_by(groups, count) for part in (self.gains, self.costs))
+        return gains.whole, costs.whole
 
     def beyond_breakpoints(self) -> Fraction:
-        """Past this factor, or its negative, the least gain outweighs all the costs."""
+        """Past this factor, or its negative, the least gain outweighs all the costs and floors."""
         gains = self.gains[self.gains > 0]
         least = gains.min(keepdims=True).item() if len(gains) else 1
-        return Fraction(exact_sum(abs(self.costs)) // least + 1)
+        total = sum(exact_sum(abs(part)) for part in self._constants())
+        return Fraction(total // least + 1)
 
 
 def terms_of(factors: Sequence[Fraction]) -> tuple[Array, Array]:
@@ -108,7 +149,25 @@ def check_trial(
 
 
 def nest_values(lines: Lines, factors: list[Fraction], shell: Array) -> list[Fraction]:
-    joined = np.flatnonzero(shell < len(factors))
-    totals = lines.of(joined).totals(np.maximum(shell[joined], 0), len(factors) + 1)
-    gains, costs = (np.cumsum(part[:-1]).tolist() for part in totals)
-    return [factor * gain - cost for factor, gain, cost in zip(factors, gains, costs, strict=True)]
+    count, joined = len(factors), np.flatnonzero(shell < len(factors))
+    lines, first = lines.of(joined), np.maximum(shell[joined], 0)
+    gains, costs = lines.totals(first, count + 1)
+    if lines.floors is not None and count:
+        # A node weighs its floor from when it joins until its line rises above that.
+        rises, flat = _rises(lines, factors, first), lines.straight(np.ones(len(first), bool))
+        gains, costs = lines.totals(rises, count + 1)
+        begun, ended = (flat.totals(at, count + 1)[1].astype(object) for at in (first, rises))
+        costs = costs + begun - ended
+    sums = (np.cumsum(part[:-1], dtype=object).tolist() for part in (gains, costs))
+    return [factor * gain - cost for factor, gain, cost in zip(factors, *sums, strict=True)]
+
+
+def _rises(lines: Lines, factors: list[Fraction], first: Array) -> Array:
+    """For each node, the place of the factor from its ``first`` on at which it leaves its floor."""
+    (over, under), low, high = terms_of(factors), first.copy(), np.full(len(first), len(factors))
+    while len(unknown := np.flatnonzero(low < high)):
+        middle = (low[unknown] + high[unknown]) // 2
+        is_floored = lines.of(unknown).is_floored(over[middle], under[middle])
+        low[unknown[is_floored]] = middle[is_floored] + 1
+        high[unknown[~is_floored]] = middle[~is_floored]
+    return low

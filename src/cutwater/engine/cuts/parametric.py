@@ -32,6 +32,11 @@ class Pieces:
         self.arcs = self.arcs.picked(self.arcs.on_one_side(members))
         return members
 
+    def part(self, piece: Array) -> None:
+        """Drop the arcs between nodes with different numbers."""
+        is_within = piece[self.arcs.tails] == piece[self.arcs.heads]
+        self.arcs = self.arcs.picked(np.flatnonzero(is_within))
+
     def keep(self, marks: Array) -> None:
         if not marks.all():
             self.nodes, self.lines = self.nodes[marks], self.lines.of(marks)
@@ -79,12 +84,17 @@ def breakpoints(
     of it weighs more than nothing, the whole piece joins there.
     """
     beyond = lines.beyond_breakpoints()
-    ever = _members_at(topology, lines, forbidden, beyond)
-    always = np.zeros_like(ever)
-    if ((lines.gains == 0) & (lines.costs < 0)).any():
+    # Between the factors at which lines cross their floors, every weight is a straight line.
+    marks = [*_kinks(lines), beyond]
+    stretch = shells_at(topology, lines, forbidden, marks)
+    ever, always = stretch < len(marks), np.zeros(len(stretch), bool)
+    if (lines.at(*terms_of([-beyond])) > 0).any():
         always = _members_at(topology, lines, forbidden, -beyond)
-    pieces, factors = Pieces(topology, lines, ever & ~always), list[Fraction]()
-    found, piece = np.zeros(len(ever), np.int32), np.zeros(len(pieces.nodes), np.intp)
+    over, under = (terms[np.minimum(stretch, len(marks) - 1)] for terms in terms_of(marks))
+    lines, factors = lines.straight(lines.is_floored(over, under)), list[Fraction]()
+    pieces, found = Pieces(topology, lines, ever & ~always), np.zeros(len(ever), np.int32)
+    piece = np.unique(stretch[pieces.nodes], return_inverse=True)[1]
+    pieces.part(piece)
     while len(piece):
         count = int(piece.max()) + 1
         gains, costs = pieces.lines.totals(piece, count)
@@ -98,6 +108,15 @@ def breakpoints(
     shell = np.full(len(ever), len(factors), np.int32)
     shell[ever & ~always], shell[always] = np.argsort(order)[found[ever & ~always]], -1
     return [factors[index] for index in order], shell
+
+
+def _kinks(lines: Lines) -> list[Fraction]:
+    if lines.floors is None:
+        return []
+    crosses = (lines.gains > 0) & lines.floors.applies
+    overs = lines.costs[crosses].astype(object) + lines.floors.least[crosses]
+    pairs = set(zip(overs.tolist(), lines.gains[crosses].tolist(), strict=True))
+    return sorted({Fraction(over, under) for over, under in pairs})
 
 
 def _members_at(

@@ -1,0 +1,112 @@
+"""The usual links for cutting an image: strong where it is smooth, and weak across its edges."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from functools import reduce
+from operator import iadd
+from typing import Any
+
+import numpy as np
+
+from cutwater.errors import InputError, shown
+from cutwater.inputs.arrays import as_array
+from cutwater.inputs.measures import positive_floats
+from cutwater.limits import MAX_OFFSETS, require_at_most
+from cutwater.proofs.grid import Shape, cell_at, fits, windows
+from cutwater.results import Array
+
+
+def contrast_links(
+    image: object,
+    neighbours: int | None = None,
+    spacing: object = 1,
+    *,
+    strength: float = 1,
+    sigma: float | None = None,
+) -> dict[Shape, Array]:
+    """Boykov and Jolly's links for a grey or colour image, in the form that ``grid_cut`` takes.
+
+    Two neighbours whose colours are d apart, and whose centres are r apart, have the link
+    ``strength * exp(-d**2 / (2 * sigma**2)) / r``. By default, ``sigma`` is the root of the mean
+    of ``d**2``.
+
+    ``neighbours`` is 4 or 8 in a plane, and 6, 18 or 26 in a volume. By default it is the cells
+    that share a face. ``spacing`` is the size of a cell along each axis. These two tell whether
+    the last axis holds colours. If they do not tell, it holds colours if its length is 3 or 4.
+
+    Returns a dict from offsets to arrays. Raises ``InputError`` for a bad argument. Time: linear.
+
+    >>> contrast_links([[0, 0, 9]], sigma=9)[0, 1].round(2).tolist()
+    [[1.0, 0.61]]
+    """
+    pixels, sizes = _read_pixels(image), positive_floats(spacing, "spacing")
+    dimensions, reach = _dimensions(pixels.shape, neighbours, sizes.size if sizes.ndim else None)
+    shape, sizes = pixels.shape[:dimensions], np.broadcast_to(sizes, dimensions)
+    planes = np.moveaxis(pixels, -1, 0).copy() if dimensions < pixels.ndim else pixels[None]
+    links = {}
+    for offset in _offsets(dimensions, reach):
+        if fits(shape, offset):
+            here, there = windows(shape, offset)
+            links[offset] = reduce(iadd, (np.square(one[here] - one[there]) for one in planes))
+    if sigma is None:
+        pairs = sum(squares.size for squares in links.values())
+        variance = float(sum(squares.sum() for squares in links.values())) / max(pairs, 1) or 1.0
+    else:
+        variance = float(positive_floats(sigma, "sigma", 0)) ** 2
+    most = float(positive_floats(strength, "strength", 0))
+    if not 0 < variance < math.inf:
+        raise InputError("sigma, or the image's contrast, is beyond the range of floats: scale it")
+    with np.errstate(over="ignore", under="ignore"):
+        for offset, squares in links.items():
+            np.exp(np.divide(squares, -2 * variance, out=squares), out=squares)
+            squares *= most / math.hypot(*(sizes * offset))
+    return links
+
+
+def _read_pixels(image: object) -> Array:
+    array = as_array(image, "image")
+    try:
+        if array.dtype.kind not in "biufO" or not array.ndim or not array.shape[-1]:
+            raise TypeError
+        pixels = array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("image must be an array of real numbers") from None
+    if not (abs(pixels) < 1e150).all():
+        cell = cell_at(pixels.shape, int(np.argmin(abs(pixels) < 1e150)))
+        raise InputError(
+            f"image is {pixels[cell]} at {cell}: fill such cells with ordinary numbers"
+        )
+    return pixels
+
+
+def _dimensions(shape: Shape, neighbours: Any, sizes: int | None) -> tuple[int, int]:
+    """How many axes are not colours, and along how many of them an offset may lead at once."""
+    is_colour = len(shape) > 2 and shape[-1] in (3, 4)
+    for dimensions in (len(shape) - 1, len(shape))[:: 1 if is_colour else -1]:
+        counts = list(
+            itertools.accumulate(math.comb(dimensions, k) << k for k in range(1, dimensions + 1))
+        )
+        if (
+            dimensions
+            and sizes in (None, dimensions)
+            and (neighbours is None or neighbours in counts)
+        ):
+            require_at_most(neighbours or 0, MAX_OFFSETS, "neighbours")
+            return dimensions, 1 if neighbours is None else counts.index(neighbours) + 1
+    raise InputError(
+        f"neighbours={shown(neighbours)} and the spacing do not fit an image of shape {shape}. A "
+        "plane has 4 or 8 neighbours and 2 spacings, and a volume has 6, 18 or 26 and 3 spacings"
+    )
+
+
+def _offsets(dimensions: int, reach: int) -> list[Shape]:
+    """One of each two opposite offsets."""
+    offsets = []
+    for count in range(1, reach + 1):
+        for axes in itertools.combinations(range(dimensions), count):
+            for signs in itertools.product((1, -1), repeat=count - 1):
+                steps = dict(zip(axes, (1, *signs), strict=True))
+                offsets.append(tuple(steps.get(axis, 0) for axis in range(dimensions)))
+    return offsets

@@ -1,0 +1,183 @@
+"""How the cells that a user sees are laid out for the solver: a grid, a region, or a network."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cutwater.errors import InputError, VerificationError, shown
+from cutwater.exact.amounts import Amounts
+from cutwater.grids.on_network import Groups
+from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.arrays import as_array
+from cutwater.inputs.grid_edits import read_edit
+from cutwater.inputs.grids import COSTS, forbid_infinite_gain, outline_links, read_links
+from cutwater.inputs.handed import node_marks
+from cutwater.inputs.labels import Labels, as_mapping, index_of, require_same_labels
+from cutwater.inputs.names import marked
+from cutwater.inputs.numbers import forbid_negative, read_column, read_vector
+from cutwater.inputs.regions import Pairs, Region
+from cutwater.proofs.grid import Shape
+from cutwater.proofs.handed import claimed_marks
+from cutwater.results import Array, frozen
+
+Listed = tuple[Array, list[Array | None]]
+
+
+@dataclass(frozen=True, eq=False)
+class GridLayout:
+    """With a ``region``, the solver has only its cells, unless it ``is_spread`` over the grid."""
+
+    shape: Shape
+    labels: Labels | None
+    region: Region | None = None
+    is_spread: bool = True
+
+    def listed(self, where: object, cost_in: object = None, cost_out: object = None) -> Listed:
+        """The solver's ascending cells that an edit picks, and their new costs, not yet read."""
+        edit = read_edit(self.shape, self.labels, where, cost_in, cost_out)
+        cells, costs = edit.listed(self.shape)
+        if self.region is None:
+            return cells, costs
+        found, nodes = self.region.nodes_of(cells)
+        costs = [None if table is None else table[found] for table in costs]
+        return cells[found] if self.is_spread else nodes, costs
+
+    def read_links(self, given: object) -> Any:
+        links = outline_links(given, self.shape, self.labels)
+        if self.region is None:
+            return read_links(links, self.shape)
+        pairs = self.region.read_links(links)
+        return self.region.spread_links(pairs) if self.is_spread else pairs
+
+    def mask_of(self, marks: Array) -> Array:
+        if self.region is None:
+            return frozen(marks.reshape(self.shape))
+        return frozen(self.region.marks(marks[self.region.cells] if self.is_spread else marks))
+
+    def marks_of(self, mask: object) -> Array:
+        """The opposite of ``mask_of``, for a mask that is to be checked."""
+        marks = claimed_marks(mask, self.shape, "mask").ravel()
+        if self.region is None:
+            return marks
+        inside: Array = marks[self.region.cells]
+        if np.count_nonzero(inside) != np.count_nonzero(marks):
+            raise VerificationError("the mask holds a cell outside the region")
+        return marks if self.is_spread else inside
+
+    def __str__(self) -> str:
+        return f"a grid of {'x'.join(map(str, self.shape))}"
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkLayout:
+    arcs: Arcs
+
+    @classmethod
+    def of(cls, arcs: Arcs, *costs: object) -> NetworkLayout:
+        """Where the costs are arrays, the nodes are numbered by their places in those."""
+        if arcs.lower is not None or len(arcs.limited):
+            raise InputError("the links of a cut can have no lower bounds and no node capacities")
+        lists = [as_array(given, "the costs") for given in costs if not _is_keyed(given)]
+        count = max((len(table) for table in lists if table.ndim == 1), default=None)
+        if count is None:
+            return cls(arcs)
+        if arcs.names is None:
+            return cls(replace(arcs, nodes=max(count, arcs.nodes)))
+        names = arcs.names.listed
+        if not all(
+            type(name) is int or isinstance(name, np.integer) for name in names.tolist()
+        ) or not 0 <= names.min(initial=0) <= names.max(initial=0) < max(count, 1):
+            raise InputError(
+                f"the costs are lists of {count} numbers, but the nodes are not numbered from 0 to "
+                f"{count - 1}: give the costs as dicts or Series, by the names of the nodes"
+            )
+        numbers = names.astype(np.int32)
+        return cls(
+            replace(
+                arcs, tails=numbers[arcs.tails], heads=numbers[arcs.heads], nodes=count, names=None
+            )
+        )
+
+    def read_costs(self, given: object, what: str) -> Amounts:
+        """One number for all the nodes, one for each, or a mapping from each to its number."""
+        if _is_keyed(given):
+            nodes, costs = self._by_key(given, what)
+            if len(nodes) < self.arcs.nodes:
+                missing = np.setdiff1d(np.arange(self.arcs.nodes), nodes)[0]
+                raise InputError(f"{what} has no entry for node {shown(self.arcs.name(missing))}")
+            amounts = read_column(
+                costs, lambda at: f"node {shown(self.arcs.name(nodes[at]))}", what, what
+            )
+            amounts = amounts[nodes.argsort()]
+        else:
+            amounts = read_vector(given, self.arcs.nodes, what, f"{what} at node {{}}")
+        forbid_infinite_gain(amounts, what, self.arcs.name)
+        return amounts
+
+    def listed(self, where: Any, cost_in: object = None, cost_out: object = None) -> Listed:
+        """As for a grid. Where nodes have names, ``where`` is one name or several."""
+        names, shape = self.arcs.names, (self.arcs.nodes,)
+        if names is not None and where is not ...:
+            is_one = (
+                names.number(where) is not None
+                or isinstance(where, str)
+                or not hasattr(where, "__iter__")
+            )
+            where = names.numbers([where] if is_one else list(where), "the name")
+        costs = [
+            self._for_edit(where, given, what)
+            for given, what in zip((cost_in, cost_out), COSTS, strict=True)
+        ]
+        return read_edit(shape, None, where, *costs).listed(shape)
+
+    def read_links(self, given: object) -> Groups:
+        """New capacities: one for all, or one for each arc or row."""
+        rows = len(self.arcs.tails) // self.arcs.per_row
+        require_same_labels({"the network": self.arcs.labels, "links": given})
+        prices = read_vector(given, rows, "links", "link {}")
+        forbid_negative(prices, lambda row: f"link {row}")
+        return self.links(prices.repeat(self.arcs.per_row))
+
+    def links(self, prices: Amounts) -> Groups:
+        return {None: Pairs(self.arcs.tails, self.arcs.heads, prices, None)}
+
+    def mask_of(self, marks: Array) -> Any:
+        return marked(marks, self.arcs.names)
+
+    def marks_of(self, mask: object) -> Array:
+        return node_marks(mask, self.arcs.names, self.arcs.nodes, "mask")
+
+    def __str__(self) -> str:
+        return f"a network of {self.arcs.nodes} nodes"
+
+    def _by_key(self, given: object, what: str) -> tuple[Array, list[Any]]:
+        mapping: Mapping[Hashable, object] = as_mapping(given, what)
+        return self.arcs.numbers_of(list(mapping), what), list(mapping.values())
+
+    def _for_edit(self, where: Any, given: object, what: str) -> object:
+        """Costs by name become a list, in the order of the nodes that are picked."""
+        if not _is_keyed(given):
+            if self.arcs.names is not None and where is ... and np.ndim(given):  # type: ignore[arg-type]
+                raise InputError(f"where nodes have names, {what} must map names to numbers")
+            return given
+        nodes, costs = self._by_key(given, what)
+        by_node, picked = (
+            dict(zip(nodes.tolist(), costs, strict=True)),
+            np.arange(self.arcs.nodes)[where],
+        )
+        if missing := [node for node in np.ravel(picked).tolist() if node not in by_node]:
+            raise InputError(f"{what} has no entry for node {shown(self.arcs.name(missing[0]))}")
+        return np.array([by_node[node] for node in np.ravel(picked).tolist()], object).reshape(
+            np.shape(picked)
+        )
+
+
+def _is_keyed(given: object) -> bool:
+    return isinstance(given, Mapping) or index_of(given) is not None
+
+
+Layout = GridLayout | NetworkLayout

@@ -1,0 +1,72 @@
+"""Hard strokes, which force cells in or out, and the costs that they hide."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.rounding.grid_numbers import GridNumbers
+from cutwater.exact.amounts import Amounts, zeros
+from cutwater.exact.combining import concatenate, with_changes
+from cutwater.results import Array
+
+Costs = list[Amounts | None]
+
+
+class Strokes(NamedTuple):
+    """The ascending ``cells`` that are forced, whether each ``is_in``, and their own costs.
+
+    The solver sees an infinite cost for the other choice of each.
+    """
+
+    cells: Array = np.empty(0, np.intp)
+    is_in: Array = np.empty(0, bool)
+    hidden: tuple[Amounts, ...] = (zeros(0), zeros(0))
+
+    def painted(
+        self, numbers: GridNumbers, cells: Array, is_in: bool | None
+    ) -> tuple[Strokes, Costs]:
+        """The strokes once these cells are forced or freed, and the costs that the solver sees."""
+        here, there = self._shared(cells)
+        own = [
+            with_changes(seen[cells], here, hidden[there]) if len(here) else seen[cells]
+            for seen, hidden in zip((numbers.cost_in, numbers.cost_out), self.hidden, strict=True)
+        ]
+        kept = np.delete(np.arange(len(self.cells)), there)
+        if is_in is None:
+            left = tuple(costs[kept] for costs in self.hidden)
+            return Strokes(self.cells[kept], self.is_in[kept], left), [*own]
+        marks, together = np.full(len(cells), is_in), np.append(self.cells[kept], cells)
+        order = together.argsort(kind="stable")
+        hidden = (
+            concatenate(old[kept], new)[order] for old, new in zip(self.hidden, own, strict=True)
+        )
+        strokes = Strokes(together[order], np.append(self.is_in[kept], marks)[order], tuple(hidden))
+        return strokes, [_barred(own[0], ~marks), _barred(own[1], marks)]
+
+    def edited(self, cells: Array, costs: Costs) -> tuple[Strokes, Costs]:
+        """The strokes once these cells have new costs, and the costs that the solver sees."""
+        (here, there), hidden, seen = self._shared(cells), list(self.hidden), list(costs)
+        for place, new in enumerate(costs):
+            if new is not None and len(here):
+                hidden[place] = with_changes(hidden[place], there, new[here])
+                is_barred = np.zeros(len(cells), bool)
+                is_barred[here] = self.is_in[there] == bool(place)
+                seen[place] = _barred(new, is_barred)
+        return self._replace(hidden=tuple(hidden)), seen
+
+    def _shared(self, cells: Array) -> tuple[Array, Array]:
+        """The places of the forced ones among these ascending cells, and their places here."""
+        places = np.searchsorted(cells, self.cells)
+        there = np.flatnonzero(np.append(cells, -1)[places] == self.cells)
+        return places[there], there
+
+
+def _barred(costs: Amounts, marks: Array) -> Amounts:
+    if not marks.any():
+        return costs
+    values = costs.values.copy()
+    values[marks] = 0
+    return replace(costs, values=values, infinite=(costs.is_infinite() | marks).view(np.int8))

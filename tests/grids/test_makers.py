@@ -1,0 +1,112 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from cutwater import InputError, contrast_links, grid_cut, max_closure, slope_offsets
+
+
+@pytest.mark.parametrize(
+    ("shape", "dimensions", "neighbours", "spacing"),
+    [
+        ((6,), 1, None, 1),
+        ((4, 5), 2, 8, (2, 3)),
+        ((4, 5, 3), 2, None, 1),
+        ((4, 5, 3), 3, 6, 1),
+        ((4, 3, 7), 2, 4, 1),
+        ((3, 4, 5), 3, 18, (1, 2, 0.5)),
+        ((3, 2, 4, 2), 3, 26, 1),
+    ],
+)
+def test_contrast_links_follow_their_formula(shape, dimensions, neighbours, spacing):
+    image = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    links, grid = contrast_links(image, neighbours, spacing, strength=3), shape[:dimensions]
+    assert 2 * len(links) == (neighbours or 2 * dimensions)
+    squares = {
+        offset: [
+            ((image[cell].astype(int) - image[other]) ** 2).sum()
+            for cell in np.ndindex(grid)
+            if (other := tuple(np.add(cell, offset))) in set(np.ndindex(grid))
+        ]
+        for offset in links
+    }
+    mean = np.concatenate([*squares.values()]).mean()
+    for offset, table in links.items():
+        distance = math.hypot(*np.multiply(offset, spacing))
+        assert np.allclose(
+            table.ravel(), 3 * np.exp(-np.array(squares[offset]) / 2 / mean) / distance
+        )
+    grid_cut(np.zeros(grid), 1, links).verify()
+
+
+def test_a_flat_image_has_full_links():
+    assert contrast_links(np.zeros((1, 3)))[0, 1].tolist() == [[1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([[0, math.nan]],), r"nan at \(0, 1\)"),
+        (("ab",), "real numbers"),
+        ((np.ones((4, 5)), 6), "4 or 8 neighbours"),
+        ((np.ones((4, 5)), 4, (1, 2, 3)), "2 spacings"),
+        ((np.ones((4, 5)), 4, 0), "above 0"),
+    ],
+)
+def test_bad_images(arguments, message):
+    with pytest.raises(InputError, match=message):
+        contrast_links(*arguments)
+
+
+def whole_cone(slopes, size, benches, reach):
+    azimuths, angles = zip(*sorted(slopes.items()), strict=True)
+    steps = range(-reach, reach + 1)
+    for offset in itertools.product(range(1, benches + 1), steps, steps):
+        up, north, east = np.multiply(offset, size)
+        wall = np.interp(math.degrees(math.atan2(east, north)), azimuths, angles, period=360)
+        if math.degrees(math.atan2(up, math.hypot(north, east))) >= wall - 1e-9:
+            yield offset
+
+
+def needed(offsets, start, shape):
+    """All that one block needs, through blocks of the model alone."""
+    values = np.full(shape, -1)
+    values[start] = 10**6
+    return max_closure(values, offsets=offsets).members
+
+
+@pytest.mark.parametrize(
+    ("slopes", "size"),
+    [({0: 45}, 1), ({0: 33}, (10, 20, 15)), ({20: 35, 100: 60, 250: 42}, (12, 10, 10))],
+)
+def test_a_slope_needs_just_what_its_cone_needs(slopes, size):
+    shape, benches = (9, 17, 17), 6
+    offsets, cone = slope_offsets(slopes, size, benches), [*whole_cone(slopes, size, benches, 12)]
+    assert set(offsets) <= set(cone)
+    for start in [(0, 8, 8), (0, 0, 0), (1, 16, 3)]:
+        assert (needed(offsets, start, shape) == needed(cone, start, shape)).all()
+    for offset in offsets if len(slopes) == 1 else ():
+        others = [other for other in offsets if other != offset]
+        assert not needed(others, (0, 8, 8), shape)[tuple(np.add(offset, (0, 8, 8)))]
+
+
+def test_the_wall_in_the_east_has_the_angle_of_azimuth_90():
+    assert slope_offsets({90: 20, 270: 90}, (1, 1), 1) == [(1, 0), (1, 1), (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((math.radians(45),), "in degrees"),
+        ((91,), "in degrees"),
+        (({0: 40, 360: 50},), "two angles"),
+        (([40, 50, 45],), "a dict from azimuths"),
+        ((45, -1), "above 0"),
+        ((45, 1, 2.5), "whole number"),
+        ((45, 1, 10**9), "too many"),
+    ],
+)
+def test_bad_slopes(arguments, message):
+    with pytest.raises(InputError, match=message):
+        slope_offsets(*arguments)
