@@ -28,10 +28,7 @@ cost_in, cost_out = (
 cost_in[outside] = cost_out[inside] = np.inf
 
 # Parting two neighbours is cheap where they differ.
-links = {}
-for axis, offset in enumerate([(1, 0), (0, 1)]):
-    contrast = (np.diff(photo.astype(float), axis=axis) ** 2).sum(axis=2)
-    links[offset] = 60 * np.exp(-contrast / (2 * contrast.mean()))
+links = cutwater.contrast_links(photo, strength=60)
 
 cut = cutwater.grid_cut(cost_in, cost_out, links)
 cut.verify()

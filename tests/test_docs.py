@@ -64,13 +64,29 @@ def test_docstring_examples(home):
 
 
 @pytest.mark.parametrize(
-    ("name", "printed"), [("segment", "% of the pixels are in"), ("pit", "of 560,000 blocks")]
+    ("name", "printed"),
+    [
+        ("segment", "% of the pixels are in"),
+        ("surface", "its steepest step is 2 rows"),
+        ("seam", "The seam costs"),
+        ("pit", "from 88,287 blocks"),
+    ],
 )
 def test_example_programs(name, printed, tmp_path):
     program = [sys.executable, "-W", "error", ROOT / "examples" / f"{name}.py"]
     done = subprocess.run(program, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert printed in done.stdout
     assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_pit_example_reads_a_table(tmp_path):
+    """One rich block lies under four of waste. The fifth block that it needs is air."""
+    waste = [(10, 10), (0, 10), (20, 10), (10, 0)]
+    rows = ["x,y,z,tonnes,grade", "10,10,0,1e6,1", *(f"{x},{y},15,1e6,0" for x, y in waste)]
+    (tmp_path / "blocks.csv").write_text("\n".join(rows), encoding="utf-8")
+    program = [sys.executable, "-W", "error", ROOT / "examples" / "pit.py", "a.png", "blocks.csv"]
+    done = subprocess.run(program, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert ["1.0", "1.0", "4.0", "45.0"] in [line.split() for line in done.stdout.splitlines()]
 
 
 def test_the_notebook_runs_and_shows_its_pictures(tmp_path):
