@@ -44,6 +44,8 @@ pictures: $(VENV)/built $(VENV)/dev
 	$(BIN)/cutwater generate knights --size 5 --seed 1 | $(BIN)/cutwater knights --trace --plot docs/steps.gif
 	$(BIN)/python examples/segment.py docs/segment.png
 	$(BIN)/python examples/pit.py docs/pit.png
+	$(BIN)/python examples/surface.py docs/surface.png
+	$(BIN)/python examples/seam.py docs/seam.png
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/cutwater/kernels/*.so src/cutwater/kernels/*/*.so

@@ -5,7 +5,18 @@ import platform
 from importlib.metadata import version
 from statistics import geometric_mean
 
-from benchmarks import budgets, chart, connectivity, costs, edits, exactness, grids, races, tables
+from benchmarks import (
+    budgets,
+    chart,
+    connectivity,
+    costs,
+    edits,
+    exactness,
+    grids,
+    races,
+    scans,
+    tables,
+)
 from benchmarks.peers import fastest_peer
 from benchmarks.timing import best_time, in_child
 
@@ -13,6 +24,7 @@ BUDGETS = (
     budgets.SUITES
     | exactness.SUITES
     | grids.SUITES
+    | scans.SUITES
     | edits.SUITES
     | costs.SUITES
     | tables.SUITES

@@ -34,7 +34,7 @@ def pymaxflow_grid(cost_in, cost_out, links):
     return graph, nodes, graph.maxflow()
 
 
-def _pymaxflow_value(*problem):
+def pymaxflow_value(*problem):
     graph, nodes, value = pymaxflow_grid(*problem)
     graph.get_grid_segments(nodes)
     return value
@@ -48,7 +48,7 @@ def _fastest_on(image, problem, patience):
     value = in_child(lambda: cutwater.grid_cut(*problem).value)
     is_float, times = isinstance(value, float), []
     timed = partial(
-        best_time, partial(_pymaxflow_value, *problem), limit=0 if is_float else patience
+        best_time, partial(pymaxflow_value, *problem), limit=0 if is_float else patience
     )
     if outcome := in_child(timed):
         assert math.isclose(outcome[1], value, rel_tol=1e-9 if is_float else 0, abs_tol=1e-9)
@@ -100,11 +100,17 @@ def block_models(seed):
         yield "ore bodies", networks.ore_bodies(rng, side, depth)[::-1].copy(), benches
 
 
-def mineflow_model(shape, benches):
+def mineflow_model(shape, benches, slope=45):
     """Ready to be made, from the indices that it wants."""
     iz, iy, ix = np.indices(shape, np.int32).reshape(3, -1)
     return partial(
-        pymineflow.PitModel, ix=ix, iy=iy, iz=iz, block_size=(1, 1, 1), slopes=45, n_benches=benches
+        pymineflow.PitModel,
+        ix=ix,
+        iy=iy,
+        iz=iz,
+        block_size=(1, 1, 1),
+        slopes=slope,
+        n_benches=benches,
     )
 
 
@@ -127,6 +133,49 @@ def mines(seed):
         yield Race(title, solve, None, peer=partial(_mineflow, values, benches))
 
 
+def _sloped_pit(values, slope, benches):
+    return _pit(values, cutwater.slope_offsets(slope, benches=benches))
+
+
+def _sloped_mineflow(values, slope, benches, _):
+    """It takes only integers, so it gets millionths."""
+    model = mineflow_model(values.shape, benches, slope)
+
+    def solve():
+        return model().solve(np.rint(1e6 * values.ravel()).astype(int)).value / 1e6
+
+    seconds, value = in_child(partial(best_time, solve))
+    ours = in_child(partial(_sloped_pit, values, slope, benches))[0]
+    assert math.isclose(value, ours, rel_tol=1e-7), (value, ours)
+    return seconds, "pymineflow"
+
+
+def float_pits(seed):
+    rng = np.random.default_rng(seed)
+    models = [("ore bodies", networks.ore_bodies(rng, 110, 35)[::-1])]
+    if _MINE.exists():
+        models.append(("bauxite", np.loadtxt(_MINE, int).reshape(26, 120, 120)))
+    for (name, values), slope in itertools.product(models, (30, 38, 45)):
+        problem = values * rng.uniform(0.99, 1.01, values.shape), slope, 20
+        solve, peer = (partial(one, *problem) for one in (_sloped_pit, _sloped_mineflow))
+        yield Race(f"{name}, {slope} degrees", solve, None, peer=peer)
+
+
+def near_ties(seed):
+    """In half of a volume, the two costs are equal but for rounding."""
+    cost_out = 2 * np.random.default_rng(seed).random((80, 80, 80))
+    cost_in = cost_out + 9 * (np.arange(80)[:, None, None] >= 40)
+    floats = cost_in + 0.7 + 0.7 + 0.7 - 0.7 - 0.7 - 0.7, cost_out, 0.7
+    integers = (1000 * cost_in).astype(int), (1000 * cost_out).astype(int), 700
+    small = np.ones((4, 4, 4)), 0.1, 0.7
+    (real, whole) = (
+        (in_child(partial(best_time, solve))[0], peak_bytes(solve, partial(_ours, *small))[0])
+        for solve in (partial(_ours, *floats), partial(_ours, *integers))
+    )
+    for index, measure in enumerate(("time", "memory")):
+        yield Figure(f"a volume of 80: {measure}", real[index] / whole[index], "x integers", 2)
+
+
 def grid_memory(seed):
     for name, image in _in_both_kinds(seed):
         problem = *costs_of(image), image.links
@@ -137,7 +186,7 @@ def grid_memory(seed):
         )
         ours, theirs = (
             peak_bytes(partial(solve, *problem), partial(solve, *small))[0]
-            for solve in (_ours, _pymaxflow_value)
+            for solve in (_ours, pymaxflow_value)
         )
         yield Figure(name, ours / theirs, "x PyMaxflow's memory", 0.5)
     for name, values, benches in block_models(seed):
@@ -158,4 +207,4 @@ def large_volume(seed):
     yield from (Figure(name, seconds, "s"), Figure(name, memory / 1e9, "GB"))
 
 
-SUITES = {suite.__name__: suite for suite in (grid_memory, large_volume)}
+SUITES = {suite.__name__: suite for suite in (grid_memory, large_volume, near_ties)}

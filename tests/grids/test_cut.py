@@ -7,7 +7,8 @@ import pytest
 from grid_oracles import by_brute_force, by_network, listed, random_grid
 from samples import NUMBERS
 
-from cutwater import InputError, UnboundedError, grid_cut
+from cutwater import InputError, Network, UnboundedError, graph_cut, grid_cut
+from cutwater.proofs.grid import windows
 
 
 def assert_agrees(problem, oracle):
@@ -30,6 +31,30 @@ def test_agrees_with_brute_force_and_with_a_network(sort):
         assert_agrees(random_grid(rng, sorts, shape), by_brute_force)
     for shape in [(60,), (9, 8), (4, 3, 5), (3, 2, 2, 4)] * 2:
         assert_agrees(random_grid(rng, sorts, shape), by_network)
+
+
+@pytest.mark.parametrize("scale", [1, 2**20, 2**44, 0.1])
+@pytest.mark.parametrize("shape", [(5000,), (70, 61), (900, 3), (12, 17, 18)])
+def test_a_balanced_grid_agrees_with_its_arcs(shape, scale):
+    """These have several bands, and links from nothing to far above a coarse level."""
+    rng, steps = np.random.default_rng(0), np.eye(len(shape), dtype=int).tolist()
+    gains = rng.integers(-60, 60, shape) * scale
+    prices = rng.integers(0, 50, (len(shape), 2, *shape)) * scale
+    prices[rng.random(prices.shape) < 0.01] *= 1000
+    links = dict(zip(map(tuple, steps), map(tuple, prices), strict=True))
+    nodes, columns = np.arange(gains.size).reshape(shape), []
+    for offset, (forward, backward) in links.items():
+        here, there = windows(shape, offset)
+        columns += [(nodes[here], nodes[there], forward[here])]
+        columns += [(nodes[there], nodes[here], backward[here])]
+    net = Network(*(np.concatenate(column, axis=None) for column in zip(*columns, strict=True)))
+    for side in ("smallest", "largest"):
+        cut, listed_cut = grid_cut(0, gains, links, side), graph_cut(0, gains.ravel(), net, side)
+        assert (cut.value, cut.mask.ravel().tolist()) == (
+            listed_cut.value,
+            listed_cut.mask.tolist(),
+        )
+        cut.verify()
 
 
 def test_every_way_to_write_the_same_links():

@@ -40,6 +40,10 @@ def test_contrast_links_follow_their_formula(shape, dimensions, neighbours, spac
     grid_cut(np.zeros(grid), 1, links).verify()
 
 
+def test_a_cell_with_no_value_has_no_links():
+    assert contrast_links([[0, 2, math.nan]])[0, 1].tolist() == [[pytest.approx(math.exp(-0.5)), 0]]
+
+
 def test_a_flat_image_has_full_links():
     assert contrast_links(np.zeros((1, 3)))[0, 1].tolist() == [[1, 1]]
 
@@ -47,7 +51,7 @@ def test_a_flat_image_has_full_links():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([[0, math.nan]],), r"nan at \(0, 1\)"),
+        (([[0, math.inf]],), r"inf at \(0, 1\)"),
         (("ab",), "real numbers"),
         ((np.ones((4, 5)), 6), "4 or 8 neighbours"),
         ((np.ones((4, 5)), 4, (1, 2, 3)), "2 spacings"),
@@ -102,6 +106,7 @@ def test_the_wall_in_the_east_has_the_angle_of_azimuth_90():
         ((91,), "in degrees"),
         (({0: 40, 360: 50},), "two angles"),
         (([40, 50, 45],), "a dict from azimuths"),
+        ((45, (2, 20, 20)), "benches=10 or more"),
         ((45, -1), "above 0"),
         ((45, 1, 2.5), "whole number"),
         ((45, 1, 10**9), "too many"),

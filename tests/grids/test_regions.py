@@ -19,7 +19,7 @@ SORTS = pytest.mark.parametrize("sort", [*NUMBERS, "mixed"])
 
 @pytest.fixture(params=[0, 2], ids=["lattice", "network"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr("cutwater.grids.cut._LARGE_REGION", request.param)
+    monkeypatch.setattr("cutwater.grids.cut._FULL_ENOUGH", request.param)
 
 
 def sorts_of(sort):
@@ -97,6 +97,7 @@ def test_named_nodes_take_costs_by_name():
 
 def test_an_array_goes_by_the_numbers_of_the_nodes_and_not_by_their_order():
     graph = nx.Graph([(2, 0, {"capacity": 5})])
+    assert graph_cut({1: 9, 0: 0}, 1, nx.Graph([(1, 0, {"capacity": 0})])).mask.tolist() == [1, 0]
     assert graph_cut([0, 1, 1], [9, 0, 0], graph).mask.tolist() == [True, False, True]
 
 
@@ -161,3 +162,25 @@ def test_no_other_mask_is_proved():
         vars(forged)["mask"] = cut.mask ^ (np.arange(4) == cell)
         with pytest.raises(VerificationError):
             forged.verify()
+
+
+@pytest.mark.usefixtures("either_way")
+def test_errors_name_the_cells_of_the_whole_grid():
+    region = np.arange(12).reshape(3, 4) > 9
+    cut = grid_cut(np.ones((3, 4)), 0, math.inf, region=region).force((2, 2), True)
+    with pytest.raises(UnboundedError) as caught:
+        cut.force((2, 3), False)
+    assert caught.value.path == [(2, 2), (2, 3)]
+    with pytest.raises(InputError, match=r"at \(2, 2\) is negative"):
+        cut.update(links=-1)
+
+
+def test_what_could_be_misread_is_refused():
+    cut = grid_cut(np.ones((2, 2)), 0, {(1, 1): 5})
+    for call, message in (
+        (lambda: cut.update(links=0), "by their offsets"),
+        (lambda: cut.force(None, True), "not None"),
+        (lambda: graph_cut(0, 1, Network.from_edges([(0, 1)], costs=2)), "no costs"),
+    ):
+        with pytest.raises(InputError, match=message):
+            call()

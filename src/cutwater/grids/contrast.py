@@ -33,8 +33,11 @@ def contrast_links(
     of ``d**2``.
 
     ``neighbours`` is 4 or 8 in a plane, and 6, 18 or 26 in a volume. By default it is the cells
-    that share a face. ``spacing`` is the size of a cell along each axis. These two tell whether
-    the last axis holds colours. If they do not tell, it holds colours if its length is 3 or 4.
+    that share a face. ``spacing`` is the size of a cell along each axis. A cell that is NaN gets
+    links of 0, and does not count towards ``sigma``.
+
+    Colours go on the last axis. A last axis of length 3 or 4 is read as colours, unless
+    ``neighbours`` or ``spacing`` is that of a volume. For other lengths, give ``neighbours``.
 
     Returns a dict from offsets to arrays. Raises ``InputError`` for a bad argument. Time: linear.
 
@@ -51,8 +54,8 @@ def contrast_links(
             here, there = windows(shape, offset)
             links[offset] = reduce(iadd, (np.square(one[here] - one[there]) for one in planes))
     if sigma is None:
-        pairs = sum(squares.size for squares in links.values())
-        variance = float(sum(squares.sum() for squares in links.values())) / max(pairs, 1) or 1.0
+        pairs = sum(np.count_nonzero(squares >= 0) for squares in links.values())
+        variance = float(sum(map(np.nansum, links.values()))) / max(int(pairs), 1) or 1.0
     else:
         variance = float(positive_floats(sigma, "sigma", 0)) ** 2
     most = float(positive_floats(strength, "strength", 0))
@@ -61,6 +64,7 @@ def contrast_links(
     with np.errstate(over="ignore", under="ignore"):
         for offset, squares in links.items():
             np.exp(np.divide(squares, -2 * variance, out=squares), out=squares)
+            np.fmax(squares, 0, out=squares)
             squares *= most / math.hypot(*(sizes * offset))
     return links
 
@@ -73,11 +77,9 @@ def _read_pixels(image: object) -> Array:
         pixels = array.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise InputError("image must be an array of real numbers") from None
-    if not (abs(pixels) < 1e150).all():
-        cell = cell_at(pixels.shape, int(np.argmin(abs(pixels) < 1e150)))
-        raise InputError(
-            f"image is {pixels[cell]} at {cell}: fill such cells with ordinary numbers"
-        )
+    if (is_huge := abs(pixels) > 1e150).any():
+        cell = cell_at(pixels.shape, int(np.argmax(is_huge)))
+        raise InputError(f"image is {pixels[cell]} at {cell}: for a cell with no value, use NaN")
     return pixels
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, cast
 
@@ -14,11 +15,11 @@ from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Number, number_text
 from cutwater.grids.layouts import GridLayout, Layout, NetworkLayout
 from cutwater.grids.on_lattice import OnLattice
-from cutwater.grids.on_network import Groups, OnNetwork, costs_only
+from cutwater.grids.on_network import OnNetwork, costs_only
 from cutwater.grids.scene import grid_scene
 from cutwater.grids.strokes import Strokes
 from cutwater.inputs.grid_edits import read_edit, read_new_costs, with_costs_at, with_edit
-from cutwater.inputs.grids import COSTS, grid_numbers, outline_grid, read_grid
+from cutwater.inputs.grids import COSTS, GivenGrid, outline_grid, read_grid
 from cutwater.inputs.regions import Region
 from cutwater.networks.network import arcs_of, as_network
 from cutwater.networks.scene import network_scene, placed
@@ -28,8 +29,8 @@ from cutwater.proofs.faults import require_value
 from cutwater.proofs.handed import claimed_value
 from cutwater.results import Array, Marks, lazy
 
-# A region that holds this share of its grid is quicker to solve as a lattice than as a network.
-_LARGE_REGION = 0.3
+# A region that fills this share of its box is quicker to solve as a lattice than as a network.
+_FULL_ENOUGH = 0.2
 
 
 def grid_cut(
@@ -49,7 +50,7 @@ def grid_cut(
     "largest" mask.
 
     With a boolean array as ``region``, only those cells are cut. The others, and the links to them,
-    are left out, and are False in the mask.
+    are never read, so they may hold NaN. They are False in the mask, and edits to them are ignored.
 
     Returns a ``GridCut``. Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every
     mask costs infinity. Time: cubic in the cells at worst, and usually near linear.
@@ -64,23 +65,24 @@ def grid_cut(
     if region is None:
         return GridCut(side, GridLayout(shape, given.labels), OnLattice.of(read_grid(given)))
     cells = Region.of(region, shape)
-    costs = [cells.read_costs(table, what) for table, what in zip(given.costs, COSTS, strict=True)]
-    pairs = cells.read_links(given.links)
-    is_large = len(cells.cells) >= _LARGE_REGION * math.prod(shape)
-    layout = GridLayout(shape, given.labels, cells, is_large)
-    if not is_large:
-        groups: Groups = dict(pairs.items())
-        return GridCut(side, layout, OnNetwork.of(costs_only(*costs), groups, cells.name))
-    numbers = grid_numbers(list(map(cells.spread, costs)), cells.spread_links(pairs), shape)
-    return GridCut(side, layout, OnLattice.of(numbers))
+    is_boxed = len(cells.cells) > _FULL_ENOUGH * cells.inside.size
+    layout = GridLayout(shape, given.labels, cells, is_boxed)
+    if is_boxed:
+        # The other cells of the box cost something to take, or they would all be ties to settle.
+        tables = cells.cropped(given.costs[0], outside=1), cells.cropped(given.costs[1])
+        box = GivenGrid(cells.inside.shape, None, tables, cells.cropped_links(given.links))
+        return GridCut(side, layout, OnLattice.of(read_grid(box, cells.corner)))
+    numbers = costs_only(*map(cells.read_costs, given.costs, COSTS))
+    return GridCut(side, layout, OnNetwork.of(numbers, layout.read_links(links), cells.name))
 
 
 def graph_cut(cost_in: object, cost_out: object, net: object, side: Side = "smallest") -> GridCut:
     """``grid_cut`` on any network, such as a mesh or superpixels. Its capacities are the links.
 
     An arc's capacity is paid when its tail is in and its head is out. ``net`` is as for
-    ``max_flow``. Each cost is an array by node number, one number for all, or a dict or a Series by
-    name. If the nodes have other names than numbers, ``mask`` is the set of those that are in.
+    ``max_flow``, so an arc with no capacity is never cut. Each cost is an array by node number, one
+    number for all, or a dict or a Series by name. If the nodes are the numbers from 0, ``mask`` is
+    a boolean array. Otherwise it is the set of the names that are in.
 
     Returns a ``GridCut``. Raises what ``grid_cut`` does. Time: that of ``min_cut``.
 
@@ -91,7 +93,10 @@ def graph_cut(cost_in: object, cost_out: object, net: object, side: Side = "smal
     (3, [True, False, False])
     """
     require_choice(side, SIDES, "side")
-    layout = NetworkLayout.of(arcs_of(as_network(net)), cost_in, cost_out)
+    arcs = arcs_of(as_network(net))
+    if arcs.costs is not None:
+        raise InputError("the links of a cut are the capacities: give the network no costs")
+    layout = NetworkLayout.of(arcs, cost_in, cost_out)
     numbers = costs_only(*map(layout.read_costs, (cost_in, cost_out), COSTS))
     links = layout.links(layout.arcs.capacities)
     return GridCut(side, layout, OnNetwork.of(numbers, links, layout.arcs.name))
@@ -130,16 +135,25 @@ class GridCut(Cut, Generic[Marks]):
     ) -> Self:
         """The cut once the cells at ``where`` have these costs, found from this one.
 
-        ``where`` is any NumPy index. Each cost is for just those cells, or is a whole image from
-        which they are taken. ``links`` is as for ``grid_cut``, and changes the links that touch
-        those cells. What is left out stays as it is, and so does this result.
+        ``where`` is any NumPy index or, where nodes have names, a name or a list of names. Each
+        cost is for just those cells, or is a whole image from which they are taken. What is left
+        out stays as it is, and so does this result.
+
+        ``links`` changes the links that touch those cells, and solves afresh. For a grid it is as
+        for ``grid_cut``, and offsets that it leaves out keep their links. For a network it is one
+        capacity for all the edges, or one for each.
 
         >>> cut = grid_cut(cost_in=[0, 3, 0, 9], cost_out=[5, 2, 5, 0], links=1)
         >>> cut.update(1, cost_in=9).mask.tolist(), cut.update(links=0).value
         ([True, False, True, False], 2)
         """
         if cost_in is None and cost_out is None and links is None:
-            raise InputError("give cost_in, cost_out or links")
+            raise InputError("give cost_in=, cost_out= or links=. The first argument is where")
+        offsets = [] if links is None or isinstance(links, Mapping) else self._solved.offsets
+        if any(sum(map(abs, offset)) > 1 for offset in offsets):
+            raise InputError(
+                "one number prices only the faces, so give these links by their offsets"
+            )
         layout, solved, strokes = self._layout, self._solved, self._strokes
         needs_cells = len(strokes.cells) or (links is not None and where is not ...)
         if isinstance(layout, GridLayout) and layout.region is None and not needs_cells:
@@ -159,7 +173,8 @@ class GridCut(Cut, Generic[Marks]):
     def force(self, where: object, inside: bool | None) -> Self:
         """The cut once the cells at ``where`` must be in (True), must be out (False), or are free.
 
-        A later stroke paints over an earlier one, and None lifts it. The cells keep their costs.
+        ``where`` is as for ``update``. A later stroke paints over an earlier one, and None lifts
+        it. The cells keep their costs.
 
         >>> cut = grid_cut(cost_in=[0, 3, 0, 9], cost_out=[5, 2, 5, 0], links=1)
         >>> painted = cut.force(slice(0, 2), False)
@@ -194,11 +209,11 @@ class GridCut(Cut, Generic[Marks]):
         if isinstance(layout, GridLayout) and pos is None:
             return grid_scene(layout.mask_of(marks), self.value, layout.labels, image)
         if isinstance(layout, GridLayout) or isinstance(solved, OnLattice) or image is not None:
-            raise InputError("a grid is drawn on an image, and a network at pos")
+            raise InputError("image= is for a grid, and pos= is for a network")
         arcs = replace(layout.arcs, capacities=solved.links[None].forward)
         rows = np.flatnonzero(marks[arcs.tails] & ~marks[arcs.heads]) // arcs.per_row
         cut = marks, rows, rows[:0]
-        return placed(lambda: network_scene(arcs, "Cheapest mask", self.value, cut=cut), arcs, pos)
+        return placed(lambda: network_scene(arcs, "Minimum cut", self.value, cut=cut), arcs, pos)
 
     def _repr_png_(self) -> bytes | None:
         layout = self._layout

@@ -29,12 +29,12 @@ Listed = tuple[Array, list[Array | None]]
 
 @dataclass(frozen=True, eq=False)
 class GridLayout:
-    """With a ``region``, the solver has only its cells, unless it ``is_spread`` over the grid."""
+    """With a ``region``, the solver has only its cells. If it ``is_boxed``, it has their box."""
 
     shape: Shape
     labels: Labels | None
     region: Region | None = None
-    is_spread: bool = True
+    is_boxed: bool = False
 
     def listed(self, where: object, cost_in: object = None, cost_out: object = None) -> Listed:
         """The solver's ascending cells that an edit picks, and their new costs, not yet read."""
@@ -44,29 +44,32 @@ class GridLayout:
             return cells, costs
         found, nodes = self.region.nodes_of(cells)
         costs = [None if table is None else table[found] for table in costs]
-        return cells[found] if self.is_spread else nodes, costs
+        return np.flatnonzero(self.region.inside)[nodes] if self.is_boxed else nodes, costs
 
     def read_links(self, given: object) -> Any:
-        links = outline_links(given, self.shape, self.labels)
-        if self.region is None:
-            return read_links(links, self.shape)
-        pairs = self.region.read_links(links)
-        return self.region.spread_links(pairs) if self.is_spread else pairs
+        links, region = outline_links(given, self.shape, self.labels), self.region
+        if region is None:
+            return read_links(links, self.shape, (0,) * len(self.shape))
+        if self.is_boxed:
+            return read_links(region.cropped_links(links), region.inside.shape, region.corner)
+        return region.read_links(links)
 
     def mask_of(self, marks: Array) -> Array:
         if self.region is None:
             return frozen(marks.reshape(self.shape))
-        return frozen(self.region.marks(marks[self.region.cells] if self.is_spread else marks))
+        return frozen(
+            self.region.marks(marks[self.region.inside.ravel()] if self.is_boxed else marks)
+        )
 
     def marks_of(self, mask: object) -> Array:
         """The opposite of ``mask_of``, for a mask that is to be checked."""
-        marks = claimed_marks(mask, self.shape, "mask").ravel()
+        marks = claimed_marks(mask, self.shape, "mask")
         if self.region is None:
-            return marks
-        inside: Array = marks[self.region.cells]
+            return marks.ravel()
+        inside: Array = marks.take(self.region.cells)
         if np.count_nonzero(inside) != np.count_nonzero(marks):
             raise VerificationError("the mask holds a cell outside the region")
-        return marks if self.is_spread else inside
+        return self.region.cropped(marks).ravel() if self.is_boxed else inside
 
     def __str__(self) -> str:
         return f"a grid of {'x'.join(map(str, self.shape))}"
@@ -78,29 +81,30 @@ class NetworkLayout:
 
     @classmethod
     def of(cls, arcs: Arcs, *costs: object) -> NetworkLayout:
-        """Where the costs are arrays, the nodes are numbered by their places in those."""
+        """Names that are the numbers from 0 become the nodes' numbers, in whatever order they came.
+
+        Costs in an array may add nodes with no links.
+        """
         if arcs.lower is not None or len(arcs.limited):
             raise InputError("the links of a cut can have no lower bounds and no node capacities")
         lists = [as_array(given, "the costs") for given in costs if not _is_keyed(given)]
-        count = max((len(table) for table in lists if table.ndim == 1), default=None)
-        if count is None:
-            return cls(arcs)
+        lengths = [len(table) for table in lists if table.ndim == 1]
+        count = max([arcs.nodes, *lengths])
         if arcs.names is None:
-            return cls(replace(arcs, nodes=max(count, arcs.nodes)))
-        names = arcs.names.listed
-        if not all(
-            type(name) is int or isinstance(name, np.integer) for name in names.tolist()
-        ) or not 0 <= names.min(initial=0) <= names.max(initial=0) < max(count, 1):
+            return cls(replace(arcs, nodes=count))
+        names = arcs.names.listed.tolist()
+        if all(
+            (type(name) is int or isinstance(name, np.integer)) and 0 <= name < count
+            for name in names
+        ):
+            tails, heads = map(np.array(names, np.int32).take, (arcs.tails, arcs.heads))
+            return cls(replace(arcs, tails=tails, heads=heads, nodes=count, names=None))
+        if lengths:
             raise InputError(
-                f"the costs are lists of {count} numbers, but the nodes are not numbered from 0 to "
-                f"{count - 1}: give the costs as dicts or Series, by the names of the nodes"
+                f"the costs are lists, but the nodes are not numbered from 0 to {count - 1}: give "
+                "the costs as dicts or Series, by the names of the nodes"
             )
-        numbers = names.astype(np.int32)
-        return cls(
-            replace(
-                arcs, tails=numbers[arcs.tails], heads=numbers[arcs.heads], nodes=count, names=None
-            )
-        )
+        return cls(arcs)
 
     def read_costs(self, given: object, what: str) -> Amounts:
         """One number for all the nodes, one for each, or a mapping from each to its number."""
@@ -123,9 +127,7 @@ class NetworkLayout:
         names, shape = self.arcs.names, (self.arcs.nodes,)
         if names is not None and where is not ...:
             is_one = (
-                names.number(where) is not None
-                or isinstance(where, str)
-                or not hasattr(where, "__iter__")
+                names.number(where) is not None or isinstance(where, str) or not np.iterable(where)
             )
             where = names.numbers([where] if is_one else list(where), "the name")
         costs = [
@@ -165,15 +167,12 @@ class NetworkLayout:
                 raise InputError(f"where nodes have names, {what} must map names to numbers")
             return given
         nodes, costs = self._by_key(given, what)
-        by_node, picked = (
-            dict(zip(nodes.tolist(), costs, strict=True)),
-            np.arange(self.arcs.nodes)[where],
-        )
+        by_node = dict(zip(nodes.tolist(), costs, strict=True))
+        picked = np.arange(self.arcs.nodes)[where]
         if missing := [node for node in np.ravel(picked).tolist() if node not in by_node]:
             raise InputError(f"{what} has no entry for node {shown(self.arcs.name(missing[0]))}")
-        return np.array([by_node[node] for node in np.ravel(picked).tolist()], object).reshape(
-            np.shape(picked)
-        )
+        listed = [by_node[node] for node in np.ravel(picked).tolist()]
+        return np.array(listed, object).reshape(np.shape(picked))
 
 
 def _is_keyed(given: object) -> bool:

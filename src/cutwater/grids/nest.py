@@ -39,8 +39,9 @@ def nested_closures(
     Arcs or ``offsets`` are as for ``max_closure``. Gains are 0 or more, and an infinite cost
     forbids its node. With no ``factors``, it finds every one at which the closure grows.
 
-    With a ``floor``, a node weighs ``max(f * gains - costs, floor)``. For a mine, that is the value
-    of a block that goes to the dump.
+    With a ``floor``, a node weighs ``max(f * gains - costs, floor)``. For a mine, the floor is
+    minus the cost of dumping a block. An infinite cost then forbids only a node whose floor is
+    minus infinity.
 
     Returns a ``Nest``. Raises ``InputError`` for a bad argument. Time: one ``max_closure`` for each
     halving of the factors; for breakpoints, one for each at worst.

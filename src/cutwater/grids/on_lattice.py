@@ -21,7 +21,15 @@ from cutwater.exact.amounts import Amounts, Number, zeros
 from cutwater.exact.claims import given
 from cutwater.exact.combining import with_changes
 from cutwater.inputs.grids import grid_numbers
-from cutwater.proofs.grid import GridProblem, PricedLink, Prices, check_grid_cut, cost_of, windows
+from cutwater.proofs.grid import (
+    GridProblem,
+    PricedLink,
+    Prices,
+    Shape,
+    check_grid_cut,
+    cost_of,
+    windows,
+)
 from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, Result, lazy
 
@@ -37,6 +45,10 @@ class OnLattice(Result):
     @property
     def numbers(self) -> GridNumbers:
         return self._version.solved.first.numbers
+
+    @property
+    def offsets(self) -> list[Shape]:
+        return [link.offset for link in self.numbers.grid.links]
 
     def with_costs(self, numbers: GridNumbers, cells: Array | None) -> OnLattice:
         """The costs differ only at these flat cells, or with no ``cells``, anywhere."""
@@ -60,7 +72,9 @@ class OnLattice(Result):
                     backward=_changed_where(old.backward, touched, link.backward),
                 )
             merged[link.offset] = link
-        return self.of(grid_numbers(list(numbers.costs), list(merged.values()), shape))
+        return self.of(
+            grid_numbers([*numbers.costs], numbers.grid._replace(links=[*merged.values()]))
+        )
 
     def side(self, side: Side) -> Array:
         """True for each flat cell that is in."""

@@ -29,6 +29,7 @@ from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.networks.statements import flow_problem
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.flow import check_max_flow
+from cutwater.proofs.grid import Shape
 from cutwater.results import Array, Result
 
 Groups = dict[Hashable, Pairs]
@@ -66,6 +67,10 @@ class OnNetwork(Result):
         except UnboundedError as error:
             raise _no_finite_mask(error, name) from None
         return cls(numbers, links, name, layers, solution)
+
+    @property
+    def offsets(self) -> list[Shape]:
+        return [key for key in self.links if isinstance(key, tuple)]
 
     def with_costs(self, numbers: GridNumbers, cells: Array | None) -> OnNetwork:
         """The costs differ only at these nodes, or with no ``cells``, anywhere."""

@@ -23,11 +23,12 @@ def slope_offsets(slope: object, block_size: object = 1, benches: int = 8) -> li
 
     ``slope`` is an angle in degrees from the horizontal. Or it maps azimuths, in degrees clockwise
     from north, to the angle of the wall in that direction; between them, the angle changes evenly.
-    ``block_size`` is one length, or one for each axis. With two lengths, the model is a section,
-    whose second axis points east.
+    ``block_size`` is one length, or the lengths (z, y, x). With two lengths, the model is a
+    section, whose second axis points east. Bench 0 is the lowest.
 
-    A block needs each block whose centre lies in its cone, up to ``benches`` above it. Only the
-    offsets that no others imply are listed.
+    A block needs each block whose centre lies in its cone, up to ``benches`` above it. A taller
+    wall may be a little steeper than the slope, so to keep it exactly, pass the model's height.
+    Only the offsets that no others imply are listed.
 
     Returns a list of tuples. Raises ``InputError`` for a bad argument. Time: that of the cone's
     volume for each offset.
@@ -46,7 +47,8 @@ def slope_offsets(slope: object, block_size: object = 1, benches: int = 8) -> li
     is_section = sizes.shape == (2,)
     up, north, east = (sizes[0], np.inf, sizes[1]) if is_section else np.broadcast_to(sizes, 3)
     radius = benches * up / np.tan(np.radians(angles.min())) * _ON_THE_SLOPE
-    rows, cols = (int(min(radius / size, MAX_CELLS)) + 1 for size in (north, east))
+    rows, cols = (int(min(radius / size, MAX_CELLS)) + 2 for size in (north, east))
+    rows = 1 if is_section else rows
     require_at_most(4 * rows * cols * int(benches), MAX_CELLS, "blocks round the cone")
     offsets: set[Shape] = set()
     for signs in itertools.product((1, -1), repeat=2):
@@ -54,7 +56,14 @@ def slope_offsets(slope: object, block_size: object = 1, benches: int = 8) -> li
         xs = signs[1] * np.arange(cols) * east
         walls = np.interp(np.degrees(np.arctan2(xs, ys)), azimuths, angles, period=360)
         rise = np.hypot(xs, ys) * np.tan(np.radians(walls)) / up
-        for bench, row, col in _not_implied(np.ceil(rise / _ON_THE_SLOPE), benches):
+        lowest = np.ceil(rise / _ON_THE_SLOPE)
+        for beside in ((0, 1), (1, 0))[: 1 if is_section else 2]:
+            if lowest[beside] > benches and walls[beside] < 90:
+                raise InputError(
+                    f"in {benches} benches, this slope does not reach the next column of blocks, "
+                    f"so the wall would be vertical: pass benches={lowest[beside]:.0f} or more"
+                )
+        for bench, row, col in _not_implied(lowest, benches):
             offsets.add(
                 (bench, signs[1] * col) if is_section else (bench, signs[0] * row, signs[1] * col)
             )

@@ -40,6 +40,8 @@ class Edit(NamedTuple):
 def read_edit(
     shape: Shape, labels: Labels | None, where: Any, cost_in: object = None, cost_out: object = None
 ) -> Edit:
+    if where is None:
+        raise InputError("where must be an index, not None: for all the cells, write ...")
     index = _read_where(where, shape, labels)
     try:
         target = np.broadcast_to(False, shape)[index].shape
@@ -54,7 +56,7 @@ def read_edit(
 
 def read_new_costs(tables: Sequence[Array | None]) -> _Costs:
     return [
-        None if table is None else read_costs(table, table.shape or (1,), what)
+        None if table is None else read_costs(table, (0,) * max(table.ndim, 1), what)
         for table, what in zip(tables, COSTS, strict=True)
     ]
 

@@ -44,6 +44,8 @@ def outline_grid(cost_in: object, cost_out: object, links: object, region: objec
     labels = require_same_labels({"cost_in": cost_in, "cost_out": cost_out, "region": region})
     arrays = as_array(cost_in, "cost_in"), as_array(cost_out, "cost_out")
     others = {} if region is None else {"region": as_array(region, "region")}
+    if region is not None and (kind := others["region"].dtype).kind != "b":
+        raise InputError(f"region must hold booleans, not {kind}: for a mask, pass region != 0")
     shape = broadcast_shape(cost_in=arrays[0], cost_out=arrays[1], **others)
     require_grid(shape, "cost_in or cost_out")
     given = _by_offset(links, shape)
@@ -66,19 +68,21 @@ def _checked_links(
     return _require_aligned(shape, labels, links)
 
 
-def read_grid(given: GivenGrid) -> GridNumbers:
+def read_grid(given: GivenGrid, corner: Shape | None = None) -> GridNumbers:
+    """``corner`` is where the grid starts, if it is a part of the user's."""
+    shape, corner = given.shape, corner or (0,) * len(given.shape)
     costs = [
-        read_costs(table, given.shape, what) for table, what in zip(given.costs, COSTS, strict=True)
+        read_costs(table, corner, what) for table, what in zip(given.costs, COSTS, strict=True)
     ]
-    return grid_numbers(costs, read_links(given.links, given.shape), given.shape)
+    return grid_numbers(costs, Links(shape, read_links(given.links, shape, corner), corner))
 
 
-def read_links(links: dict[Shape, object], shape: Shape) -> list[Link]:
+def read_links(links: dict[Shape, object], shape: Shape, start: Shape) -> list[Link]:
     """Only those that fit the grid are kept."""
     found = []
     for offset, prices in links.items():
         what, tables = f"the link by {offset}", link_tables(prices, shape, offset)
-        corner = tuple(max(-step, 0) for step in offset)
+        corner = tuple(at + max(-step, 0) for at, step in zip(start, offset, strict=True))
         sides = [_read_prices(table, corner, what) for table in tables]
         for side in sides:
             forbid_negative_link(side, what, partial(_cell, side.values.shape, corner))
@@ -93,16 +97,16 @@ def turned_forward(shape: Shape, offset: Shape, one: Part, other: Part) -> tuple
     return (offset, one, other) if is_forward else (tuple(-step for step in offset), other, one)
 
 
-def grid_numbers(costs: list[Amounts], links: list[Link], shape: Shape) -> GridNumbers:
+def grid_numbers(costs: list[Amounts], grid: Links) -> GridNumbers:
     """The costs and the links, stored in one way. A link's two ways may share one table."""
-    links = sorted(links, key=lambda link: flat_offset(shape, link.offset))
+    links = sorted(grid.links, key=lambda link: flat_offset(grid.shape, link.offset))
     tables = {
         id(table): table
         for table in (*costs, *(side for link in links for side in (link.forward, link.backward)))
     }
     stored = dict(zip(tables, alike(list(tables.values())), strict=True))
     listed = [Link(offset, stored[id(one)], stored[id(other)]) for offset, one, other in links]
-    return GridNumbers.of(stored[id(costs[0])], stored[id(costs[1])], Links(shape, listed))
+    return GridNumbers.of(stored[id(costs[0])], stored[id(costs[1])], grid._replace(links=listed))
 
 
 def forbid_negative_link(prices: Amounts, what: str, cell_of: Callable[[int], object]) -> None:
@@ -154,9 +158,9 @@ def require_grid(shape: Shape, what: str) -> None:
     require_at_most(max(math.prod(shape), *shape), MAX_CELLS, "cells")
 
 
-def read_costs(array: Array, shape: Shape, what: str) -> Amounts:
-    costs = _read_prices(array, (0,) * len(shape), what)
-    forbid_infinite_gain(costs, what, partial(cell_at, costs.values.shape))
+def read_costs(array: Array, corner: Shape, what: str) -> Amounts:
+    costs = _read_prices(array, corner, what)
+    forbid_infinite_gain(costs, what, partial(_cell, costs.values.shape, corner))
     return costs
 
 

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.engine.flow.links import Link
-from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.grids import (
@@ -37,17 +34,25 @@ class Pairs(NamedTuple):
 
 
 class Region(NamedTuple):
-    """The ascending flat ``cells`` of a grid that are to be cut."""
+    """The ascending flat ``cells`` of a grid that are to be cut.
+
+    ``inside`` marks them in the smallest box that holds them all, which starts at ``corner``.
+    """
 
     shape: Shape
     cells: Array
+    corner: Shape
+    inside: Array
 
     @classmethod
     def of(cls, given: object, shape: Shape) -> Region:
-        marks = as_array(given, "region")
-        if marks.dtype != bool:
-            raise InputError(f"region must hold booleans, not {marks.dtype}: pass region != 0")
-        return cls(shape, np.flatnonzero(np.broadcast_to(marks, shape)))
+        marks = inside = np.broadcast_to(as_array(given, "region"), shape)
+        corner = []
+        for axis in range(len(shape)):
+            used = np.flatnonzero(inside.any(axis=(*range(axis), *range(axis + 1, len(shape)))))
+            corner.append(int(used[0]) if len(used) else 0)
+            inside = inside[(slice(None),) * axis + (slice(corner[-1], used.max(initial=-1) + 1),)]
+        return cls(shape, np.flatnonzero(marks), tuple(corner), inside.copy())
 
     def name(self, node: int) -> Shape:
         return cell_at(self.shape, self.cells[node])
@@ -94,25 +99,26 @@ class Region(NamedTuple):
             found[offset] = Pairs(ones, others, forward, backward)
         return found
 
-    def spread(self, amounts: Amounts, nodes: Array | slice = slice(None)) -> Amounts:
-        """A table of the whole grid, with these amounts at these nodes and 0 elsewhere."""
+    def cropped(self, table: Array, outside: int = 0) -> Array:
+        """The part of a table of the cells that is in the box, with one number ``outside``."""
+        return _where(self.inside, np.broadcast_to(table, self.shape), self.corner, outside)
 
-        def table_of(items: Array) -> Array:
-            table = np.zeros(math.prod(self.shape), items.dtype)
-            table[self.cells[nodes]] = items
-            return table.reshape(self.shape)
+    def cropped_links(self, links: dict[Shape, object]) -> dict[Shape, object]:
+        """Likewise for the links that fit the box."""
+        found: dict[Shape, object] = {}
+        for offset, prices in links.items():
+            tables = link_tables(prices, self.shape, offset)
+            if fits(self.inside.shape, offset):
+                here, there = windows(self.inside.shape, offset)
+                marks, pairs = self.inside[here] & self.inside[there], self.shape - np.abs(offset)
+                sides = [_where(marks, np.broadcast_to(one, pairs), self.corner) for one in tables]
+                found[offset] = tuple(sides) if len(sides) == 2 else sides[0]
+        return found
 
-        return amounts.arranged(table_of)
 
-    def spread_links(self, links: dict[Shape, Pairs]) -> list[Link]:
-        listed = []
-        for offset, (ones, _, forward, backward) in links.items():
-            here = windows(self.shape, offset)[0]
-            table = other = self.spread(forward, ones)[here]
-            if backward is not None and backward is not forward:
-                other = self.spread(backward, ones)[here]
-            listed.append(Link(offset, table, other))
-        return listed
+def _where(marks: Array, table: Array, corner: Shape, other: int = 0) -> Array:
+    window = tuple(slice(at, at + length) for at, length in zip(corner, marks.shape, strict=True))
+    return np.where(marks, table[window], np.array(other, table.dtype))
 
 
 def _name_of(region: Region, nodes: Array, index: int) -> Shape:

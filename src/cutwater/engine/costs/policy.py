@@ -28,8 +28,9 @@ LITTLE_LEFT, FEW_TERMINALS = 0.25, 32
 # Budgets are in steps for each node and arc. They are for 10,000 nodes, and grow as the fourth root
 # of the nodes. Half or twice each measures alike.
 FIRST_LOOK, PATHS_BUDGET, SCALING_BUDGET = 4, 100, 15
-# The first tolerance is this many bits below a typical cost.
-FIRST_BITS = 6
+# The first tolerance is this many bits below a typical cost. From 2**14 nodes on, it is one more
+# for each doubling, as the work that is left to the simplex method grows faster than the network.
+FIRST_BITS, _FEW_NODES_BITS = 6, 14
 # The simplex method starts from the arcs within this many tolerances of being worth their cost.
 NEAR = 8
 _UNIT_BITS = 16  # Costs are scaled up to about this, so that tolerances are whole.
@@ -66,7 +67,8 @@ def _take_turns(state: CostState) -> None:
     flows = state.flows[kept]
     step = int((len(flows) + nodes) * (nodes / 10_000) ** 0.25) + 1000
     graph.fill_negative_arcs()
-    is_solved, bits = _by_paths(graph, state, step), max(typical + finer - FIRST_BITS, 0)
+    precision = FIRST_BITS + max(nodes.bit_length() - _FEW_NODES_BITS, 0)
+    is_solved, bits = _by_paths(graph, state, step), max(typical + finer - precision, 0)
     if not is_solved:
         scaling, budget = Scaling(graph), SCALING_BUDGET * step
         while not scaling.refine(bits, StepCounter(budget)):

@@ -13,7 +13,7 @@ from cutwater.engine.flow.arc_list import NOTHING
 from cutwater.engine.flow.budget import run
 from cutwater.engine.flow.policy import maximise
 from cutwater.engine.flow.residual_state import ResidualState
-from cutwater.engine.flow.solvers import incremental_bfs
+from cutwater.engine.flow.solvers import resumed_bfs
 from cutwater.kernels.searches.ties import Ties
 from cutwater.kernels.solvers.incremental_bfs import Search, reoptimise
 from cutwater.kernels.support.buffers import sparse_bytes
@@ -97,13 +97,12 @@ class EditableSolver:
         """Make a change of any size, and solve again from the old flow."""
         balance = self.state.balance
         self._apply(change, Journal(balance, sparse_bytes(len(balance)), 0))
-        if not run(incremental_bfs, self.state, BULK_BUDGET):
-            self.solve()
+        self.solve()
 
     def solve(self) -> None:
         """Make the flow maximal, wherever it falls short."""
-        self.state.side = None
-        maximise(self.state)
+        if not run(resumed_bfs, self.state, BULK_BUDGET):
+            maximise(self.state)
 
     def ties(self, above: int, budget: int = 2**62) -> Ties:
         """Prepare searches that tell whether an excess reaches a node, or it reaches a deficit.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cutwater.engine.flow.arc_list import NOTHING, ArcList, listed
+from cutwater.engine.flow.arc_list import NOTHING, ArcList, listed, only
 from cutwater.engine.flow.excess_form import ExcessForm, excess_form_of
 from cutwater.engine.flow.listed_state import ListedState, with_flows
 from cutwater.engine.flow.network_state import NetworkState
@@ -42,10 +42,7 @@ class ForestState(NetworkState):
     def graph(self, forward: bool = True) -> OneWayStencil | Adjacency:
         """The arcs, listed at their tails if ``forward``, and otherwise at their heads."""
         if self.form is None:
-            cells = self._cells()
-            if forward:
-                return OneWayStencil(cells.offsets, cells.side, LEFT)
-            return OneWayStencil(-np.asarray(cells.offsets), cells.side, cells.head_side)
+            return _stencil(self._cells(), forward)
         if not forward:
             return self.form.adjacency(at_tails=False, at_heads=True)
         self._forward = self._forward or self.form.adjacency(at_tails=True, at_heads=False)
@@ -84,11 +81,24 @@ class ForestState(NetworkState):
     def inner_flows(self) -> Array:
         return self._flows_on(self.listed.topology, self.listed.columns[2])
 
-    def flows_near(self, nodes: Array) -> tuple[ArcList, Array | None, Array]:
-        if self.form is not None:
-            return super().flows_near(nodes)
-        arcs = listed(self._cells(), touching=nodes)
-        return arcs, None, self._flows_on(arcs, NOTHING)
+    def flows_in_grid(self, nodes: Array, has_weight: Array) -> tuple[ArcList, None, Array]:
+        """``flows_near`` for a grid, less the arcs that can change nothing.
+
+        Those are the arcs without flow that leave the marked cells, and the arcs among cells that
+        no path joins to a weight or a flow, such as the air above a mine.
+        """
+        (tails, heads, flows), cells = self.used_arcs(), only(self._cells(), nodes)
+        starts = has_weight.copy()
+        starts[tails] = starts[heads] = True
+        joined = np.zeros_like(starts)
+        for forward in (True, False):
+            marks = starts & nodes
+            reach(_stencil(cells, forward), None, marks.view(np.uint8), forward, 0, NOTHING)
+            joined |= marks
+        inner, leaves = listed(only(cells, joined), touching=joined), nodes[tails] != nodes[heads]
+        ends = np.append(inner.tails, tails[leaves]), np.append(inner.heads, heads[leaves])
+        flows = np.append(self._flows_on(inner, NOTHING), flows[leaves])
+        return ArcList(*ends, inner.role), None, flows
 
     def used_arcs(self) -> tuple[Array, Array, Array]:
         sent = self.forest.sent()
@@ -105,6 +115,12 @@ class ForestState(NetworkState):
     def _cells(self) -> Cells:
         assert isinstance(self.problem.topology, Cells)
         return self.problem.topology
+
+
+def _stencil(cells: Cells, forward: bool) -> OneWayStencil:
+    if forward:
+        return OneWayStencil(cells.offsets, cells.side, LEFT)
+    return OneWayStencil(-np.asarray(cells.offsets), cells.side, cells.head_side)
 
 
 def _unpickled(problem: Problem, forest: Forest) -> ForestState:

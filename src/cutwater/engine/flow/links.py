@@ -10,7 +10,7 @@ import numpy as np
 
 from cutwater.exact.amounts import Amounts
 from cutwater.kernels.topologies.lattice import Lattice
-from cutwater.proofs.grid import Shape, flat_offset, windows
+from cutwater.proofs.grid import Shape, cell_at, flat_offset, windows
 from cutwater.results import Array
 
 # A lattice is filled this many cells at a time, which stay in cache for all the links.
@@ -29,10 +29,17 @@ class Link(NamedTuple):
 
 
 class Links(NamedTuple):
-    """The topology of a grid. Its links go in the order of their flat offsets."""
+    """The topology of a grid. Its links go in the order of their flat offsets.
+
+    If it is a part of the user's grid, its first cell is at ``corner`` there.
+    """
 
     shape: Shape
     links: list[Link]
+    corner: Shape | int = 0
+
+    def name(self, cell: int) -> Shape:
+        return tuple(np.add(cell_at(self.shape, cell), self.corner).tolist())
 
     @property
     def cells(self) -> int:

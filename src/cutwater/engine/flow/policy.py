@@ -19,6 +19,7 @@ from cutwater.engine.flow.residual_state import ResidualState
 from cutwater.engine.flow.sampling import sample_of
 from cutwater.engine.flow.solvers import (
     backward,
+    balanced_bfs,
     dinic,
     edmonds_karp,
     gather,
@@ -88,7 +89,7 @@ def solve_network(form: ExcessForm, method: Method) -> NetworkState:
 
 def maximise(state: ResidualState) -> None:
     """Make the flow maximal, starting from whatever flow the state holds."""
-    if _is_local(state) and run(incremental_bfs, state, LOCAL_BUDGET):
+    if _is_local(state) and run(balanced_bfs, state, LOCAL_BUDGET):
         return
     if not run(pseudoflow, state, PSEUDOFLOW_BUDGET):
         _take_turns(state)

@@ -11,14 +11,17 @@ from collections.abc import Callable
 import numpy as np
 
 from cutwater.engine.flow.residual_state import ResidualState
+from cutwater.engine.flow.sampling import sample_of
 from cutwater.kernels.solvers import dinic as dinic_kernel
 from cutwater.kernels.solvers import edmonds_karp as edmonds_karp_kernel
 from cutwater.kernels.solvers import incremental_bfs as incremental_bfs_kernel
 from cutwater.kernels.solvers import pseudoflow as pseudoflow_kernel
 from cutwater.kernels.solvers import push_relabel as push_relabel_kernel
 from cutwater.kernels.solvers import sweep as sweep_kernel
+from cutwater.kernels.solvers.balancing import Balancer
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.forest import Forest
+from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.kernels.topologies.renumbering import breadth_first
 from cutwater.kernels.topologies.residual import Residual
 from cutwater.kernels.topologies.turning import turn_round
@@ -29,6 +32,9 @@ Solver = Callable[[ResidualState, StepCounter], bool]
 
 # In most networks, nearly all nodes have an excess or a deficit, or only a few do.
 _MANY_TERMINALS = 0.4
+# Each pass of balancing keeps a row of an image, or a slice of a volume, in the cache. Passes pay
+# while they all fit.
+_FEWEST_PASSES, _MOST_PASSES, _ARCS_IN_CACHE = 6, 32, 1 << 19
 
 
 def has_many_terminals(excess: Array) -> bool:
@@ -40,6 +46,32 @@ def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
     """Run incremental BFS. If many nodes have an excess or a deficit, a sweep goes first."""
     if has_many_terminals(state.excess()) and state.can_gather_deficits():
         sweep_kernel.sweep(state.graph, state.balance, steps)
+    return resumed_bfs(state, steps)
+
+
+def balanced_bfs(state: ResidualState, steps: StepCounter) -> bool:
+    """Run incremental BFS. A grid with many excesses and deficits is balanced first.
+
+    Listed arcs are not, as balancing leaves cycles of flow that would have to be removed.
+    """
+    lattice, balance = state.graph, state.balance
+    if state.problem.topology is not None or not has_many_terminals(state.excess()):
+        return incremental_bfs(state, steps)
+    assert isinstance(lattice, Lattice)
+    table = lattice.table()
+    # The unit is such that all the links of a typical cell fit the 14 bits of a level.
+    widths = np.sort(table[sample_of(len(table))].sum(axis=1, dtype=float))
+    shift = max(int(widths[len(widths) * 9 // 10]).bit_length() - 14, 0)
+    # Rounding may add a unit of excess for each arc, and the sums must stay within 64 bits.
+    if table.size << shift < 2**57:
+        passes = _ARCS_IN_CACHE // (lattice.margin * table.shape[1])
+        passes = min(max(passes, _FEWEST_PASSES), _MOST_PASSES)
+        Balancer(lattice, balance, shift).run(table, passes, StepCounter())
+    return resumed_bfs(state, steps)
+
+
+def resumed_bfs(state: ResidualState, steps: StepCounter) -> bool:
+    """Run incremental BFS alone. A sweep would only disturb a flow that is nearly maximal."""
     side = np.empty(len(state.balance), np.uint8)
     solved = incremental_bfs_kernel.solve(state.graph, state.balance, side, steps)
     state.side = side if solved else None

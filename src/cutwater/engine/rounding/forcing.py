@@ -10,7 +10,6 @@ from cutwater.exact.amounts import Amounts
 from cutwater.kernels.searches.reach import reach
 from cutwater.kernels.support.buffers import zero_bytes
 from cutwater.kernels.topologies.neighbours import NONE
-from cutwater.proofs.grid import cell_at
 from cutwater.results import Array
 
 NO_RANKS = np.zeros((), np.int32)
@@ -40,7 +39,7 @@ def forced_cells(cost_in: Amounts, cost_out: Amounts, grid: Links) -> Forcing:
         np.broadcast_to(cost.is_infinite(), grid.shape).flatten() for cost in (cost_out, cost_in)
     )
     if (inside & outside).any():
-        cell = cell_at(grid.shape, int(np.argmax(inside & outside)))
+        cell = grid.name(int(np.argmax(inside & outside)))
         raise UnboundedError(f"no mask has a finite cost: {cell} can be neither in nor out", [cell])
     ranks = NO_RANKS if grid.are_finite() else _follow_infinite_links(grid, inside, outside)
     return Forcing(inside.view(np.int8) - outside.view(np.int8), ranks)
@@ -59,7 +58,7 @@ def _follow_infinite_links(grid: Links, inside: Array, outside: Array) -> Array:
             path = [int(order[outside[order].argmax()])]
             while found_from[margin + path[-1]] != NONE:
                 path.append(int(found_from[margin + path[-1]]) - margin)
-            cells: list[object] = [cell_at(grid.shape, cell) for cell in path[::-1]]
+            cells: list[object] = [grid.name(cell) for cell in path[::-1]]
             raise UnboundedError(
                 f"no mask has a finite cost: infinite links lead from {cells[0]}, which must be "
                 f"in, to {cells[-1]}, which must be out",

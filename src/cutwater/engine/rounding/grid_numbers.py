@@ -48,4 +48,4 @@ class GridNumbers:
                 self.grid.links, tables[2::2], tables[3::2], strict=True
             )
         ]
-        return GridNumbers.of(tables[0], tables[1], Links(self.grid.shape, links))
+        return GridNumbers.of(tables[0], tables[1], self.grid._replace(links=links))

@@ -101,7 +101,7 @@ def _grid_flows(
         return tails, heads, flows
     assert isinstance(stage.topology, Cells)
     undecided, is_left = merged == INNER, np.asarray(stage.topology.side) == LEFT
-    near, _, near_flows = stage.state.flows_near(undecided)
+    near, _, near_flows = stage.flows_near(undecided)
     far = ~undecided[tails] & ~undecided[heads]
     # The search goes with the arcs on the source's side, and against them on the sink's. Its other
     # steps undo flow, and so are listed already.

@@ -86,10 +86,10 @@ class RoundedGrid(RoundedProblem):
                 (others, ones, count - 1 - index, ~arcs),
             ):
                 room = table[tails, arc].astype(np.int64)
-                rest = self.link_rests(index, ones, is_forward=tails is ones)
-                rest[room > self.inexact] = 0
+                tight = np.flatnonzero(room <= self.inexact)  # The others can never fill.
+                rest = self.link_rests(index, ones[tight], is_forward=tails is ones)
                 residuals.append(Leftovers(tails, heads, room, origins))
-                rests.append(Leftovers(tails, heads, rest, origins))
+                rests.append(Leftovers(tails[tight], heads[tight], rest, origins[tight]))
         return residuals, rests
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from cutwater.choices import Method
 from cutwater.engine.flow.arc_list import ArcList, ListedProblem
 from cutwater.engine.flow.excess_form import TooLarge
+from cutwater.engine.flow.forest_state import ForestState
 from cutwater.engine.flow.network_state import NetworkState
 from cutwater.engine.flow.policy import form_for, solve_closure, solve_network
 from cutwater.engine.flow.problem import Cells, Problem
@@ -81,8 +82,14 @@ class RoundedNetwork(RoundedProblem):
         """What rounding took from the size of each of the numbers at these indices."""
         return split(abs(self.table[indices].values), self.shift, self.ceiling)[1]
 
+    def flows_near(self, undecided: Array) -> tuple[ArcList, Array | None, Array]:
+        """The arcs that a later stage needs, their indices if they have any, and their flows."""
+        if isinstance(self.state, ForestState) and self.state.form is None:
+            return self.state.flows_in_grid(undecided, self.numbers.values != 0)
+        return self.state.flows_near(undecided)
+
     def leftovers(self, undecided: Array, nodes: Array) -> tuple[list[Leftovers], list[Leftovers]]:
-        (tails, heads, _), near, flows = self.state.flows_near(undecided)
+        (tails, heads, _), near, flows = self.flows_near(undecided)
         near = np.arange(len(flows)) if near is None else near
         if self.is_weighted:
             room, rest = _UNLIMITED - flows, self.rest(nodes)

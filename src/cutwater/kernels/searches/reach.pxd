@@ -10,7 +10,7 @@ from cutwater.kernels.topologies.neighbours cimport NONE, unlimited
 
 @cython.final
 cdef class Reached:
-    cdef uint8_t[::1] marks
+    cdef uint8_t[::1] marks, is_due
     cdef int32_t[::1] queue, found_from
     cdef Py_ssize_t back, passed
 

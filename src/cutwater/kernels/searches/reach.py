@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cython
 
-from cutwater.kernels.support.buffers import zero_int32s
+from cutwater.kernels.support.buffers import zero_bytes, zero_int32s
 
 if not cython.compiled:
     from cutwater.kernels.support.buffers import AHEAD, Buffer
@@ -30,19 +30,23 @@ def reach(
     """
     reached, steps = Reached(marks, found_from), StepCounter()
     front = 0
+    if Graph is Lattice and not len(found_from):  # type: ignore[comparison-overlap]
+        reached.is_due = zero_bytes(len(marks))
     with cython.nogil:
         if Graph is Lattice and not len(found_from):  # type: ignore[comparison-overlap]
             # In the order of memory, which is several times as fast. Nodes that are marked ahead
             # wait until the pass comes to them.
+            graph.mark_border(marks, reached.is_due)  # type: ignore[union-attr]
+            is_due = cython.address(reached.is_due[0])
             for node in range(len(marks)):
-                reached.passed = node
-                if marks[node]:
+                if is_due[node] and marks[node]:
+                    reached.passed = node
                     visit(reached, graph, node, forward, above)
                     while reached.back:
                         reached.back -= 1
                         visit(reached, graph, reached.queue[reached.back], forward, above)
                         steps.add(graph.end(node))
-                steps.add(1)
+                    steps.add(graph.end(node))
         else:
             for node in range(len(marks)):
                 reached.queue[reached.back] = node
@@ -78,11 +82,12 @@ class Reached:
 
     def __init__(self, marks: Buffer, found_from: Buffer) -> None:
         self.marks, self.found_from, self.passed = marks, found_from, len(marks)
+        self.is_due = marks  # A pass in the order of memory visits the marked ones of these.
         self.queue = zero_int32s(len(marks) + 1)
 
     def mark(self, node: int, found_from: int) -> None:
         if not self.marks[node]:
-            self.marks[node], self.queue[self.back] = True, node
+            self.marks[node], self.is_due[node], self.queue[self.back] = True, True, node
             self.back += node < self.passed
             if len(self.found_from):
                 self.found_from[node] = found_from

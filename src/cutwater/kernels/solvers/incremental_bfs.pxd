@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from cutwater.kernels.support.queue cimport Queue
 from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.journal cimport FLIP, MOVE, Journal, record
-from cutwater.kernels.topologies.lattice cimport Network
+from cutwater.kernels.topologies.lattice cimport Lattice, Network
 from cutwater.kernels.support.buffers cimport AHEAD, prefetch
 from cutwater.kernels.topologies.neighbours cimport DEAD, NONE
 
@@ -32,8 +32,6 @@ cdef class Search:
     @cython.locals(label=int32_t)
     cdef void meet(self, int32_t node, int sign) noexcept nogil
     cdef void clear(self) noexcept nogil
-    @cython.locals(sign=cython.int)
-    cdef int plant(self) except -1 nogil
     cdef inline int32_t depth(self, int sign) noexcept nogil
     cdef inline void activate(self, int32_t node, int sign) noexcept nogil
     cdef inline void orphan(self, int32_t node) noexcept nogil
@@ -41,6 +39,7 @@ cdef class Search:
 
 @cython.locals(search=Search, least=int32_t)
 cpdef bint solve(Network graph, int64_t[::1] excess, uint8_t[::1] side, StepCounter steps) except -1
+cdef int plant(Search search, Network graph, uint8_t[::1] signs) except -1 nogil
 @cython.locals(active=Queue, sign=int32_t)
 cpdef bint reoptimise(
     Network graph, Search search, Journal journal, const int32_t[::1] roots, StepCounter steps

@@ -27,7 +27,7 @@ if not cython.compiled:
     from cutwater.kernels.support.queue import Queue
     from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.journal import FLIP, MOVE, Journal, record
-    from cutwater.kernels.topologies.lattice import Network
+    from cutwater.kernels.topologies.lattice import Lattice, Network
     from cutwater.kernels.topologies.neighbours import DEAD, NONE
 
     FROM_EXCESS: int
@@ -44,9 +44,12 @@ def solve(graph: Network, excess: Buffer, side: Buffer, steps: StepCounter) -> b
     """
     search = Search(excess, steps, False)
     with cython.nogil:
-        search.plant()
+        plant(search, graph, side)
+        # Roots that are not active count as scanned, so the deficits' first level has begun.
+        search.deficit_depth = 2
         while search.from_excess.length and search.to_deficit.length:
             grow_level(search, graph, search.from_excess, FROM_EXCESS)
+            search.deficit_depth = search.excess_depth - 1
             grow_level(search, graph, search.to_deficit, TO_DEFICIT)
             if steps.over_budget():
                 return False
@@ -55,6 +58,24 @@ def solve(graph: Network, excess: Buffer, side: Buffer, steps: StepCounter) -> b
         for node in range(len(side)):
             side[node] = search.nodes[node].label >= least
     return True
+
+
+def plant(search: Search, graph: Network, signs: Buffer) -> int:
+    """Make the roots. On a lattice, only those beside a node of another sign are active."""
+    excess, nodes = cython.address(search.excess[0]), cython.address(search.nodes[0])
+    for node in range(len(signs)):
+        nodes[node].label, nodes[node].parent = (excess[node] > 0) - (excess[node] < 0), NONE
+        signs[node] = nodes[node].label & 3
+    is_active = signs
+    if Network is Lattice:  # type: ignore[comparison-overlap]
+        is_active = search.orphans.holds  # It is empty again once the roots are made.
+        graph.mark_border(signs, is_active)  # type: ignore[union-attr]
+    for node in range(len(signs)):
+        if is_active[node]:
+            is_active[node] = False
+            if nodes[node].label:
+                search.activate(node, nodes[node].label)
+    return search.steps.add(len(signs))
 
 
 def reoptimise(
@@ -117,14 +138,6 @@ class Search:
         self.orphans.clear()
         self.undrained.clear()
         self.excess_depth = self.deficit_depth = 1
-
-    def plant(self) -> int:
-        for node in range(len(self.excess)):
-            if self.excess[node]:
-                sign = FROM_EXCESS if self.excess[node] > 0 else TO_DEFICIT
-                self.nodes[node].label, self.nodes[node].parent = sign, NONE
-                self.activate(node, sign)
-        return self.steps.add(len(self.excess))
 
     def depth(self, sign: int) -> int:
         """Of the forest's newest level."""

@@ -40,6 +40,7 @@ cdef class Lattice:
         const uint8_t[::1] role,
         int64_t[::1] flows,
     ) except -1
+    cdef void mark_border(self, const uint8_t[::1] kinds, uint8_t[::1] border) noexcept nogil
     cdef inline int32_t arc_between(self, int32_t tail, int32_t head) noexcept nogil
 
     cdef inline int32_t first(self, int32_t node) noexcept nogil:

@@ -105,6 +105,17 @@ class Lattice:
                 steps.add(1)
         return 0
 
+    def mark_border(self, kinds: Buffer, border: Buffer) -> None:
+        """Set ``border`` nonzero at each node that has a neighbour of another kind.
+
+        Searches skip the other nodes, which are most of an image. The inner loop is vector code.
+        """
+        own, marks = cython.address(kinds[0]), cython.address(border[0])
+        for arc in range(self.degree):
+            step = self.offsets[arc]
+            for node in range(self.margin, len(kinds) - self.margin):
+                marks[node] |= own[node] ^ own[node + step]
+
     def arc_between(self, tail: int, head: int) -> int:
         """Negative if there is none."""
         if not -self.margin <= head - tail <= self.margin:
