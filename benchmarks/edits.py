@@ -118,25 +118,27 @@ def one_arc(seed):
         yield Figure(f"{title}: slowest", max(times) / cold, "x the cold solve", 1.5)
 
 
-def _our_pits(gains, costs, benches, factors):
-    nest = cutwater.nested_closures(gains, costs, offsets=grids.cone(benches), factors=factors)
+def _our_pits(gains, costs, benches, factors, floor):
+    offsets = grids.cone(benches)
+    nest = cutwater.nested_closures(gains, costs, offsets=offsets, factors=factors, floor=floor)
     assert nest.shell.size
     return nest.values.tolist()
 
 
-def _mineflow_pits(gains, costs, benches, factors, _):
+def _mineflow_pits(gains, costs, benches, factors, floor, _):
     """By the quicker of its two calls, which asks only for the values that it needs."""
     model, gain, cost = grids.mineflow_model(gains.shape, benches), gains.ravel(), costs.ravel()
 
     def values(index, rows):
         rows = slice(None) if rows is None else rows
-        return factors[index] * gain[rows] - cost[rows]
+        weights = factors[index] * gain[rows] - cost[rows]
+        return weights if floor is None else np.maximum(weights, floor.ravel()[rows])
 
     def solve():
         return model().nested_pit_numbers(values, len(factors), threads=1)[1]
 
     seconds, found = in_child(partial(best_time, solve))
-    assert found == in_child(partial(_our_pits, gains, costs, benches, factors))
+    assert found == in_child(partial(_our_pits, gains, costs, benches, factors, floor))
     return seconds, "pymineflow"
 
 
@@ -144,11 +146,16 @@ def nested_pits(seed):
     models = (model for model in grids.block_models(seed) if model[1].size < 2e6)
     for (name, values, benches), count in zip(models, (100, 50, 32, 64, 32), strict=False):
         gains, costs = np.maximum(values, 0), count * np.maximum(-values, 0)
-        problem = gains, costs, benches, [count // 4 + step for step in range(count)]
+        factors = [count // 4 + step for step in range(count)]
         title = f"{name}, {values.size / 1e6:.1f}M blocks, {benches} benches, {count} pits"
-        yield Race(
-            title, partial(_our_pits, *problem), None, peer=partial(_mineflow_pits, *problem)
-        )
+        problems = {title: (gains, costs, benches, factors, None)}
+        if benches > 3:  # Milling takes a third of the mean revenue of ore, at the full price.
+            milling = count * int(gains[gains > 0].mean()) // 3 * (gains > 0)
+            mining = np.where(gains > 0, int(np.median(costs[costs > 0])), costs)
+            problems[f"{title}, with a dump"] = gains, mining + milling, benches, factors, -mining
+        for title, problem in problems.items():
+            solve, peer = (partial(one, *problem) for one in (_our_pits, _mineflow_pits))
+            yield Race(title, solve, None, peer=peer)
 
 
 SUITES = {suite.__name__: suite for suite in (strokes, drift, one_arc)}
