@@ -22,6 +22,7 @@ from cutwater import (
 TABLE = pd.DataFrame({"u": [0, 1], "v": [1, 2], "c": [5, 3]})
 PIVOT = TABLE.pivot(index="u", columns="v", values="c").fillna(0)
 SWAPPED = pd.DataFrame({"v": [1], "u": [0], "mbps": [5]})
+MISPLACED = pd.DataFrame({"capacity": [5], "x": [0], "y": [1]})
 TRIPLES = [(0, 1, 5), (1, 2, 4), (0, 2, 1)]
 
 
@@ -134,8 +135,8 @@ class Foreign:
         (lambda: max_flow(TABLE.pivot(index="u", columns="v", values="c"), 0, 2), "fillna"),
         (lambda: max_flow(Network.from_edges(TRIPLES), [True, False], 2), "not a node"),
         (lambda: Network.from_edges([(0, "1", 5), (1, "t", 3)]), "one node or two"),
-        (lambda: Network.from_edges(SWAPPED.to_records(False)), "heading"),
-        (lambda: Network.from_edges(SWAPPED.itertuples(False)), "heading"),
+        (lambda: Network.from_edges(MISPLACED.to_records(False)), "heading"),
+        (lambda: Network.from_edges(MISPLACED.itertuples(False)), "heading"),
         (lambda: max_matching([("ann", 7)]), "pairs="),
         (lambda: max_independent_set([[0, 0], [1, 1], [2, 2]]), "list of pairs"),
         (lambda: max_matching(sparse.coo_array(([1, 0], ([0, 1], [0, 1])))), "stored but is zero"),
@@ -189,3 +190,8 @@ def test_a_grid_goes_by_its_labels_and_takes_no_table_of_integers_for_a_mask():
     ):
         with pytest.raises(cutwater.InputError, match=message):
             call()
+
+
+def test_swapped_ends_go_by_their_headings():
+    for table in (SWAPPED, SWAPPED.to_records(False), SWAPPED.itertuples(False)):
+        assert max_flow(Network.from_edges(table), 0, 1).value == 5
