@@ -15,6 +15,7 @@ from cutwater import (
     max_flow,
     max_independent_set,
     max_matching,
+    min_cost_flow,
     min_cut,
     place,
 )
@@ -195,3 +196,11 @@ def test_a_grid_goes_by_its_labels_and_takes_no_table_of_integers_for_a_mask():
 def test_swapped_ends_go_by_their_headings():
     for table in (SWAPPED, SWAPPED.to_records(False), SWAPPED.itertuples(False)):
         assert max_flow(Network.from_edges(table), 0, 1).value == 5
+
+
+def test_a_column_of_numbers_is_not_dropped_or_taken_for_another():
+    lanes = pd.DataFrame({"from": ["a"], "to": ["b"], "trucks": [3], "km": [7]})
+    with pytest.raises(InputError, match="'trucks' could hold the capacities"):
+        Network.from_edges(lanes, costs="km")
+    with pytest.raises(InputError, match="costs='km'"):
+        min_cost_flow(Network.from_edges(lanes.drop(columns="trucks")), {"a": 1, "b": -1})

@@ -143,3 +143,9 @@ def test_other_networks_are_written_too(run):
     assert Path("plan.csv").read_text() == "from,to,capacity,flow\na,b,5,3\nb,c,3,3\n"
     done = run("flow --partial --output plan.csv", "p min 2 1\nn 1 3\nn 2 -5\na 1 2 0 9 4\n")
     assert (done.out, Path("plan.csv").read_text()) == ("12\nunmet 2 2\n", "from,to,flow\n1,2,3\n")
+
+
+def test_a_plan_that_could_only_mislead_is_refused(plan):
+    assert "no site has a demand" in plan("--partial", sites="node,supply\nmill,4\ndepot,4\n").err
+    assert "ends in .csv" in plan("--output plan.xlsx").err
+    assert not Path("plan.xlsx").exists()

@@ -28,7 +28,7 @@ SUPPLIES = {"a": 4, "c": -4}
     ("table", "options", "capacities", "costs"),
     [
         (LANES, NAMED | {"capacity": "trucks"}, [3, 9, 9], [1, 5, 1]),
-        (LANES, NAMED, [INF] * 3, [1, 5, 1]),
+        (LANES, NAMED | {"capacity": False}, [INF] * 3, [1, 5, 1]),
         (LANES, NAMED | {"capacity": 7}, [7] * 3, [1, 5, 1]),
         (LANES.rename(columns={"trucks": "Capacity"}), NAMED, [3, 9, 9], [1, 5, 1]),
         (
@@ -37,7 +37,7 @@ SUPPLIES = {"a": 4, "c": -4}
             [INF] * 3,
             [1, 5, 1],
         ),
-        (LANES.rename(columns={"km": "cost"}), NAMED, [INF] * 3, [1, 5, 1]),
+        (LANES.rename(columns={"km": "cost", "trucks": "costs"}), NAMED, [INF] * 3, [1, 5, 1]),
         (LANES[["trucks", "dc", "plant"]], {"tail": "plant", "head": "dc"}, [3, 9, 9], [0] * 3),
         (LANES[["plant", "dc", "rate"]], NAMED, [INF] * 3, [1, 5, 1]),
         (LANES[["plant", "dc", "rate"]], {"costs": "rate"}, [INF] * 3, [1, 5, 1]),
@@ -70,7 +70,7 @@ def test_columns_by_name(table, options, capacities, costs):
         (LANES, NAMED | {"lower": "rate"}, "named for two parts"),
         (LANES, {"costs": "rate"}, "with tail=, head="),
         (
-            LANES.rename(columns={"trucks": "max load"}),
+            LANES.drop(columns="km").rename(columns={"trucks": "max load"}),
             NAMED,
             "'max load' could hold the capacities",
         ),
@@ -101,7 +101,7 @@ def test_a_frame_has_the_users_rows_and_shows_edits():
 @pytest.mark.parametrize("convert", [pl.from_pandas, pa.Table.from_pandas])
 def test_a_frame_is_of_the_users_library(convert):
     table = convert(LANES.reset_index(drop=True))
-    net = Network.from_edges(table, **NAMED)
+    net = Network.from_edges(table, **NAMED, capacity=False)
     frame = min_cost_flow(net, SUPPLIES).to_frame()
     assert (type(frame), np.array(frame["flow"]).tolist()) == (type(table), [4, 0, 4])
     thirds = min_cost_flow(net, {"a": Fraction(1, 3), "b": Fraction(-1, 3)}).to_frame()

@@ -254,3 +254,10 @@ def test_the_named_bounds_account_for_the_shortfall():
         assert sign * supplies[list(error.nodes)].sum() + bounds.sum() == error.shortfall
         seen += 1
     assert seen > 30
+
+
+@pytest.mark.parametrize(("one", "other", "both"), [(1.1, 2.2, 3.3), (0.1, 0.2, 0.3), (1, 2, 3)])
+def test_a_speck_of_room_is_not_spare_capacity(one, other, both):
+    net = Network([0, 0, 0], [1, 1, 1], [one, other, 9], costs=[1, 1, 100])
+    best = min_cost_flow(net, [9, -both], partial=True)
+    assert (best.marginal_costs.tolist(), best.verify()) == ([0, 100], None)

@@ -92,6 +92,8 @@ def _write_files(
 
         drawing.plot(scene_of(result), options.plot, output)
     if flows is not None and options.output:
+        if re.search(r"\.(xlsx?|ods|parquet|json)$", str(options.output), re.I):
+            raise InputError("--output writes CSV: give it a name that ends in .csv")
         from cutwater.formats.plans import write_plan
 
         output.add(options.output, [write_plan(arcs, sheet, flows)])
@@ -165,6 +167,12 @@ def _read_lanes_and_sites(options: Namespace) -> CostFile:
         arcs = arcs.undirected() if options.undirected else arcs
     with opened(options.supplies) as data:
         arcs, supplies = read_sites(data, arcs)
+    if options.partial and not supplies.extremes[0] < 0 < supplies.extremes[1]:
+        lacking = "a demand" if supplies.extremes[1] else "a supply"
+        raise InputError(
+            f"no site has {lacking}, so nothing can be shipped. Head the columns supply and "
+            "demand, or write each demand as a negative supply"
+        )
     return CostFile(network_of(arcs), supplies, arcs.nodes, options.partial, sheet)
 
 

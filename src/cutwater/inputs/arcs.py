@@ -155,7 +155,7 @@ class Arcs:
         """Of the nodes that are the keys of the mapping ``what``."""
         if self.names is None:
             return read_nodes(keys, self.nodes, what, f"a key of {what}")[0]
-        return self.names.numbers(keys, f"a key of {what}")
+        return self.names.numbers(keys, f"in {what}, the key")
 
     def with_costs(
         self, lower: object, costs: object, name: Callable[[int], str] | None = None

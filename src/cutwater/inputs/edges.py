@@ -19,6 +19,7 @@ from cutwater.inputs.headings import (
     PAIR,
     could_be_capacity,
     is_reversed,
+    may_be_cost,
     places_by_headings,
     require_order,
     with_choices,
@@ -72,9 +73,10 @@ def read_edges(table: object, choices: Choices) -> Arcs:
         capacities = read_vector(
             found["capacity"], len(tails), "capacity", "the capacity of row {}"
         )
-    # With no costs, any column that is left over may hold them. So may a capacity named weight.
+    # With no costs, any column that is left over may hold them. So may a capacity named like a
+    # weight or a distance.
     unread = [
-        name for at, name in enumerate(headings) if at not in places.values() or name == "weight"
+        name for at, name in enumerate(headings) if at not in places.values() or may_be_cost(name)
     ]
     has_costs = COST in places or choices.costs is not None
     extras, rows = Extras(unread_on_edges=() if has_costs else tuple(unread)), None
@@ -121,7 +123,7 @@ def _find_columns(
         require_order(renamed)
     if "capacity" not in places and "capacity" not in apart:
         for place in sorted(set(range(len(headings))) - set(places.values())):
-            has_numbers = not chosen and any(isinstance(x, Number) for x in columns[place][:1])
+            has_numbers = any(isinstance(x, Number) for x in columns[place][:1])
             if could_be_capacity(renamed[place], has_numbers):
                 raise InputError(
                     f"the column {shown(headings[place])} could hold the capacities: pass "

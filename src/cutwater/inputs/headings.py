@@ -109,6 +109,12 @@ def places_by_headings(
     return places
 
 
+def may_be_cost(heading: object) -> bool:
+    """Whether a column that was read as the capacities may have been meant as costs."""
+    words = r"weight|rate|km|miles?|dist(?:ance)?(?: \w+)?|length|(?:travel )?time|minutes|hours"
+    return re.fullmatch(words, _words(heading)) is not None
+
+
 def could_be_capacity(heading: object, has_numbers: bool) -> bool:
     """Whether a column that is left over may be meant to limit the arcs."""
     words = r"cap\b|capacit|\b(?:max|maximum|limits?|upper|throughput|bandwidth)\b"

@@ -52,10 +52,16 @@ def _read(arcs: Arcs, given: Any) -> Amounts:
         supplies = with_changes(zeros(arcs.nodes), nodes, some)
         supplies = replace(supplies, float_type=some.float_type)
     elif arcs.names is not None:
-        raise InputError("where nodes have names, supplies must map names to numbers")
+        raise InputError(
+            "where nodes have names, supplies must map names to numbers: pass a dict, or a column "
+            "such as table.set_index('site')['supply']"
+        )
     else:
         supplies = read_vector(given, arcs.nodes, "supplies", "the supply of node {}")
     if supplies.infinite is not None:
         node = int(np.argmax(supplies.infinite != 0))
-        raise InputError(f"the supply of node {shown(arcs.name(node))} is infinite")
+        raise InputError(
+            f"the supply of node {shown(arcs.name(node))} is infinite: for a supplier with no "
+            "limit, give it the whole demand, and pass partial=True"
+        )
     return supplies

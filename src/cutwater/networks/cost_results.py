@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Generic, Self, cast
+from typing import Any, Generic, Self, cast
 
 import numpy as np
 
+from cutwater.errors import InfeasibleError
 from cutwater.exact.amounts import Amounts, Number, number_text, single, zeros
 from cutwater.exact.claims import claimed
 from cutwater.exact.combining import added
@@ -20,7 +22,13 @@ from cutwater.networks.instance import Instance
 from cutwater.networks.margins import Margins, margins_of
 from cutwater.networks.network import Network, arcs_of, network_of
 from cutwater.networks.plans import Plan, meet_supplies, send_between, ship_most
-from cutwater.networks.readings import Model, check_reading, solve_as_limits, solve_some_reading
+from cutwater.networks.readings import (
+    Model,
+    as_meant,
+    check_reading,
+    solve_as_limits,
+    solve_some_reading,
+)
 from cutwater.networks.scene import Drawable, network_scene
 from cutwater.networks.statements import check_cheapest, flow_problem
 from cutwater.pictures.captions import LONGEST_TOTAL, label
@@ -28,9 +36,6 @@ from cutwater.pictures.scenes import NetworkScene
 from cutwater.proofs.flow import FlowProblem
 from cutwater.proofs.handed import claimed_value, require_numbers
 from cutwater.results import Array, Marks, PerArc, Result, is_read, lazy
-
-if TYPE_CHECKING:
-    pass
 
 
 def solve_supplies(
@@ -109,8 +114,9 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
     def marginal_costs(self) -> Marks:
         """For each node, what one more unit delivered there from spare supply would cost.
 
-        Everything else is still delivered, but perhaps by other routes. It is infinity where no
-        spare supply can get to. Where amounts are not whole, it is the rate for a small amount.
+        Everything else is still delivered, but perhaps by other routes. It is infinity at nodes
+        that no spare supply can reach. For amounts that are not whole, it is the rate for a small
+        amount.
 
         >>> net = Network([0, 1], [2, 2], capacities=9, costs=[1, 5])
         >>> min_cost_flow(net, [3, 3, -3], partial=True).marginal_costs.tolist()
@@ -190,7 +196,12 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
 
     @lazy
     def _margins(self) -> Margins:
-        return margins_of(self._reading.arcs, self._plan, *self._spare_and_senders())
+        """In binary, an arc that the decimals fill may keep a speck of room, which is no spare."""
+        best: MinCostFlow = self
+        if typed := as_meant(Model(arcs_of(self.network), self._supplies)):
+            with suppress(InfeasibleError):
+                best = replace(self, _supplies=typed.supplies)._solved_on(network_of(typed.arcs))
+        return margins_of(best._reading.arcs, best._plan, *best._spare_and_senders())
 
     def _spare_and_senders(self) -> tuple[Array, Array]:
         return np.flatnonzero(self._left.values > 0), np.flatnonzero(self._supplies.values > 0)

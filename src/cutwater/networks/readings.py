@@ -72,6 +72,11 @@ def solve_as_limits(
     return solved
 
 
+def as_meant(model: Model) -> Model | None:
+    """The model in the decimals that were typed, or None if rounding cannot have moved a number."""
+    return _typed(model) if _slack(model) else None
+
+
 def _slack(model: Model) -> Fraction:
     """More than rounding could have added to any shortfall."""
     return 2 * sum((rounding_steps(table).total() for table in model.tables()), Fraction(0))

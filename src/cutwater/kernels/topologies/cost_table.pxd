@@ -10,7 +10,7 @@ cdef enum:
     # A block of a row has so many lanes, each of which takes every 16th key, to this depth.
     GROUPS = 16
     DEPTH = 8
-    BLOCK_SIZE = GROUPS * DEPTH
+    BLOCK_SIZE = 128  # GROUPS times DEPTH. A checked build cannot multiply here.
     LOOK_AHEAD = 512  # In numbers. A row that is read again has seldom stayed in the cache.
 
 ctypedef fused Stored:
