@@ -13,6 +13,7 @@ from benchmarks import (
     edits,
     exactness,
     grids,
+    labels,
     races,
     scans,
     tables,
@@ -25,13 +26,14 @@ BUDGETS = (
     | exactness.SUITES
     | grids.SUITES
     | scans.SUITES
+    | labels.SUITES
     | edits.SUITES
     | costs.SUITES
     | tables.SUITES
     | connectivity.SUITES
 )
 PACKAGES = ("numpy", "scipy", "ortools", "igraph", "PyMaxflow", "thinhpf", "pymineflow", "networkx")
-PACKAGES += ("pylmcf", "POT", "lap", "lapcpp", "rustworkx")
+PACKAGES += ("pylmcf", "POT", "lap", "lapcpp", "rustworkx", "bkgco", "prox_tv")
 
 
 def row(*cells):

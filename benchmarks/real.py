@@ -90,7 +90,7 @@ def cortex(rng, side):
     yield "by regional costs", _segmentation(100 * depth, depth, [pair], 30)
 
 
-def _mismatches(step, labels):
+def mismatches(step, labels):
     """For each disparity, how badly each pixel of the left picture matches the right one."""
     left, right = (side[::step, ::step].astype(int) for side in data.stereo_motorcycle()[:2])
     shifted = (np.roll(right, label, axis=1) for label in range(labels))
@@ -99,7 +99,7 @@ def _mismatches(step, labels):
 
 def layered_stereo(rng):
     """Ishikawa's network: a chain of nodes for each pixel, which is cut at its disparity."""
-    costs = _mismatches(4, 17)
+    costs = mismatches(4, 17)
     nodes, smoothness = np.arange(costs[1:].size).reshape(costs[1:].shape), rng.integers(5, 9)
     groups = [(nodes[:-1], nodes[1:], costs[1:-1]), (nodes[1:], nodes[:-1], _HARD)]
     for one, other in neighbours(nodes, (1, 2)):
@@ -140,7 +140,7 @@ def expansion(costs, labels, alpha, smoothness=20):
 
 def expansions(rng):
     """From one label, as in a first move; and from the true disparities, as in a late one."""
-    costs, truth = _mismatches(1, 61), data.stereo_motorcycle()[2]
+    costs, truth = mismatches(1, 61), data.stereo_motorcycle()[2]
     truth = np.nan_to_num(truth, posinf=0).round().astype(int).clip(0, 60)
     for name, labels in (("first", np.full_like(truth, 12)), ("late", truth)):
         yield name, expansion(costs, labels, rng.integers(18, 50))

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from cutwater.grids.closure import Closure, max_closure
     from cutwater.grids.contrast import contrast_links
     from cutwater.grids.cut import GridCut, graph_cut, grid_cut
+    from cutwater.grids.denoising import Denoised, denoise_tv
+    from cutwater.grids.label_cut import LabelCut, label_cut
     from cutwater.grids.nest import Nest, nested_closures
     from cutwater.grids.slopes import slope_offsets
     from cutwater.networks.assignment import Assignment, assign
@@ -31,6 +33,7 @@ __all__ = [
     "Closure",
     "Cut",
     "CutTree",
+    "Denoised",
     "Escape",
     "Flow",
     "FlowValues",
@@ -39,6 +42,7 @@ __all__ = [
     "IndependentSet",
     "InfeasibleError",
     "InputError",
+    "LabelCut",
     "Matching",
     "MinCostFlow",
     "MinCostMaxFlow",
@@ -55,10 +59,12 @@ __all__ = [
     "augmenting_paths",
     "contrast_links",
     "cut_tree",
+    "denoise_tv",
     "escape",
     "global_min_cut",
     "graph_cut",
     "grid_cut",
+    "label_cut",
     "max_closure",
     "max_flow",
     "max_flow_values",
@@ -82,6 +88,8 @@ _HOMES = {
     "grids.closure": ("Closure", "max_closure"),
     "grids.cut": ("GridCut", "graph_cut", "grid_cut"),
     "grids.contrast": ("contrast_links",),
+    "grids.label_cut": ("LabelCut", "label_cut"),
+    "grids.denoising": ("Denoised", "denoise_tv"),
     "grids.slopes": ("slope_offsets",),
     "grids.nest": ("Nest", "nested_closures"),
     "networks.independent_set": ("IndependentSet", "max_independent_set"),

@@ -9,6 +9,7 @@ MAX_ARCS = 500_000_000
 MAX_JUMPS = 100_000_000_000
 MAX_PAIRS = 2_000_000_000
 MAX_OFFSETS = 100_000
+MAX_LABELS = 1_024
 MAX_DIGITS = 10_000
 MAX_DIMENSIONS = 30  # Some functions of NumPy take only 31, and a grid needs one more for links.
 

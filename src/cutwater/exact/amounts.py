@@ -52,6 +52,9 @@ class Amounts:
     def ravel(self) -> Amounts:
         return self.arranged(np.ravel)
 
+    def broadcast(self, shape: tuple[int, ...]) -> Amounts:
+        return self.arranged(lambda items: np.broadcast_to(items, shape))
+
     def repeat(self, times: int) -> Amounts:
         return self.arranged(lambda items: items.repeat(times))
 

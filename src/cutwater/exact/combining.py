@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cutwater.exact.amounts import Amounts, has_fractions, narrowest
-from cutwater.proofs.numbers import exact_sum
+from cutwater.proofs.numbers import Claimed, exact_sum
 from cutwater.results import Array
 
 
@@ -118,6 +118,25 @@ def dot(one: Amounts, other: Amounts) -> Fraction:
     used = np.flatnonzero(one.values)
     one, other = (in_common([part[used]], as_floats=False)[0] for part in (one, other))
     return exact_dot(one.values, other.values) / (one.denominator * other.denominator)
+
+
+def products(prices: Amounts, factors: Amounts) -> Amounts:
+    """Exactly, item by item. The factors are 0 or more, and all are finite."""
+    kind = common_kind({prices.kind, factors.kind})
+    is_plain = factors.denominator == 1 and factors.values.dtype == np.int32
+    if is_plain and factors.extremes[1] <= 1:
+        return Amounts(prices.values * factors.values, prices.denominator, kind)
+    prices, factors = prices.as_integers(), factors.as_integers()
+    fits = max(*map(abs, prices.extremes), 1) * max(factors.extremes[1], 1) < 2**62
+    one, other = (part.values.astype(np.int64 if fits else object) for part in (prices, factors))
+    return Amounts(one * other, prices.denominator * factors.denominator, kind)
+
+
+def totals_by(amounts: Amounts, keys: Array, count: int) -> Amounts:
+    """The exact sum of the finite amounts with each key, as integers."""
+    amounts = amounts.as_integers()
+    totals = Claimed(amounts.values).totals_by(keys, count).whole
+    return Amounts(totals, amounts.denominator, amounts.kind)
 
 
 def exact_dot(one: Array, other: Array) -> Fraction:

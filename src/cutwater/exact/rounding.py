@@ -148,3 +148,12 @@ def log2_above(number: Fraction) -> int:
 def finest_bit_of(floats: Array) -> int:
     """Two to this power divides each of them."""
     return int(np.frexp(abs(floats).min(initial=1, where=floats != 0))[1]) - MANTISSA_BITS
+
+
+def as_scaled_floats(amounts: Amounts, shift: int) -> Array:
+    """The nearest floats to the amounts times ``2**shift``."""
+    values = amounts.values
+    if values.dtype == object or amounts.denominator > 1:
+        values, shift = values.astype(object) * (Fraction(2) ** shift / amounts.denominator), 0
+    with np.errstate(under="ignore"):
+        return times_power_of_two(values.astype(float), shift)

@@ -13,7 +13,7 @@ from cutwater.choices import SIDES, Side, require_choice
 from cutwater.cut import Cut
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Number, number_text
-from cutwater.grids.layouts import GridLayout, Layout, NetworkLayout
+from cutwater.grids.layouts import GridLayout, Layout, NetworkLayout, linking_arcs
 from cutwater.grids.on_lattice import OnLattice
 from cutwater.grids.on_network import OnNetwork, costs_only
 from cutwater.grids.scene import grid_scene
@@ -21,7 +21,6 @@ from cutwater.grids.strokes import Strokes
 from cutwater.inputs.grid_edits import read_edit, read_new_costs, with_costs_at, with_edit
 from cutwater.inputs.grids import COSTS, GivenGrid, outline_grid, read_grid
 from cutwater.inputs.regions import Region
-from cutwater.networks.network import arcs_of, as_network
 from cutwater.networks.scene import network_scene, placed
 from cutwater.pictures.preview import MOST_CELLS, preview
 from cutwater.pictures.scenes import Scene
@@ -93,10 +92,7 @@ def graph_cut(cost_in: object, cost_out: object, net: object, side: Side = "smal
     (3, [True, False, False])
     """
     require_choice(side, SIDES, "side")
-    arcs = arcs_of(as_network(net))
-    if arcs.costs is not None:
-        raise InputError("the links of a cut are the capacities: give the network no costs")
-    layout = NetworkLayout.of(arcs, cost_in, cost_out)
+    layout = NetworkLayout.of(linking_arcs(net), cost_in, cost_out)
     numbers = costs_only(*map(layout.read_costs, (cost_in, cost_out), COSTS))
     links = layout.links(layout.arcs.capacities)
     return GridCut(side, layout, OnNetwork.of(numbers, links, layout.arcs.name))

@@ -20,6 +20,7 @@ from cutwater.inputs.labels import Labels, as_mapping, index_of, require_same_la
 from cutwater.inputs.names import marked
 from cutwater.inputs.numbers import forbid_negative, read_column, read_vector
 from cutwater.inputs.regions import Pairs, Region
+from cutwater.networks.network import arcs_of, as_network
 from cutwater.proofs.grid import Shape
 from cutwater.proofs.handed import claimed_marks
 from cutwater.results import Array, frozen
@@ -85,8 +86,6 @@ class NetworkLayout:
 
         Costs in an array may add nodes with no links.
         """
-        if arcs.lower is not None or len(arcs.limited):
-            raise InputError("the links of a cut can have no lower bounds and no node capacities")
         lists = [as_array(given, "the costs") for given in costs if not _is_keyed(given)]
         lengths = [len(table) for table in lists if table.ndim == 1]
         count = max([arcs.nodes, *lengths])
@@ -173,6 +172,16 @@ class NetworkLayout:
             raise InputError(f"{what} has no entry for node {shown(self.arcs.name(missing[0]))}")
         listed = [by_node[node] for node in np.ravel(picked).tolist()]
         return np.array(listed, object).reshape(np.shape(picked))
+
+
+def linking_arcs(net: object) -> Arcs:
+    """The arcs of a network whose capacities are to be links."""
+    arcs = arcs_of(as_network(net))
+    if arcs.costs is not None:
+        raise InputError("the links of a cut are the capacities: give the network no costs")
+    if arcs.lower is not None or len(arcs.limited):
+        raise InputError("the links of a cut can have no lower bounds and no node capacities")
+    return arcs
 
 
 def _is_keyed(given: object) -> bool:

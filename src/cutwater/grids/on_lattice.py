@@ -104,10 +104,7 @@ class OnLattice(Result):
 
 
 def _changed_where(old: Amounts, marks: Array, new: Amounts) -> Amounts:
-    old, new = (
-        part.arranged(lambda table: np.broadcast_to(table, marks.shape)) for part in (old, new)
-    )
-    return with_changes(old, marks, new[marks])
+    return with_changes(old.broadcast(marks.shape), marks, new.broadcast(marks.shape)[marks])
 
 
 def _prices(amounts: Amounts) -> Prices:

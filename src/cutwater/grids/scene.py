@@ -6,23 +6,46 @@ from cutwater.errors import InputError
 from cutwater.exact.amounts import Number
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.labels import Labels, labels_of, require_same_labels
-from cutwater.pictures.scenes import GridScene
+from cutwater.pictures.scenes import GridScene, LabelScene, LevelScene
 from cutwater.results import Array
 
 
 def grid_scene(mask: Array, value: Number, labels: Labels | None, image: object) -> GridScene:
     """A line of cells becomes one row, and a volume is shown by one slice."""
     pixels = None if image is None else _read_image(image, mask.shape, labels)
-    index = _telling_slice(mask) if mask.ndim > 2 else (np.newaxis,) * (2 - mask.ndim)
-    text = ", ".join(":" if isinstance(item, slice) else str(item) for item in index)
+    index, text = _plane(mask)
     return GridScene(
         mask=mask[index],
         image=None if pixels is None else pixels[index],
-        plane=text if mask.ndim > 2 else "",
+        plane=text,
         inside=int(np.count_nonzero(mask)),
         cells=mask.size,
         value=value,
     )
+
+
+def label_scene(labels: Array, count: int, value: Number, points: Array | None) -> LabelScene:
+    """A volume is shown by the slice in which the commonest label comes nearest to a half."""
+    if points is not None:
+        return LabelScene(labels, count, "", value, points)
+    index, text = _plane(labels == np.bincount(labels.ravel(), minlength=1).argmax())
+    return LabelScene(labels[index], count, text, value, None)
+
+
+def level_scene(levels: Array, value: Number, points: Array | None) -> LevelScene:
+    """A volume is shown by the slice that the middle of the range splits most evenly."""
+    if levels.ndim <= 2:
+        return LevelScene(levels, "", value, points)
+    index, text = _plane(levels > levels.min(initial=np.inf) / 2 + levels.max(initial=0) / 2)
+    return LevelScene(levels[index], text, value, None)
+
+
+def _plane(mask: Array) -> tuple[tuple[int | slice | None, ...], str]:
+    """The index of the plane to draw, and for a volume, that index as text."""
+    if mask.ndim <= 2:
+        return (np.newaxis,) * (2 - mask.ndim), ""
+    index = _telling_slice(mask)
+    return index, ", ".join(":" if isinstance(item, slice) else str(item) for item in index)
 
 
 def _read_image(image: object, shape: tuple[int, ...], labels: Labels | None) -> Array:

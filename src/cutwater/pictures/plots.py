@@ -18,12 +18,15 @@ from cutwater.errors import InputError
 from cutwater.pictures.board_plot import paint_board
 from cutwater.pictures.frame import board_inches
 from cutwater.pictures.grid_plot import paint_grid
+from cutwater.pictures.label_plot import paint_labels, paint_levels
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.map_plot import map_inches, paint_map
 from cutwater.pictures.room_plot import paint_room
 from cutwater.pictures.scenes import (
     BoardScene,
     GridScene,
+    LabelScene,
+    LevelScene,
     MapScene,
     NetworkScene,
     RoomScene,
@@ -62,6 +65,10 @@ def plot(scene: Scene, ax: Axes | None = None, legend: bool = True, routes: bool
         paint_step(ax, scene, keys)
     elif isinstance(scene, GridScene):
         paint_grid(ax, scene, keys)
+    elif isinstance(scene, LabelScene):
+        paint_labels(ax, scene, keys)
+    elif isinstance(scene, LevelScene):
+        paint_levels(ax, scene, keys)
     elif isinstance(scene, MapScene):
         paint_map(ax, scene, keys)
     else:

@@ -61,6 +61,29 @@ class GridScene(NamedTuple):
         return self.mask.shape
 
 
+class LabelScene(NamedTuple):
+    labels: Array  # One plane of a grid, or a label for each of the ``points``.
+    choices: int
+    plane: str  # As in a ``GridScene``.
+    value: object
+    points: Array | None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.labels.shape if self.points is None else (100, 100)
+
+
+class LevelScene(NamedTuple):
+    levels: Array  # A line or one plane of a grid, or a level for each of the ``points``.
+    plane: str
+    value: object
+    points: Array | None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.levels.shape if self.levels.ndim == 2 else (60, 100)
+
+
 class NetworkScene(NamedTuple):
     """A part is None, or empty, if the result has none: a global cut has no flows or sources."""
 
@@ -125,4 +148,13 @@ class StepScene(NamedTuple):
         return self.floor.present.shape
 
 
-Scene = BoardScene | RoomScene | GridScene | NetworkScene | MapScene | StepScene
+Scene = (
+    BoardScene
+    | RoomScene
+    | GridScene
+    | LabelScene
+    | LevelScene
+    | NetworkScene
+    | MapScene
+    | StepScene
+)

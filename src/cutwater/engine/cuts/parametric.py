@@ -7,6 +7,7 @@ all else that it requires has joined already. The pieces of one round are solved
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -15,6 +16,8 @@ from cutwater.engine import solution
 from cutwater.engine.flow.arc_list import ArcList, among
 from cutwater.engine.flow.problem import Cells
 from cutwater.exact.amounts import Amounts, narrowest
+from cutwater.exact.combining import concatenate, products
+from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.proofs.nest import Lines, terms_of
 from cutwater.results import Array
 
@@ -32,6 +35,28 @@ class Pieces:
         self.arcs = self.arcs.picked(self.arcs.on_one_side(members))
         return members
 
+    def joins(self, piece: Array, size: int) -> tuple[Array, Array, Array]:
+        """Split the pieces until each joins whole. ``piece`` numbers them from 0, with no gaps.
+
+        Each is solved at the factor where it weighs nothing (Eisner and Severance). If no part of
+        it weighs more than nothing, the whole piece joins there. Returns the final piece of each
+        of all ``size`` nodes, and the numerator and the denominator of each piece's factor.
+        """
+        found, done = np.zeros(size, np.int32), 0
+        overs, unders = [np.empty(0, object)], [np.empty(0, object)]
+        while len(piece):
+            count = int(piece.max()) + 1
+            gains, costs = self.lines.totals(piece, count)
+            members = self.split(costs[piece], gains[piece])
+            splits = np.bincount(piece[members], minlength=count) > 0
+            found[self.nodes] = (done + np.cumsum(~splits) - 1)[piece]
+            overs.append(costs[~splits])
+            unders.append(gains[~splits])
+            done += len(overs[-1])
+            self.keep(splits[piece])
+            piece = (2 * (np.cumsum(splits) - 1)[piece] + members)[splits[piece]]
+        return found, np.concatenate(overs), np.concatenate(unders)
+
     def part(self, piece: Array) -> None:
         """Drop the arcs between nodes with different numbers."""
         is_within = piece[self.arcs.tails] == piece[self.arcs.heads]
@@ -41,6 +66,40 @@ class Pieces:
         if not marks.all():
             self.nodes, self.lines = self.nodes[marks], self.lines.of(marks)
             self.arcs = among(self.arcs, marks)
+
+
+class PricedPieces(Pieces):
+    """Here an arc may leave a closure, at a price. All the arcs lie among the marked nodes."""
+
+    def __init__(self, arcs: ArcList, prices: Amounts, lines: Lines, marks: Array) -> None:
+        super().__init__(arcs, lines, marks)
+        self.prices = prices
+
+    def split(self, over: Array, under: Array) -> Array:
+        (tails, heads, role), weights = self.arcs, self.lines.at(over, under)
+        count, gains = len(role), np.asarray(weights > 0, bool)
+        nodes, scaled = np.arange(count), products(self.prices, Amounts(under[tails]))
+        network = ArcList(
+            np.concatenate((tails, np.where(gains, count, nodes)), dtype=np.int32),
+            np.concatenate((heads, np.where(gains, nodes, count + 1)), dtype=np.int32),
+            np.append(role, np.array([SOURCE, SINK], np.uint8)),
+        )
+        capacities = concatenate(
+            replace(scaled, infinite=self.prices.infinite), Amounts(abs(weights))
+        )
+        capacities = replace(capacities, values=narrowest(capacities.values))
+        members = solution.min_cut(network, capacities, "auto").smallest_side[:count]
+        # An arc that is cut is paid from when its tail joins until its head does.
+        cut = np.flatnonzero(members[tails] & ~members[heads])
+        np.add.at(self.lines.costs, tails[cut], self.prices.values[cut])
+        np.subtract.at(self.lines.costs, heads[cut], self.prices.values[cut])
+        kept = self.arcs.on_one_side(members)
+        self.arcs, self.prices = self.arcs.picked(kept), self.prices[kept]
+        return members
+
+    def keep(self, marks: Array) -> None:
+        self.prices = self.prices[self.arcs.within(marks)]
+        super().keep(marks)
 
 
 def closure_of(
@@ -78,11 +137,7 @@ def shells_at(
 def breakpoints(
     topology: ArcList | Cells, lines: Lines, forbidden: Array
 ) -> tuple[list[Fraction], Array]:
-    """Find all the factors at which the closure grows, and the one at which each node joins.
-
-    Each piece is solved at the factor where it weighs nothing (Eisner and Severance). If no part
-    of it weighs more than nothing, the whole piece joins there.
-    """
+    """Find all the factors at which the closure grows, and the one at which each node joins."""
     beyond = lines.beyond_breakpoints()
     # Between the factors at which lines cross their floors, every weight is a straight line.
     marks = [*_kinks(lines), beyond]
@@ -91,19 +146,11 @@ def breakpoints(
     if (lines.at(*terms_of([-beyond])) > 0).any():
         always = _members_at(topology, lines, forbidden, -beyond)
     over, under = (terms[np.minimum(stretch, len(marks) - 1)] for terms in terms_of(marks))
-    lines, factors = lines.straight(lines.is_floored(over, under)), list[Fraction]()
-    pieces, found = Pieces(topology, lines, ever & ~always), np.zeros(len(ever), np.int32)
+    pieces = Pieces(topology, lines.straight(lines.is_floored(over, under)), ever & ~always)
     piece = np.unique(stretch[pieces.nodes], return_inverse=True)[1]
     pieces.part(piece)
-    while len(piece):
-        count = int(piece.max()) + 1
-        gains, costs = pieces.lines.totals(piece, count)
-        members = pieces.split(costs[piece], gains[piece])
-        splits = np.bincount(piece[members], minlength=count) > 0
-        found[pieces.nodes] = (len(factors) + np.cumsum(~splits) - 1)[piece]
-        factors += map(Fraction, costs[~splits].tolist(), gains[~splits].tolist())
-        pieces.keep(splits[piece])
-        piece = (2 * (np.cumsum(splits) - 1)[piece] + members)[splits[piece]]
+    found, *terms = pieces.joins(piece, len(ever))
+    factors = list(map(Fraction, *(term.tolist() for term in terms)))
     order = sorted(range(len(factors)), key=factors.__getitem__)
     shell = np.full(len(ever), len(factors), np.int32)
     shell[ever & ~always], shell[always] = np.argsort(order)[found[ever & ~always]], -1

@@ -59,9 +59,7 @@ class Links(NamedTuple):
     def lattice(self, ceiling: int, units_of: Callable[[Amounts], Array]) -> Lattice:
         """Fill a lattice with the prices. Link ``k`` goes forward by arc ``degree / 2 + k``."""
         steps = self.steps() or [1]
-        lattice = Lattice(
-            self.cells, np.array([-s for s in steps[::-1]] + steps, np.int32), ceiling
-        )
+        lattice = lattice_of_steps(self.cells, steps, ceiling)
         residuals, count = self.residuals(lattice), len(steps)
         for index, rows in self._slabs():
             offset, forward, backward = self.links[index]
@@ -100,6 +98,11 @@ class Links(NamedTuple):
         for top in range(0, self.shape[0], rows):
             for index in range(len(self.links)):
                 yield index, slice(top, top + rows)
+
+
+def lattice_of_steps(cells: int, steps: list[int], ceiling: int) -> Lattice:
+    """An empty lattice with these ascending flat offsets, and their opposites before them."""
+    return Lattice(cells, np.array([-step for step in steps[::-1]] + steps, np.int32), ceiling)
 
 
 def picked(prices: Amounts, places: tuple[Array, ...]) -> Amounts:

@@ -55,9 +55,9 @@ def balanced_bfs(state: ResidualState, steps: StepCounter) -> bool:
     Listed arcs are not, as balancing leaves cycles of flow that would have to be removed.
     """
     lattice, balance = state.graph, state.balance
-    if state.problem.topology is not None or not has_many_terminals(state.excess()):
+    is_listed = state.problem.topology is not None
+    if is_listed or not isinstance(lattice, Lattice) or not has_many_terminals(state.excess()):
         return incremental_bfs(state, steps)
-    assert isinstance(lattice, Lattice)
     table = lattice.table()
     # The unit is such that all the links of a typical cell fit the 14 bits of a level.
     widths = np.sort(table[sample_of(len(table))].sum(axis=1, dtype=float))

@@ -1,0 +1,126 @@
+"""Many labels by alpha-expansion, and denoising by total variation."""
+
+from functools import partial
+
+import bkgco
+import numpy as np
+import prox_tv
+from maxflow.fastmin import aexpansion_grid
+from skimage import data
+
+import cutwater
+from benchmarks import real, scans
+from benchmarks.networks import neighbours
+from benchmarks.timing import Figure, Race, best_time, in_child, peak_bytes
+
+
+def _truncated(count, most):
+    return np.minimum(abs(np.arange(count) - np.arange(count)[:, None]), most)
+
+
+def _scan(rng):
+    return 255 * scans.brain(rng)[1][20:80, 25:89, 20:80]
+
+
+def labellings(seed):
+    """Costs in floats, one link, and the distances."""
+    rng = np.random.default_rng(seed)
+    costs = np.moveaxis(real.mismatches(2, 32), 0, -1) * rng.uniform(0.99, 1)
+    yield "stereo", np.ascontiguousarray(costs), 8, _truncated(32, 3)
+    photo = data.coffee().astype(float)
+    colours = rng.choice(photo.reshape(-1, 3), 8)
+    yield "colours", np.linalg.norm(photo[..., None, :] - colours, axis=-1), 40, _truncated(8, 1)
+    noisy = data.camera()[::3, ::3, None] + rng.normal(0, 15, (171, 171, 1))
+    yield "restoration", (noisy - 4 * np.arange(64)) ** 2 / 30, 4, _truncated(64, 8)
+    costs = abs(_scan(rng)[..., None] - np.array([0, 90, 165, 220]))
+    yield "tissues", costs, 8, _truncated(4, 1)
+
+
+def _gco(costs, link, distances):
+    shape, count = costs.shape[:-1], costs.shape[-1]
+    if len(shape) == 2:
+        solver = bkgco.GCO.grid(shape, count, costs.dtype)
+    else:
+        nodes = np.arange(costs.size // count).reshape(shape)
+        solver = bkgco.GCO(nodes.size, count, costs.dtype)
+        solver.set_neighbors(tuple(np.hstack([*neighbours(nodes, range(3))])))
+    solver.set_data_cost(costs.reshape(-1, count))
+    solver.set_smooth_cost((link * distances).astype(costs.dtype)).expansion()
+    return solver.get_labeling().reshape(shape)
+
+
+def _pymaxflow(costs, link, distances):
+    return aexpansion_grid(costs, (link * distances).astype(costs.dtype))
+
+
+def _energy(costs, link, distances, labels):
+    pairs = neighbours(labels, range(labels.ndim))
+    paid = sum(distances[one, other].sum() for one, other in pairs)
+    return np.take_along_axis(costs, labels[..., None].astype(int), -1).sum() + link * paid
+
+
+def _our_labels(*problem):
+    return cutwater.label_cut(*problem).labels
+
+
+def _fastest(problem, _):
+    """Local optima differ, so our energy need only come within 0.3% of each peer's."""
+    ours, times = _energy(*problem, in_child(partial(_our_labels, *problem))), []
+    for name, solve in (("GCO", _gco), ("PyMaxflow", _pymaxflow)):
+        limit = times[0][0] if times else 0
+        if found := in_child(partial(best_time, partial(solve, *problem), 2, limit)):
+            assert ours <= 1.003 * _energy(*problem, found[1]), ours / _energy(*problem, found[1])
+            times.append((found[0], name))
+    return min(times)
+
+
+def _in_both_kinds(seed):
+    for name, costs, link, distances in labellings(seed):
+        for kind, table in (("integers", costs.round().astype(np.int32)), ("floats", costs)):
+            yield f"{name}, {costs.shape[-1]} labels, {kind}", (table, link, distances)
+
+
+def labels(seed):
+    for name, problem in _in_both_kinds(seed):
+        yield Race(name, partial(_our_labels, *problem), None, peer=partial(_fastest, problem))
+
+
+def label_memory(seed):
+    for name, problem in _in_both_kinds(seed):
+        small = partial(_our_labels, problem[0][:4, :4], *problem[1:])
+        memory = peak_bytes(partial(_our_labels, *problem), small)[0]
+        yield Figure(name, memory / (4 * problem[0].size), "x the costs in 32 bits", 4)
+
+
+def _our_levels(values, link):
+    return cutwater.denoise_tv(values, link).denoised
+
+
+def _total(values, link, levels):
+    steps = sum(abs(np.diff(levels, axis=axis)).sum() for axis in range(levels.ndim))
+    return ((levels - values) ** 2).sum() / 2 + link * steps
+
+
+def _prox_tv(values, link, _):
+    """Its default is rough, so it must only come near, from above."""
+    floats = np.asfortranarray(values, float)
+    solve = partial(prox_tv.tv1_2d, floats, link)
+    if values.ndim == 3:
+        solve = partial(prox_tv.tvgen, floats, [link] * 3, [1, 2, 3], [1] * 3)
+    seconds, levels = in_child(partial(best_time, solve, 2))
+    ours = _total(values, link, in_child(partial(_our_levels, values, link)))
+    assert ours * (1 - 1e-9) <= _total(values, link, levels) <= 1.2 * ours
+    return seconds, "prox_tv"
+
+
+def denoising(seed):
+    rng = np.random.default_rng(seed)
+    for name, clean in (("camera", data.camera()), ("coins", data.coins()), ("scan", _scan(rng))):
+        noisy = clean + rng.normal(0, 15, clean.shape)
+        for kind, values in (("integers", noisy.round().astype(int)), ("floats", noisy)):
+            for link in (5, 40):
+                solve, peer = (partial(one, values, link) for one in (_our_levels, _prox_tv))
+                yield Race(f"{name}, {kind}, links of {link}", solve, None, peer=peer)
+
+
+SUITES = {"label_memory": label_memory}

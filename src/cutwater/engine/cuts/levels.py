@@ -1,0 +1,114 @@
+"""Denoises by total variation exactly, from a solution in whole units.
+
+Two neighbours whose link has much room both ways are taken to share a level, and become one node.
+A full link between two levels that are far apart is taken to stay full. The few links that are
+left are settled by exact splitting.
+
+Those guesses are then checked. Each full link must still lead downhill. And the mass that has yet
+to move must be less than the room, so that it can move within each group. If the check fails, fewer
+guesses are made, and in the end none.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.cuts.parametric import PricedPieces
+from cutwater.engine.cuts.rough_levels import Denoising, rough_levels
+from cutwater.engine.flow.arc_list import ArcList
+from cutwater.exact.amounts import Amounts
+from cutwater.exact.combining import concatenate, in_common, products, totals_by
+from cutwater.kernels.topologies.terraces import components
+from cutwater.proofs.nest import Lines
+from cutwater.proofs.numbers import times_power_of_two
+from cutwater.results import Array
+
+_FIRST_MARGIN, _GROWTH = 8, 1024  # The first room that counts is so many times the rounding.
+
+
+class Levels(NamedTuple):
+    """Each node's ``group``, whose level is ``overs / unders`` in Python integers."""
+
+    group: Array
+    overs: Array
+    unders: Array
+
+    def nearest_floats(self) -> Array:
+        floats: Array = (self.overs / self.unders).astype(float)[self.group]
+        return floats
+
+
+class Grouped(NamedTuple):
+    """Groups of nodes as nodes. Prices and masses are integers over the same ``denominator``."""
+
+    masses: Array
+    weights: Amounts
+    arcs: ArcList
+    prices: Amounts
+    denominator: int
+
+
+def exact_levels(problem: Denoising) -> tuple[Levels, Array]:
+    """The levels, and the nearest float to each node's."""
+    rough, pairs = rough_levels(problem), problem.pairs
+    margin = _FIRST_MARGIN * rough.error
+    while True:
+        is_wide, is_steep = rough.rooms > margin, rough.drops > margin
+        group, count = components(pairs.nodes, pairs.ones[is_wide], pairs.others[is_wide])
+        slopes = is_steep * np.where(rough.is_downhill, np.int8(1), np.int8(-1))
+        levels = Levels(group, *_settled(grouped(problem, group, count, slopes)))
+        floats = levels.nearest_floats()
+        with np.errstate(under="ignore"):
+            unmoved = abs(times_power_of_two(floats, rough.shift) * rough.weights - rough.masses)
+        ones, others = floats[pairs.ones[is_steep]], floats[pairs.others[is_steep]]
+        is_ordered = np.where(slopes[is_steep] > 0, ones > others, ones < others).all()
+        # A level that is subnormal as a float is too coarse to measure by.
+        is_near = rough.shift < 1000 and unmoved.sum() + 2 * rough.error < margin
+        if (is_ordered and is_near) or not (is_wide.any() or is_steep.any()):
+            return levels, floats
+        margin *= _GROWTH
+
+
+def grouped(problem: Denoising, group: Array, count: int, slopes: Array) -> Grouped:
+    """A pair of slope 1 or -1 moves its whole price forward or backward. The others become arcs."""
+    values, weights, pairs = problem
+    ends = group[pairs.ones], group[pairs.others]
+    moved, tails, heads, prices = [], [], [], []
+    for sign, way in zip((1, -1), pairs.both_ways(), strict=True):
+        (start, end), full = ends[::sign], np.flatnonzero(slopes == sign)
+        moved += [totals_by(way[full], nodes[full], count) for nodes in (start, end)]
+        arcs = np.flatnonzero((slopes == 0) & (start != end))
+        tails.append(start[arcs])
+        heads.append(end[arcs])
+        prices.append(way[arcs])
+    own = totals_by(products(values, weights), group, count)
+    *parts, links = in_common([own, *moved, concatenate(*prices).as_integers()], as_floats=False)
+    size = sum(
+        abs(part.values).max(initial=0, keepdims=True).item() * len(part.values)
+        for part in (*parts, links)
+    )
+    kind = np.int64 if size < 2**61 else object
+    mass, lost, gained, lost_back, gained_back = (part.values.astype(kind) for part in parts)
+    return Grouped(
+        mass - lost + gained - lost_back + gained_back,
+        totals_by(weights, group, count),
+        ArcList(np.concatenate(tails), np.concatenate(heads), np.zeros(count, np.uint8)),
+        replace(links, values=links.values.astype(kind), denominator=1, kind=int),
+        links.denominator,
+    )
+
+
+def _settled(groups: Grouped) -> tuple[Array, Array]:
+    """A group lies above the level t where it joins at the factor -t."""
+    masses, weights, arcs, prices, denominator = groups
+    is_linked = np.zeros(len(masses), bool)
+    is_linked[arcs.tails] = True
+    pieces = PricedPieces(arcs, prices, Lines(weights.values, -masses), is_linked)
+    piece = components(len(pieces.nodes), pieces.arcs.tails, pieces.arcs.heads)[0]
+    found, costs, gains = pieces.joins(piece, len(masses))
+    overs, unders = masses.astype(object), weights.values.astype(object)
+    overs[is_linked], unders[is_linked] = -costs[found[is_linked]], gains[found[is_linked]]
+    return overs * weights.denominator, unders * denominator

@@ -1,0 +1,92 @@
+"""Denoises by total variation in 64-bit units. The exact solver starts from what this finds."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from cutwater.engine.edits.editable_solver import EditableSolver
+from cutwater.engine.flow.neighbourhood import Neighbourhood
+from cutwater.engine.flow.policy import maximise
+from cutwater.exact.amounts import Amounts
+from cutwater.exact.rounding import as_scaled_floats, largest_size, log2_above
+from cutwater.kernels.solvers.balancing import Balancer
+from cutwater.kernels.support.steps import StepCounter
+from cutwater.kernels.topologies.lattice import Lattice
+from cutwater.kernels.topologies.terraces import Terraces, fill_pairs, read_rooms, split_pieces
+from cutwater.results import Array
+
+_CEILING = 2**59  # More than all the mass together.
+_PASSES = 64
+
+
+class Denoising(NamedTuple):
+    values: Amounts
+    weights: Amounts
+    pairs: Neighbourhood
+
+
+class RoughLevels(NamedTuple):
+    """A flow within the links, and what it leaves. Levels are the values times ``2**shift``.
+
+    ``weights`` are scaled to below 1, and a mass is a level times such a weight.
+    """
+
+    shift: int
+    weights: Array
+    masses: Array
+    rooms: Array  # The lesser of each pair's two residuals.
+    drops: Array  # If a pair's link is full, by how much the level falls along it. Otherwise 0.
+    is_downhill: Array  # Whether that link leads from the pair's first node.
+    error: float  # Rounding the masses and the full links moved no more mass than this in all.
+
+
+def rough_levels(problem: Denoising) -> RoughLevels:
+    values, weights, pairs = problem
+    highest, heaviest = (
+        log2_above(largest_size(part.extremes) / part.denominator or Fraction(1))
+        for part in (values, weights)
+    )
+    shift = min(56 - pairs.nodes.bit_length(), 48) - highest
+    state, ends = pairs.state(_CEILING)
+    scaled, graph = np.zeros(len(state.balance)), state.graph
+    scaled[state.own] = np.maximum(as_scaled_floats(weights, -heaviest), 2.0**-200)
+    state.balance[state.own] = as_scaled_floats(values, shift) * scaled[state.own]
+    forward = _units(pairs.prices, shift - heaviest)
+    backward = forward if pairs.backward is None else _units(pairs.backward, shift - heaviest)
+    fill_pairs(graph, ends, forward, backward)
+    terraces = Terraces(state.balance, scaled, state.numbers_of(np.arange(pairs.nodes)), ends)
+    terraces.level_pieces()
+    if _PASSES and isinstance(graph, Lattice) and np.ptp(scaled[state.own]) == 0:
+        coarse = max(int(abs(state.balance).max()).bit_length() - 14, 0)
+        Balancer(graph, state.balance, coarse).run(graph.table(), _PASSES, StepCounter())
+    while True:
+        maximise(state)
+        if not split_pieces(terraces, graph, EditableSolver(state).side):
+            break
+        terraces.level_pieces()
+    rooms, levels, slope = (
+        np.empty_like(forward),
+        *map(np.asarray, (terraces.level, terraces.slope)),
+    )
+    read_rooms(graph, ends, rooms)
+    full = np.where(slope > 0, forward, backward)
+    slope = slope * (full < _CEILING // 2)
+    error = 3 * (pairs.nodes + len(rooms)) + full.sum(dtype=float, where=slope != 0) * 2.0**-49
+    drops, masses = slope * (levels[ends[0]] - levels[ends[1]]), np.asarray(terraces.share)
+    return RoughLevels(shift, scaled[state.own], masses[state.own], rooms, drops, slope > 0, error)
+
+
+def _units(prices: Amounts, shift: int) -> Array:
+    """Never more than the exact prices, despite the rounding of floats."""
+    values = prices.values
+    if values.dtype == object or prices.denominator > 1:
+        most = int(_CEILING * prices.denominator / Fraction(2) ** shift) + 1
+        values = np.minimum(values.astype(object), np.array(most, object))
+    with np.errstate(over="ignore"):
+        units = as_scaled_floats(Amounts(values, prices.denominator), shift) * (1 - 2.0**-51)
+    units[prices.is_infinite()] = _CEILING
+    whole: Array = np.minimum(units, _CEILING).astype(np.int64)
+    return whole

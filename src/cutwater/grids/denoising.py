@@ -1,0 +1,158 @@
+"""Exact denoising by total variation, on a grid or a network."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from cutwater.engine.cuts.levels import Levels, exact_levels, grouped
+from cutwater.engine.cuts.rough_levels import Denoising
+from cutwater.errors import InputError, VerificationError, shortened, shown
+from cutwater.exact.amounts import Amounts, Number, narrowest, no_amounts, number_text, zeros
+from cutwater.exact.combining import exact_dot, products, totals_by
+from cutwater.exact.rounding import largest_size
+from cutwater.grids.on_network import OnNetwork, costs_only
+from cutwater.grids.scene import level_scene
+from cutwater.grids.sites import Sites
+from cutwater.inputs.arrays import as_array
+from cutwater.inputs.labels import require_same_labels
+from cutwater.inputs.neighbours import grid_pairs, network_pairs
+from cutwater.inputs.numbers import read_amounts
+from cutwater.inputs.regions import Pairs
+from cutwater.proofs.faults import forbid
+from cutwater.results import Array, Result, lazy
+
+
+def denoise_tv(values: object, links: object, weights: object = 1) -> Denoised:
+    """The x with the least ``(weights * (x - values)**2).sum() / 2``, plus links times differences.
+
+    Each link is paid for each unit by which its two ends differ. ``links`` is as for ``grid_cut``,
+    or is a network as for ``graph_cut``. In a pair ``(forward, backward)``, forward is paid where
+    a cell is above its neighbour, and an arc is paid where its tail is above its head. An infinite
+    link forbids that, which gives isotonic regression. Weights are above 0.
+
+    Returns a ``Denoised``. Raises ``InputError`` for a bad argument. Time: usually that of ten to
+    twenty binary cuts, and at worst one cut for each cell.
+
+    >>> denoise_tv([0, 1, 9, 8], links=1).denoised.tolist()
+    [1.0, 1.0, 8.0, 8.0]
+    >>> denoise_tv([1, 3, 2, 4], links={1: (float("inf"), 0)}).denoised.tolist()
+    [1.0, 2.5, 2.5, 4.0]
+    """
+    sites, table = Sites.of(values, links, "values", more_axes=0)
+    if sites.arcs is None:
+        require_same_labels({"values": values, "weights": weights})
+    numbers = _read(table, sites, "value")
+    if largest_size(numbers.extremes) > int(np.finfo(float).max) * numbers.denominator:
+        raise InputError("the result is in floats, so the values must be within their range")
+    scales = _read(as_array(sites.listed(weights, "weights"), "weights"), sites, "weight")
+    if (is_light := np.asarray(scales.values <= 0, bool)).any():
+        at = int(np.argmax(is_light))
+        found = shortened(scales.text(at))
+        raise InputError(f"the weight at {shown(sites.name(at))} is {found}, but must be above 0")
+    pairs = grid_pairs(links, sites.shape) if sites.arcs is None else network_pairs(sites.arcs)
+    problem = Denoising(numbers, scales, pairs)
+    if not pairs.nodes:
+        return Denoised(problem, Levels(pairs.ones, *np.empty((2, 0), object)), np.empty(0), sites)
+    return Denoised(problem, *exact_levels(problem), sites)
+
+
+def _read(table: Array, sites: Sites, what: str) -> Amounts:
+    try:
+        whole = np.broadcast_to(table, sites.shape)
+    except ValueError:
+        raise InputError(f"the {what}s have shape {table.shape}, and not {sites.shape}") from None
+    amounts = read_amounts(whole, f"{what}s", lambda at: f"the {what} at {shown(sites.name(at))}")
+    if amounts.infinite is not None and amounts.infinite.any():
+        site = sites.name(int(np.argmax(amounts.infinite != 0)))
+        raise InputError(f"the {what} at {shown(site)} is infinite")
+    return amounts.ravel()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Denoised(Result):
+    """The exact result of denoising by total variation.
+
+    >>> result = denoise_tv([0, 9], links=2)
+    >>> result.denoised.tolist(), result.value
+    ([2.0, 7.0], 14.0)
+    """
+
+    _problem: Denoising
+    _levels: Levels
+    _floats: Array
+    _sites: Sites
+
+    @lazy
+    def denoised(self) -> Any:
+        """The float nearest to each exact level, as an array; or a mapping from nodes' names."""
+        return self._sites.handed(self._floats.copy())
+
+    @lazy
+    def value(self) -> Number:
+        """The least total, as a float."""
+        return _least_total(self._problem, self._levels)
+
+    def verify(self) -> None:
+        """Raise ``VerificationError`` unless a flow proves the levels best. It solves for that."""
+        sites, levels = self._sites, self._levels
+        forbid(
+            sites.taken_back(self.denoised, "f", "denoised") != levels.nearest_floats(),
+            lambda at: f"at {shown(sites.name(at))}, denoised is not the level that the proof has",
+        )
+        _check_levels(self._problem, levels)
+        if self.value != _least_total(self._problem, levels):
+            raise VerificationError("the value is not what the levels cost")
+
+    def plot(self, ax: Any = None, *, pos: object = None) -> Any:
+        """Draw the result as a line or in greys, and return the matplotlib axes.
+
+        A volume is shown by one slice. A network needs ``pos``, as for ``MinCut.plot``.
+        """
+        from cutwater.pictures.plots import plot
+
+        levels = self._floats.reshape(self._sites.shape)
+        return plot(level_scene(levels, self.value, self._sites.points(pos)), ax)
+
+    def __repr__(self) -> str:
+        return f"<Denoised of value {number_text(self.value)}>"
+
+
+def _least_total(problem: Denoising, levels: Levels) -> Number:
+    """At the optimum it is half of ``sum(weights * (values**2 - x**2))``.
+
+    The levels have unrelated denominators, so their terms are added in a fixed point. That is so
+    fine that it cannot hide a total above 0.
+    """
+    values, weights = problem.values.as_integers(), problem.weights.as_integers()
+    squares = exact_dot(products(values, weights).values, values.values) / values.denominator**2
+    totals = totals_by(weights, levels.group, len(levels.overs)).values.astype(object)
+    bits = 200 + 2 * (int(levels.unders.max(initial=1)) * values.denominator).bit_length()
+    terms = (totals * levels.overs**2 << bits) // levels.unders**2
+    if (least := squares - Fraction(sum(terms.tolist()), 1 << bits)) * 2**bits <= len(terms):
+        return 0.0
+    return no_amounts(float).number(least / (2 * weights.denominator))
+
+
+def _check_levels(problem: Denoising, levels: Levels) -> None:
+    """Every link that leads downhill is full. The level links must carry what then is left over.
+
+    They can if no set of nodes gains by rising, and all together gain nothing.
+    """
+    pairs, common = problem.pairs, np.gcd(levels.overs, levels.unders)
+    overs, unders = ((part // common)[levels.group] for part in levels[1:])
+    gaps = overs[pairs.ones] * unders[pairs.others] - overs[pairs.others] * unders[pairs.ones]
+    slopes = np.sign(gaps).astype(np.int8)
+    for sign, way in zip((1, -1), pairs.both_ways(), strict=True):
+        forbid(way.is_infinite() & (slopes == sign), lambda _: "an infinite link leads downhill")
+    each = np.arange(pairs.nodes, dtype=np.int32)
+    masses, weights, (tails, heads, _), prices, scale = grouped(problem, each, len(each), slopes)
+    gains = masses * unders * weights.denominator - overs * weights.values * scale
+    rooms = narrowest(prices.values * unders[tails] * weights.denominator)
+    links = Pairs(tails, heads, replace(prices, values=rooms), None)
+    cut = OnNetwork.of(costs_only(zeros(len(each)), Amounts(narrowest(gains))), {0: links}, int)
+    for is_in in (False, True):
+        cut.check(np.full(len(each), is_in))

@@ -1,0 +1,150 @@
+"""Gives each cell of an image, or each node of a network, one of many labels."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from cutwater.engine.cuts.expansion import Expansions, Labelling
+from cutwater.errors import InputError, VerificationError, shown
+from cutwater.exact.amounts import Number, no_amounts, number_text
+from cutwater.exact.combining import common_kind
+from cutwater.grids.exact_moves import exact_move, exact_value
+from cutwater.grids.scene import label_scene
+from cutwater.grids.sites import Sites
+from cutwater.inputs.distances import read_distances
+from cutwater.inputs.labellings import read_label_costs, read_start
+from cutwater.inputs.neighbours import grid_pairs, two_way_pairs
+from cutwater.proofs.faults import forbid, require_value
+from cutwater.proofs.handed import claimed_value
+from cutwater.results import Array, Result, lazy
+
+Progress = Callable[[int, int, int], object]
+
+
+def label_cut(
+    costs: object,
+    links: object,
+    distances: object = None,
+    *,
+    start: object = None,
+    callback: Progress | None = None,
+) -> LabelCut:
+    """Cheap labels for the cells of a grid or the nodes of a network. They may not be the best.
+
+    The last axis of ``costs`` runs over the labels, and ``inf`` forbids one. Two neighbours pay
+    their link times the distance between their labels. ``links`` is as for ``grid_cut``, or is an
+    undirected network. Each link is finite, and the same both ways. ``distances`` is a square
+    table that must be a metric. By default, any two labels are 1 apart.
+
+    The problem is NP-hard. This call lets each label in turn take over the cells that gain from it
+    (alpha-expansion), until no label can. It begins with the labels ``start``, or else with each
+    cell's cheapest. After each move it calls ``callback(cycle, label, cells_changed)``.
+
+    Returns a ``LabelCut``. Raises ``InputError`` for a bad argument. Time: a binary cut for each
+    label in each cycle, and usually three to eight cycles.
+
+    >>> result = label_cut([[0, 5, 5], [5, 4, 3], [5, 0, 5], [5, 5, 0]], links=2)
+    >>> result.value, result.labels.tolist()
+    (8, [0, 1, 1, 2])
+    """
+    if callback is not None and not callable(callback):
+        raise InputError(f"callback must be a function, not {shown(callback)}")
+    sites, table = Sites.of(costs, links, "costs", more_axes=1)
+    own = read_label_costs(table, sites.name)
+    pairs = grid_pairs(links, sites.shape) if sites.arcs is None else two_way_pairs(sites.arcs)
+    if pairs.backward is not None:
+        raise InputError("between labels, each link has one price, and not a pair")
+    if pairs.prices.is_infinite().any():
+        raise InputError("between labels, each link needs a finite price or capacity")
+    problem = Labelling(own, pairs, read_distances(distances, table.shape[-1]))
+    first = read_start(sites.listed(start, "start"), own, sites.shape, sites.name)
+    return LabelCut(problem, _expand(problem, first, callback), sites)
+
+
+def _expand(problem: Labelling, start: Array, callback: Progress | None) -> Array:
+    """Each move that is made lowers the exact value, so the moves end."""
+    moves, count, settled = Expansions(problem, start), len(problem.costs.values), 0
+    for cycle, alpha in map(divmod, itertools.count(), itertools.repeat(count)):
+        nodes, is_sure = moves.best_move(alpha)
+        if len(nodes) and not is_sure:
+            free = np.zeros(len(start), bool)
+            free[nodes] = True
+            nodes, cut = exact_move(problem, moves.labels, alpha, free)
+            nodes = nodes[cut.side("smallest")[: len(nodes)]]
+        moves.relabel(nodes, alpha)
+        # A move that was rounded may leave its own label something to gain.
+        settled = 0 if len(nodes) else settled + 1
+        if callback:
+            callback(cycle, alpha, len(nodes))
+        if settled == count:
+            break
+    return moves.labels.copy()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LabelCut(Result):
+    """Labels that no expansion move improves. Cheaper labels may still exist.
+
+    >>> label_cut([[0, 9], [9, 0]], links=2)
+    <LabelCut of value 2, which no expansion improves; it may not be the least>
+    """
+
+    _problem: Labelling
+    _labels: Array
+    _sites: Sites
+
+    @lazy
+    def labels(self) -> Any:
+        """The label of each cell or node, as an array; or a mapping from the names of the nodes."""
+        return self._sites.handed(self._labels.astype(np.intp))
+
+    @lazy
+    def value(self) -> Number:
+        """What the labels cost, with the links between them."""
+        costs, pairs, distances = self._problem
+        kind = common_kind({costs.kind, pairs.prices.kind, distances.kind})
+        return no_amounts(kind).number(exact_value(self._problem, self._labels))
+
+    def verify(self) -> None:
+        """Raise ``VerificationError`` unless flows prove that no expansion improves the labels.
+
+        It solves a cut for each label, and so takes longer than the call did.
+        """
+        problem, labels = self._problem, self._handed_labels()
+        value: Fraction = exact_value(problem, labels)
+        require_value(claimed_value(self.value, value), value, "the labels cost")
+        for alpha in range(len(problem.costs.values)):
+            cut = exact_move(problem, labels, alpha, labels != alpha)[1]
+            if (move := cut.side("smallest")).any():
+                raise VerificationError(f"the value falls if more cells take the label {alpha}")
+            cut.check(move)
+
+    def plot(self, ax: Any = None, *, pos: object = None) -> Any:
+        """Draw each label in a colour, and return the matplotlib axes.
+
+        A volume is shown by one slice. A network needs ``pos``, as for ``MinCut.plot``.
+        """
+        from cutwater.pictures.plots import plot
+
+        labels, count = self._labels.reshape(self._sites.shape), len(self._problem.costs.values)
+        return plot(label_scene(labels, count, self.value, self._sites.points(pos)), ax)
+
+    def __repr__(self) -> str:
+        value = number_text(self.value)
+        return f"<LabelCut of value {value}, which no expansion improves; it may not be the least>"
+
+    def _handed_labels(self) -> Array:
+        costs, sites = self._problem.costs, self._sites
+        labels = sites.taken_back(self.labels, "i", "labels").astype(np.intp)
+        forbid((labels < 0) | (labels >= len(costs.values)), lambda at: f"no label is {labels[at]}")
+        forbid(
+            costs[labels, np.arange(len(labels))].is_infinite(),
+            lambda at: f"the label at {shown(sites.name(at))} costs infinity",
+        )
+        return labels

@@ -1,0 +1,93 @@
+"""The places that get a label or a level: the cells of a grid, or the nodes of a network."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cutwater.errors import InputError, VerificationError, shown
+from cutwater.grids.layouts import NetworkLayout, linking_arcs
+from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.arrays import as_array
+from cutwater.inputs.graphs import is_graph
+from cutwater.inputs.grids import require_grid
+from cutwater.inputs.labels import as_mapping, labels_of
+from cutwater.inputs.positions import read_positions
+from cutwater.networks.network import Network
+from cutwater.proofs.grid import Shape, cell_at
+from cutwater.results import Array, frozen
+
+
+class Sites(NamedTuple):
+    """A grid has no ``arcs``."""
+
+    shape: Shape
+    arcs: Arcs | None = None
+
+    @classmethod
+    def of(cls, given: object, links: object, what: str, more_axes: int) -> tuple[Sites, Array]:
+        """The sites, and the table that is given for them. It has ``more_axes`` after theirs."""
+        arcs = None
+        if isinstance(links, Network) or is_graph(links) or hasattr(links, "tocoo"):
+            is_keyed = labels_of(given) or isinstance(given, Mapping)
+            rows = () if is_keyed else as_array(given, what).shape[:1]
+            arcs = NetworkLayout.of(linking_arcs(links), *map(np.empty, rows)).arcs
+            given = cls((arcs.nodes,), arcs).listed(given, what)
+        table = as_array(given, what)
+        shape = table.shape[: table.ndim - more_axes]
+        if more_axes and not (shape and table.shape[-1]):
+            raise InputError(
+                f"{what} has shape {table.shape}, but needs the axes of the cells, and then one "
+                "that runs over the labels"
+            )
+        require_grid(shape, what)
+        if arcs is not None and shape != (arcs.nodes,):
+            raise InputError(f"{what} has shape {table.shape}, but there are {arcs.nodes} nodes")
+        return cls(shape, arcs), table
+
+    def name(self, site: int) -> object:
+        return cell_at(self.shape, site) if self.arcs is None else self.arcs.name(site)
+
+    def listed(self, given: Any, what: str) -> Any:
+        """For a network, a dict, a Series or a DataFrame becomes a list in the nodes' order."""
+        arcs, labels = self.arcs, labels_of(given)
+        if arcs is None or not np.iterable(given):
+            return given
+        if labels and len(labels.axes) == 2 and labels.axes[0] is not None:
+            keys, rows = labels.axes[0].tolist(), list(as_array(given, what))
+        elif isinstance(given := as_mapping(given, what), Mapping):
+            keys, rows = list(given), list(given.values())
+        elif arcs.names is None:
+            return given
+        else:
+            raise InputError(f"where nodes have names, {what} must be a dict or be indexed by them")
+        nodes = arcs.numbers_of(keys, what)
+        if len(faults := np.flatnonzero(np.bincount(nodes, minlength=arcs.nodes) != 1)):
+            raise InputError(f"{what} must have one entry for node {shown(arcs.name(faults[0]))}")
+        return [rows[place] for place in nodes.argsort().tolist()]
+
+    def handed(self, flat: Array) -> Any:
+        """An array, or a mapping if the nodes have names. It uses up its argument."""
+        if (names := self._names()) is None:
+            return frozen(flat.reshape(self.shape))
+        return MappingProxyType(dict(zip(names, flat.tolist(), strict=True)))
+
+    def taken_back(self, handed: Any, kind: str, what: str) -> Array:
+        """The opposite of ``handed``, for numbers of this NumPy kind that are to be checked."""
+        names = self._names()
+        array = np.asarray(handed if names is None else [*map(handed.get, names)])
+        if array.shape != self.shape or (array.size and array.dtype.kind != kind):
+            raise VerificationError(f"{what} has the wrong type, or not the shape {self.shape}")
+        return array.ravel()
+
+    def points(self, pos: object) -> Array | None:
+        if (pos is None) != (self.arcs is None):
+            raise InputError("to be drawn, a network needs pos=, and a grid takes none")
+        return None if self.arcs is None else read_positions(pos, self.arcs)[0]
+
+    def _names(self) -> list[Any] | None:
+        names = None if self.arcs is None else self.arcs.names
+        return None if names is None else list(names.listed.tolist())

@@ -1,0 +1,57 @@
+"""Lists the pairs of neighbours of a grid or of a network, with their prices."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutwater.engine.flow.links import Links
+from cutwater.engine.flow.neighbourhood import Neighbourhood
+from cutwater.errors import InputError
+from cutwater.exact.amounts import Amounts
+from cutwater.exact.combining import differences, in_common, totals_by
+from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.grids import outline_links, read_links
+from cutwater.limits import MAX_ARCS, require_at_most
+from cutwater.proofs.grid import Shape, flat_offset
+from cutwater.results import Array
+
+
+def grid_pairs(given: object, shape: Shape) -> Neighbourhood:
+    links = read_links(outline_links(given, shape, None), shape, (0,) * len(shape))
+    grid = Links(shape, sorted(links, key=lambda link: flat_offset(shape, link.offset)))
+    require_at_most(grid.cells * len(links), MAX_ARCS, "cells times links")
+    return Neighbourhood.of_grid(grid)
+
+
+def network_pairs(arcs: Arcs) -> Neighbourhood:
+    """All the arcs between two nodes are one pair, with a price each way."""
+    some = np.flatnonzero(arcs.tails != arcs.heads)
+    tails, heads, prices = arcs.tails[some], arcs.heads[some], arcs.capacities[some]
+    keys = np.minimum(tails, heads) * np.int64(arcs.nodes) + np.maximum(tails, heads)
+    keys, pair = np.unique(keys, return_inverse=True)
+    forward, backward = (
+        _summed(prices[way], pair[way], len(keys)) for way in (tails < heads, tails > heads)
+    )
+    ones, others = (ends.astype(np.int32) for ends in divmod(keys, max(arcs.nodes, 1)))
+    return Neighbourhood(arcs.nodes, ones, others, forward, backward)
+
+
+def two_way_pairs(arcs: Arcs) -> Neighbourhood:
+    pairs = network_pairs(arcs)
+    if differences(*in_common(pairs.both_ways())).any():
+        raise InputError(
+            "between labels, a link is the same both ways: pass directed=False, an undirected "
+            "graph, or a symmetric matrix"
+        )
+    return pairs._replace(backward=None)
+
+
+def _summed(prices: Amounts, pair: Array, count: int) -> Amounts:
+    if np.bincount(pair).max(initial=0) <= 1:  # Floats can then stay floats.
+        sums = Amounts(np.zeros(count, prices.values.dtype), prices.denominator, prices.kind)
+        sums.values[pair] = prices.values
+    else:
+        sums = totals_by(prices, pair, count)
+    is_infinite = np.bincount(pair[prices.is_infinite()], minlength=count) > 0
+    sums.values[is_infinite] = 0
+    return replace(sums, infinite=is_infinite.view(np.int8) if is_infinite.any() else None)

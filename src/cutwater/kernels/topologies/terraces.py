@@ -1,0 +1,138 @@
+"""Splits a graph into pieces of one level each, in whole units, and keeps its flow throughout.
+
+Each node has a mass and a weight, and flow moves mass. In each round, a node's ``share`` is its
+weight times the mean level of its connected piece, and the rest of its mass is its excess. A
+minimum cut then parts the nodes that stay above the mean from the others. Each round is linear.
+"""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+from cutwater.kernels.support.buffers import zero_bytes, zero_doubles, zero_int64s
+
+if not cython.compiled:
+    from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.topologies.lattice import Network
+
+
+class Terraces:
+    """``pairs`` has rows of first nodes, second nodes, and the arcs between them.
+
+    ``excess`` starts as the masses. Where a pair is parted, ``slope`` is 1 if its first node is the
+    higher, and otherwise -1. The first of ``nodes`` and of ``open_pairs`` are in unfinished pieces.
+    """
+
+    def __init__(self, excess: Buffer, weights: Buffer, nodes: Buffer, pairs: Buffer) -> None:
+        count, links = len(excess), pairs.shape[1]
+        self.excess, self.weights, self.nodes, self.pairs = excess, weights, nodes, pairs
+        self.open_pairs: Buffer = np.arange(links, dtype=np.int32)
+        self.node_count, self.pair_count = len(nodes), links
+        self.root: Buffer = np.empty(count, np.int32)
+        self.share, self.level = zero_int64s(count), zero_doubles(count)
+        self.mass, self.weight = zero_int64s(count), zero_doubles(count)  # Of a piece, at its root.
+        self.sides, self.slope = zero_bytes(count), zero_bytes(links).cast("b")
+
+    def level_pieces(self) -> int:
+        """Shares are rounded up, so that a level piece is left with no excess."""
+        root = cython.address(self.root[0])
+        with cython.nogil:
+            for index in range(self.node_count):
+                node = self.nodes[index]
+                root[node], self.mass[node], self.weight[node], self.sides[node] = node, 0, 0, 0
+            for index in range(self.pair_count):
+                pair = self.open_pairs[index]
+                unite(root, self.pairs[0, pair], self.pairs[1, pair])
+            for index in range(self.node_count):
+                node = self.nodes[index]
+                root[node] = top = root[root[node]]
+                self.mass[top] += self.excess[node] + self.share[node]
+                self.weight[top] += self.weights[node]
+            for index in range(self.node_count):
+                node = self.nodes[index]
+                self.level[node] = self.mass[root[node]] / self.weight[root[node]]
+                share = cython.cast(cython.longlong, self.level[node] * self.weights[node]) + 1
+                self.excess[node] += self.share[node] - share
+                self.share[node] = share
+        return 0
+
+
+def split_pieces(terraces: Terraces, graph: Network, side: Buffer) -> int:
+    """Close the pairs that the cut parts, and finish the pieces that it leaves whole.
+
+    Returns how many nodes are unfinished. The share of a finished node is its mass.
+    """
+    pairs, sides, root, kept = terraces.pairs, terraces.sides, terraces.root, 0
+    with cython.nogil:
+        for index in range(terraces.node_count):
+            node = terraces.nodes[index]
+            sides[root[node]] |= 1 << side[node]
+        for index in range(terraces.pair_count):
+            pair = terraces.open_pairs[index]
+            first, second, arc = pairs[0, pair], pairs[1, pair], pairs[2, pair]
+            if side[first] != side[second]:
+                terraces.slope[pair] = side[first] - side[second]
+                set_pair(graph, first, second, arc, 0, 0)
+            elif sides[root[first]] == 3:
+                terraces.open_pairs[kept] = pair
+                kept += 1
+        terraces.pair_count, kept = kept, 0
+        for index in range(terraces.node_count):
+            node = terraces.nodes[index]
+            if sides[root[node]] == 3:
+                terraces.nodes[kept] = node
+                kept += 1
+            else:
+                terraces.share[node] += terraces.excess[node]
+                terraces.excess[node] = 0
+    terraces.node_count = kept
+    return kept
+
+
+def fill_pairs(graph: Network, pairs: Buffer, forward: Buffer, backward: Buffer) -> int:
+    with cython.nogil:
+        for pair in range(len(forward)):
+            first, second, arc = pairs[0, pair], pairs[1, pair], pairs[2, pair]
+            set_pair(graph, first, second, arc, forward[pair], backward[pair])
+    return 0
+
+
+def read_rooms(graph: Network, pairs: Buffer, rooms: Buffer) -> int:
+    """The lesser of each pair's two residuals."""
+    with cython.nogil:
+        for pair in range(len(rooms)):
+            first, second, arc = pairs[0, pair], pairs[1, pair], pairs[2, pair]
+            rooms[pair] = min(
+                graph.residual(first, arc), graph.residual(second, graph.reverse(arc))
+            )
+    return 0
+
+
+def set_pair(graph: Network, first: int, second: int, arc: int, ahead: int, back: int) -> None:
+    graph.add(first, arc, ahead - graph.residual(first, arc))
+    graph.add(second, graph.reverse(arc), back - graph.residual(second, graph.reverse(arc)))
+
+
+def components(nodes: int, ones: Buffer, others: Buffer) -> tuple[Buffer, int]:
+    """The number of each node's connected component, and how many there are."""
+    result = np.arange(nodes + 1, dtype=np.int32)
+    root = result
+    count = 0
+    with cython.nogil:
+        for pair in range(len(ones)):
+            unite(cython.address(root[0]), ones[pair], others[pair])
+        for node in range(nodes):
+            is_root = root[node] == node
+            root[node] = count if is_root else root[root[node]]
+            count += is_root
+    return result[:nodes], count
+
+
+def unite(root: Buffer, one: int, other: int) -> None:
+    """Rem's union, after which each node's parent is no later than the node."""
+    while root[one] != root[other]:
+        if root[one] < root[other]:
+            one, other = other, one
+        parent, root[one] = root[one], root[other]
+        one = parent

@@ -1,0 +1,50 @@
+"""The labels of a grid or of a network in colours, and its denoised values in shades."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+
+from cutwater.pictures.captions import LONGEST_TOTAL, label
+from cutwater.pictures.frame import Frame
+from cutwater.pictures.legend import Legend
+from cutwater.pictures.scenes import LabelScene, LevelScene
+from cutwater.results import Array
+
+FEW = 10  # More labels than these run from dark to light, and the legend shows only some.
+
+
+def paint_labels(ax: Axes, scene: LabelScene, legend: Legend) -> None:
+    count, title = scene.choices, f"Labels of value {label(scene.value, LONGEST_TOTAL)}"
+    if count <= FEW:
+        colours = colormaps["tab10"](np.arange(count))
+    else:
+        colours = colormaps["viridis"](np.linspace(0, 1, count))
+    for number in np.linspace(0, count - 1, count if count <= FEW else 5, dtype=int).tolist():
+        legend.swatch(True, f"label {number}", tuple(colours[number, :3]))
+    _paint(ax, scene, legend, colours[scene.labels], title)
+
+
+def paint_levels(ax: Axes, scene: LevelScene, legend: Legend) -> None:
+    levels, title = scene.levels, f"Denoised, at a cost of {label(scene.value, LONGEST_TOTAL)}"
+    if levels.ndim == 1 and scene.points is None:
+        ax.step(np.arange(len(levels)), levels, where="mid")
+        ax.set(title=title)
+        return
+    shades = colormaps["gray" if scene.points is None else "viridis"]
+    low, high = (levels.min(), levels.max()) if levels.size else (0, 0)
+    for level, shade in ((low, 0.0), (high, 1.0)):
+        legend.swatch(True, f"{level:.4g}", shades(shade)[:3])
+    _paint(ax, scene, legend, shades((levels / 2 - low / 2) / (high / 2 - low / 2 or 1)), title)
+
+
+def _paint(
+    ax: Axes, scene: LabelScene | LevelScene, legend: Legend, colours: Array, title: str
+) -> None:
+    if scene.points is None:
+        frame = Frame(ax, legend, scene.shape, base=0)
+        frame.image(colours.astype(np.float32))
+        frame.set_title(title + (f"\nThis is the slice [{scene.plane}]" if scene.plane else ""))
+    else:
+        size = min(80, 40_000 / max(len(colours), 1))
+        ax.scatter(scene.points[:, 0], scene.points[:, 1], size, colours, linewidths=0)
+        ax.set(title=title, aspect="equal")
