@@ -46,6 +46,8 @@ pictures: $(VENV)/built $(VENV)/dev
 	$(BIN)/python examples/pit.py docs/pit.png
 	$(BIN)/python examples/surface.py docs/surface.png
 	$(BIN)/python examples/seam.py docs/seam.png
+	$(BIN)/python examples/stereo.py docs/stereo.png
+	$(BIN)/python examples/denoise.py docs/denoise.png
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/cutwater/kernels/*.so src/cutwater/kernels/*/*.so

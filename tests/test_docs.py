@@ -70,6 +70,8 @@ def test_docstring_examples(home):
         ("surface", "its steepest step is 2 rows"),
         ("seam", "The seam costs"),
         ("pit", "from 88,287 blocks"),
+        ("stereo", "of the pixels have the right disparity"),
+        ("denoise", "links=14: the root mean square error is 13."),
     ],
 )
 def test_example_programs(name, printed, tmp_path):
