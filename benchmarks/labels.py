@@ -43,14 +43,16 @@ def _gco(costs, link, distances):
     else:
         nodes = np.arange(costs.size // count).reshape(shape)
         solver = bkgco.GCO(nodes.size, count, costs.dtype)
-        solver.set_neighbors(tuple(np.hstack([*neighbours(nodes, range(3))])))
+        pairs = [np.reshape(pair, (2, -1)) for pair in neighbours(nodes, range(3))]
+        solver.set_neighbors(tuple(np.hstack(pairs)))
     solver.set_data_cost(costs.reshape(-1, count))
     solver.set_smooth_cost((link * distances).astype(costs.dtype)).expansion()
     return solver.get_labeling().reshape(shape)
 
 
 def _pymaxflow(costs, link, distances):
-    return aexpansion_grid(costs, (link * distances).astype(costs.dtype))
+    kind = np.promote_types(costs.dtype, int)
+    return aexpansion_grid(costs.astype(kind, copy=False), (link * distances).astype(kind))
 
 
 def _energy(costs, link, distances, labels):
@@ -63,11 +65,14 @@ def _our_labels(*problem):
     return cutwater.label_cut(*problem).labels
 
 
-def _fastest(problem, _):
-    """Local optima differ, so our energy need only come within 0.3% of each peer's."""
+def _fastest(problem, patience):
+    """Local optima differ, so our energy need only come within 0.3% of each peer's.
+
+    In floats, a peer may never stop. It sits out once it is slower than the other.
+    """
     ours, times = _energy(*problem, in_child(partial(_our_labels, *problem))), []
-    for name, solve in (("GCO", _gco), ("PyMaxflow", _pymaxflow)):
-        limit = times[0][0] if times else 0
+    for name, solve in (("PyMaxflow", _pymaxflow), ("GCO", _gco)):
+        limit = times[0][0] if times else patience
         if found := in_child(partial(best_time, partial(solve, *problem), 2, limit)):
             assert ours <= 1.003 * _energy(*problem, found[1]), ours / _energy(*problem, found[1])
             times.append((found[0], name))

@@ -34,6 +34,9 @@ def denoise_tv(values: object, links: object, weights: object = 1) -> Denoised:
     a cell is above its neighbour, and an arc is paid where its tail is above its head. An infinite
     link forbids that, which gives isotonic regression. Weights are above 0.
 
+    One number as ``links`` joins the cells along every axis. To keep the channels of a colour image
+    apart, give links for the offsets (1, 0, 0) and (0, 1, 0).
+
     Returns a ``Denoised``. Raises ``InputError`` for a bad argument. Time: usually that of ten to
     twenty binary cuts, and at worst one cut for each cell.
 
@@ -97,7 +100,10 @@ class Denoised(Result):
         return _least_total(self._problem, self._levels)
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless a flow proves the levels best. It solves for that."""
+        """Raise ``VerificationError`` unless a flow proves the levels best.
+
+        It finds that flow in exact integers, and so takes longer than the call did.
+        """
         sites, levels = self._sites, self._levels
         forbid(
             sites.taken_back(self.denoised, "f", "denoised") != levels.nearest_floats(),

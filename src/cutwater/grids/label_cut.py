@@ -44,10 +44,12 @@ def label_cut(
 
     The problem is NP-hard. This call lets each label in turn take over the cells that gain from it
     (alpha-expansion), until no label can. It begins with the labels ``start``, or else with each
-    cell's cheapest. After each move it calls ``callback(cycle, label, cells_changed)``.
+    cell's cheapest. After each move it calls ``callback(cycle, label, cells_changed)``. With the
+    default distances and no negative cost, the value is at most twice the least.
 
-    Returns a ``LabelCut``. Raises ``InputError`` for a bad argument. Time: a binary cut for each
-    label in each cycle, and usually three to eight cycles.
+    Returns a ``LabelCut``. Raises ``InputError`` for a bad argument, and ``UnboundedError`` if a
+    cell can have no label. Time: a binary cut for each label in each cycle, and usually three to
+    nine cycles.
 
     >>> result = label_cut([[0, 5, 5], [5, 4, 3], [5, 0, 5], [5, 5, 0]], links=2)
     >>> result.value, result.labels.tolist()
@@ -59,9 +61,9 @@ def label_cut(
     own = read_label_costs(table, sites.name)
     pairs = grid_pairs(links, sites.shape) if sites.arcs is None else two_way_pairs(sites.arcs)
     if pairs.backward is not None:
-        raise InputError("between labels, each link has one price, and not a pair")
+        raise InputError("label_cut takes one price for each link, and not a pair")
     if pairs.prices.is_infinite().any():
-        raise InputError("between labels, each link needs a finite price or capacity")
+        raise InputError("label_cut needs finite links: in a network, give each edge a capacity")
     problem = Labelling(own, pairs, read_distances(distances, table.shape[-1]))
     first = read_start(sites.listed(start, "start"), own, sites.shape, sites.name)
     return LabelCut(problem, _expand(problem, first, callback), sites)
@@ -91,7 +93,7 @@ def _expand(problem: Labelling, start: Array, callback: Progress | None) -> Arra
 class LabelCut(Result):
     """Labels that no expansion move improves. Cheaper labels may still exist.
 
-    >>> label_cut([[0, 9], [9, 0]], links=2)
+    >>> label_cut([[0, 9, 9], [9, 0, 9]], links=2)
     <LabelCut of value 2, which no expansion improves; it may not be the least>
     """
 

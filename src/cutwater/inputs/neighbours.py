@@ -40,8 +40,8 @@ def two_way_pairs(arcs: Arcs) -> Neighbourhood:
     pairs = network_pairs(arcs)
     if differences(*in_common(pairs.both_ways())).any():
         raise InputError(
-            "between labels, a link is the same both ways: pass directed=False, an undirected "
-            "graph, or a symmetric matrix"
+            "label_cut needs each link to be the same both ways: pass directed=False, an "
+            "undirected graph, or a symmetric matrix"
         )
     return pairs._replace(backward=None)
 

@@ -14,7 +14,7 @@ FEW = 10  # More labels than these run from dark to light, and the legend shows 
 
 
 def paint_labels(ax: Axes, scene: LabelScene, legend: Legend) -> None:
-    count, title = scene.choices, f"Labels of value {label(scene.value, LONGEST_TOTAL)}"
+    count, title = scene.choices, f"Labels, with the value {label(scene.value, LONGEST_TOTAL)}"
     if count <= FEW:
         colours = colormaps["tab10"](np.arange(count))
     else:
@@ -25,7 +25,7 @@ def paint_labels(ax: Axes, scene: LabelScene, legend: Legend) -> None:
 
 
 def paint_levels(ax: Axes, scene: LevelScene, legend: Legend) -> None:
-    levels, title = scene.levels, f"Denoised, at a cost of {label(scene.value, LONGEST_TOTAL)}"
+    levels, title = scene.levels, f"Denoised, with the value {label(scene.value, LONGEST_TOTAL)}"
     if levels.ndim == 1 and scene.points is None:
         ax.step(np.arange(len(levels)), levels, where="mid")
         ax.set(title=title)

@@ -19,7 +19,7 @@ from cutwater.kernels.topologies.terraces import Terraces, fill_pairs, read_room
 from cutwater.results import Array
 
 _CEILING = 2**59  # More than all the mass together.
-_PASSES = 64
+_PASSES = 64  # Of balancing, which on equal weights tends to the answer. More do not pay.
 
 
 class Denoising(NamedTuple):
@@ -59,7 +59,7 @@ def rough_levels(problem: Denoising) -> RoughLevels:
     fill_pairs(graph, ends, forward, backward)
     terraces = Terraces(state.balance, scaled, state.numbers_of(np.arange(pairs.nodes)), ends)
     terraces.level_pieces()
-    if _PASSES and isinstance(graph, Lattice) and np.ptp(scaled[state.own]) == 0:
+    if isinstance(graph, Lattice) and np.ptp(scaled[state.own]) == 0:
         coarse = max(int(abs(state.balance).max()).bit_length() - 14, 0)
         Balancer(graph, state.balance, coarse).run(graph.table(), _PASSES, StepCounter())
     while True:
