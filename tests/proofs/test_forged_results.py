@@ -84,6 +84,8 @@ def every_result(names, unit):
         cutwater.nested_closures(abs(weights), unit, offsets=PIT, factors=[0.25, 1]),
         cutwater.nested_closures(abs(weights[1]), unit, [1], [0]),
         cutwater.grid_cut(weights, 0, unit).update((0, 0), 9 * unit),
+        cutwater.label_cut(np.dstack((weights, -weights, 2 * weights)), unit),
+        cutwater.denoise_tv([[0, 9], [3, 4]], min(unit, 2)),
         cutwater.place(abs(weights), "wazir"),
         cutwater.place(["...", ".#.", "..."]),
         cutwater.escape([[0, 1, 0], [0, 2, 0], [0, 0, 0]], [[0, 1, 0], [0, 1, 0], [0, 0, 0]], 1),
@@ -107,6 +109,8 @@ PROVED = {
     "Closure": "value members",
     "Nest": "factors values shell",
     "GridCut": "value mask",
+    "LabelCut": "value labels",
+    "Denoised": "value denoised",
     "Placement": "value cells pairs charges",
     "Escape": "escaped trapped routes jumps staying bottleneck",
 }
