@@ -150,6 +150,11 @@ def finest_bit_of(floats: Array) -> int:
     return int(np.frexp(abs(floats).min(initial=1, where=floats != 0))[1]) - MANTISSA_BITS
 
 
+def bits_of_largest(amounts: Amounts) -> int:
+    """Each amount is smaller in size than two to this power."""
+    return log2_above(largest_size(amounts.extremes) / amounts.denominator or Fraction(1))
+
+
 def as_scaled_floats(amounts: Amounts, shift: int) -> Array:
     """The nearest floats to the amounts times ``2**shift``."""
     values = amounts.values

@@ -102,7 +102,7 @@ def _with_costs(numbers: GridNumbers, costs: _Costs, index: Any) -> GridNumbers:
         if new is not None and index is ...:
             tables[place] = new.arranged(lambda table: table[(None,) * (len(shape) - table.ndim)])
         elif new is not None:
-            whole = tables[place].arranged(lambda table: np.broadcast_to(table, shape).copy())
+            whole = tables[place].broadcast(shape).arranged(np.copy)
             tables[place] = overwritten(whole, index, new)
     return numbers.with_tables(tables)
 

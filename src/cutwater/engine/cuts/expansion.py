@@ -7,7 +7,6 @@ move that is found holds the exact one, and if it is empty, so is the exact one.
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from cutwater.engine.edits.editable_solver import EditableSolver
 from cutwater.engine.flow.neighbourhood import Neighbourhood
 from cutwater.engine.flow.policy import maximise
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.rounding import as_scaled_floats, largest_size, log2_above
+from cutwater.exact.rounding import as_scaled_floats, bits_of_largest
 from cutwater.kernels.topologies.moves import pose_move, read_charges
 from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
@@ -41,17 +40,14 @@ class Expansions:
     def __init__(self, problem: Labelling, start: Array) -> None:
         (costs, pairs, distances), degree = problem, problem.pairs.most_neighbours()
         bits = min(_PAIR_BITS, 57 - (pairs.nodes * (degree + 1)).bit_length())
-        longest, dearest, largest = (
-            largest_size(part.extremes) / part.denominator or Fraction(1)
-            for part in (distances, pairs.prices, costs)
-        )
-        self._shift = shift = bits - log2_above(longest) - log2_above(dearest)
+        longest, dearest, largest = map(bits_of_largest, (distances, pairs.prices, costs))
+        self._shift = shift = bits - longest - dearest
         self._costs, self._forbidden = costs.values, costs.infinite
-        if costs.values.dtype not in (np.int32, float) or costs.denominator > 1 or largest > 2**960:
-            shift = min(shift, 51 - log2_above(largest))  # A float then holds each within a unit.
+        if costs.values.dtype not in (np.int32, float) or costs.denominator > 1 or largest > 960:
+            shift = min(shift, 51 - largest)  # A float then holds each within a unit.
             self._costs, self._shift = as_scaled_floats(costs, shift), 0
-        self._distances = as_scaled_floats(distances, -log2_above(longest))
-        self._links = as_scaled_floats(pairs.prices, shift + log2_above(longest))
+        self._distances = as_scaled_floats(distances, -longest)
+        self._links = as_scaled_floats(pairs.prices, shift + longest)
         self._cap = (degree + 1) << bits + 1  # A greater gain outweighs all of a node's pairs.
         is_exact = shift >= 0 and all(map(_is_whole, (distances, pairs.prices, costs)))
         self._error = 0 if is_exact else 6 * degree + 3

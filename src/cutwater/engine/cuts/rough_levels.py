@@ -11,7 +11,7 @@ from cutwater.engine.edits.editable_solver import EditableSolver
 from cutwater.engine.flow.neighbourhood import Neighbourhood
 from cutwater.engine.flow.policy import maximise
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.rounding import as_scaled_floats, largest_size, log2_above
+from cutwater.exact.rounding import as_scaled_floats, bits_of_largest
 from cutwater.kernels.solvers.balancing import Balancer
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.lattice import Lattice
@@ -45,10 +45,7 @@ class RoughLevels(NamedTuple):
 
 def rough_levels(problem: Denoising) -> RoughLevels:
     values, weights, pairs = problem
-    highest, heaviest = (
-        log2_above(largest_size(part.extremes) / part.denominator or Fraction(1))
-        for part in (values, weights)
-    )
+    highest, heaviest = bits_of_largest(values), bits_of_largest(weights)
     shift = min(56 - pairs.nodes.bit_length(), 48) - highest
     state, ends = pairs.state(_CEILING)
     scaled, graph = np.zeros(len(state.balance)), state.graph

@@ -101,6 +101,7 @@ class EditableSolver:
 
     def solve(self) -> None:
         """Make the flow maximal, wherever it falls short."""
+        self.state.side = None
         if not run(resumed_bfs, self.state, BULK_BUDGET):
             maximise(self.state)
 

@@ -41,10 +41,10 @@ class Neighbourhood(NamedTuple):
             prices.append(forward.broadcast(here.shape).ravel())
             returns.append(backward.broadcast(here.shape))
             runs.append((step, here.size))
-        ends = (np.concatenate(parts, axis=None) for parts in (ones, others))
+        firsts, seconds = (np.concatenate(parts, axis=None) for parts in (ones, others))
         is_even = all(link.forward is link.backward for link in grid.links)
         back = None if is_even else concatenate(*map(Amounts.ravel, returns))
-        return cls(grid.cells, next(ends), next(ends), concatenate(*prices), back, runs or None)
+        return cls(grid.cells, firsts, seconds, concatenate(*prices), back, runs or None)
 
     def both_ways(self) -> tuple[Amounts, Amounts]:
         return self.prices, self.backward or self.prices
