@@ -6,13 +6,14 @@ from fractions import Fraction
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from grid_oracles import listed, random_grid
 from matplotlib.figure import Figure
 from samples import NUMBERS
 from scipy.optimize import isotonic_regression
 
-from cutwater import InputError, Network, VerificationError, denoise_tv
+from cutwater import InputError, Network, VerificationError, contrast_links, denoise_tv
 
 
 def by_brute_force(values, weights, arcs):
@@ -122,3 +123,26 @@ def test_no_other_levels_are_proved(overs):
 def test_bad_input(arguments, message):
     with pytest.raises(InputError, match=message):
         denoise_tv(*arguments)
+
+
+def test_offsets_that_are_one_axis_short_keep_the_channels_apart():
+    image = np.random.default_rng(0).integers(0, 256, (6, 7, 3))
+    result = denoise_tv(image, links := contrast_links(image, strength=30))
+    for channel in range(3):
+        assert (
+            result.denoised[..., channel] == denoise_tv(image[..., channel], links).denoised
+        ).all()
+    pixels = result.plot(Figure().add_subplot()).images[0].get_array()
+    assert np.allclose(pixels * 255, result.denoised, atol=0.01)
+
+
+def test_what_could_be_misread_is_refused():
+    table = pd.DataFrame({"temperature": [20, 22], "pressure": [1000, 1000]})
+    assert denoise_tv(table, {1: 5}).denoised.tolist() == [[21, 1000]] * 2
+    for values, links, message in (
+        (table, 5, "several series"),
+        (table["pressure"], {1: pd.Series([1, 2], [1, 0])}, "different indexes"),
+        ([0, 1, 9], nx.path_graph(3), "give each edge a capacity"),
+    ):
+        with pytest.raises(InputError, match=message):
+            denoise_tv(values, links)

@@ -122,6 +122,7 @@ ONES = np.ones((2, 3))
         (([[1, math.nan]], 1), {}, r"label 1 at \(0,\) is NaN"),
         (([[math.inf] * 2], 1), {}, "every label costs infinity"),
         ((ONES, math.inf), {}, "finite"),
+        (([[-math.inf, 0]], 1), {}, "minus sign"),
         ((ONES, {1: (1, 2)}), {}, "not a pair"),
         ((ONES, Network([0], [1], [1])), {}, "directed=False"),
         ((ONES, Network([0, 2], [2, 0], 1)), {}, "are 3 nodes"),
@@ -137,3 +138,31 @@ ONES = np.ones((2, 3))
 def test_bad_input(arguments, options, message):
     with pytest.raises(InputError, match=message):
         label_cut(*arguments, **options)
+
+
+def test_labelled_tables_must_agree():
+    costs = pd.DataFrame([[9, 9, 0], [0, 9, 9]], list("ab"), list("xyz"))
+    table = pd.DataFrame([[0, 1, 2], [1, 0, 1], [2, 1, 0]], list("xyz"), list("xyz"))
+    assert label_cut(costs, 1, table).value == 2
+    backward = pd.Series([1, 0], list("ba"))
+    for arguments in (
+        {"links": 1, "distances": table.loc[list("xzy"), list("xzy")]},
+        {"links": 1, "start": backward},
+        {"links": {1: backward}},
+    ):
+        with pytest.raises(InputError, match="different indexes"):
+            label_cut(costs, **arguments)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float16, np.float32, np.longdouble, np.uint64])
+def test_every_type_of_number_gives_the_same_labels(dtype):
+    costs = np.random.default_rng(2).integers(0, 250, (9, 8, 4))
+    result = label_cut(table := costs.astype(dtype), 60)
+    table[:] = 0
+    assert (result.labels == label_cut(costs, 60).labels).all()
+    result.verify()
+
+
+def test_only_two_labels_are_said_to_be_the_least():
+    assert repr(label_cut([[0, 1]], 1)).endswith("2 labels on a grid of 1: value 0, the least>")
+    assert "perhaps not the least" in repr(label_cut([[0, 1, 2]], 1))

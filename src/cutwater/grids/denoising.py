@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cutwater.engine.cuts.levels import Levels, exact_levels, grouped
-from cutwater.engine.cuts.rough_levels import Denoising
+from cutwater.engine.cuts.rough_levels import CEILING, Denoising, rough_levels
 from cutwater.errors import InputError, VerificationError, shortened, shown
 from cutwater.exact.amounts import Amounts, Number, narrowest, no_amounts, number_text, zeros
 from cutwater.exact.combining import exact_dot, products, totals_by
@@ -19,7 +20,7 @@ from cutwater.grids.scene import level_scene
 from cutwater.grids.sites import Sites
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.labels import require_same_labels
-from cutwater.inputs.neighbours import grid_pairs, network_pairs
+from cutwater.inputs.neighbours import channel_pairs, network_pairs
 from cutwater.inputs.numbers import read_amounts
 from cutwater.inputs.regions import Pairs
 from cutwater.proofs.faults import forbid
@@ -35,7 +36,7 @@ def denoise_tv(values: object, links: object, weights: object = 1) -> Denoised:
     link forbids that, which gives isotonic regression. Weights are above 0.
 
     One number as ``links`` joins the cells along every axis. To keep the channels of a colour image
-    apart, give links for the offsets (1, 0, 0) and (0, 1, 0).
+    apart, give links for the offsets (1, 0) and (0, 1), as ``contrast_links`` does.
 
     Returns a ``Denoised``. Raises ``InputError`` for a bad argument. Time: usually that of ten to
     twenty binary cuts, and at worst one cut for each cell.
@@ -46,8 +47,12 @@ def denoise_tv(values: object, links: object, weights: object = 1) -> Denoised:
     [1.0, 2.5, 2.5, 4.0]
     """
     sites, table = Sites.of(values, links, "values", more_axes=0)
-    if sites.arcs is None:
-        require_same_labels({"values": values, "weights": weights})
+    labels = None if sites.arcs else require_same_labels({"values": values, "weights": weights})
+    if labels and not labels.dims and math.prod(sites.shape[1:]) > 1 and not hasattr(links, "keys"):
+        raise InputError(
+            "a table could hold several series or one image. To denoise each column by itself, "
+            "pass links={1: link}. To denoise an image, pass values.to_numpy()"
+        )
     numbers = _read(table, sites, "value")
     if largest_size(numbers.extremes) > int(np.finfo(float).max) * numbers.denominator:
         raise InputError("the result is in floats, so the values must be within their range")
@@ -55,12 +60,18 @@ def denoise_tv(values: object, links: object, weights: object = 1) -> Denoised:
     if (is_light := np.asarray(scales.values <= 0, bool)).any():
         at = int(np.argmax(is_light))
         found = shortened(scales.text(at))
-        raise InputError(f"the weight at {shown(sites.name(at))} is {found}, but must be above 0")
-    pairs = grid_pairs(links, sites.shape) if sites.arcs is None else network_pairs(sites.arcs)
+        raise InputError(
+            f"the weight at {shown(sites.name(at))} is {found}, but must be above 0. To fill a "
+            "gap, give it any value and a tiny weight"
+        )
+    pairs = network_pairs(sites.arcs) if sites.arcs else channel_pairs(links, sites.shape, labels)
+    state, pairs, arcs = pairs.listed_state(CEILING)
     problem = Denoising(numbers, scales, pairs)
     if not pairs.nodes:
         return Denoised(problem, Levels(pairs.ones, *np.empty((2, 0), object)), np.empty(0), sites)
-    return Denoised(problem, *exact_levels(problem), sites)
+    rough = rough_levels(problem, state, arcs)
+    del state, arcs
+    return Denoised(problem, *exact_levels(problem, rough), sites)
 
 
 def _read(table: Array, sites: Sites, what: str) -> Amounts:
@@ -102,7 +113,8 @@ class Denoised(Result):
     def verify(self) -> None:
         """Raise ``VerificationError`` unless a flow proves the levels best.
 
-        It finds that flow in exact integers, and so takes longer than the call did.
+        It finds that flow in exact integers, and usually takes 10 times as long as the call did.
+        Links that span many orders of magnitude make it far slower.
         """
         sites, levels = self._sites, self._levels
         forbid(
@@ -114,7 +126,7 @@ class Denoised(Result):
             raise VerificationError("the value is not what the levels cost")
 
     def plot(self, ax: Any = None, *, pos: object = None) -> Any:
-        """Draw the result as a line or in greys, and return the matplotlib axes.
+        """Draw the result as a line or an image, and return the matplotlib axes.
 
         A volume is shown by one slice. A network needs ``pos``, as for ``MinCut.plot``.
         """

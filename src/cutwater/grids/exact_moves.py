@@ -19,10 +19,10 @@ from cutwater.results import Array
 
 def exact_value(problem: Labelling, labels: Array) -> Fraction:
     costs, pairs, distances = problem
-    apart = np.flatnonzero(labels[pairs.ones] != labels[pairs.others])
-    lengths = distances[labels[pairs.ones[apart]], labels[pairs.others[apart]]]
-    own = costs[labels, np.arange(pairs.nodes)]
-    return own.total() + products(pairs.prices[apart], lengths).total()
+    apart = pairs.listed(np.not_equal, labels)
+    lengths = distances[labels[apart.ones], labels[apart.others]]
+    own = costs[np.arange(pairs.nodes), labels]
+    return own.total() + products(apart.prices, lengths).total()
 
 
 def exact_move(
@@ -33,15 +33,16 @@ def exact_move(
     The cut's further nodes are those between neighbours.
     """
     costs, pairs, distances = problem
-    near = np.flatnonzero(free[pairs.ones] | free[pairs.others])
-    is_node, ones, others = free.copy(), pairs.ones[near], pairs.others[near]
+    near = pairs.listed(np.logical_or, free)
+    is_node, ones, others = free.copy(), near.ones, near.others
     is_node[ones] = is_node[others] = True
-    nodes, number = np.flatnonzero(is_node), np.cumsum(is_node, dtype=np.int32) - np.int32(1)
+    nodes, number = np.flatnonzero(is_node), np.empty(len(free), np.int32)
+    number[nodes] = np.arange(len(nodes), dtype=np.int32)
     alike, apart = (np.flatnonzero((labels[ones] == labels[others]) == s) for s in (True, False))
     between = np.arange(len(nodes), len(nodes) + len(apart), dtype=np.int32)
 
     def paid(some: Array, ends: Array, label: Array | int = alpha) -> Amounts:
-        return products(pairs.prices[near[some]], distances[labels[ends[some]], label])
+        return products(near.prices[some], distances[labels[ends[some]], label])
 
     links: Groups = {}
     for some, ends, partners in (
@@ -51,9 +52,9 @@ def exact_move(
     ):
         prices = paid(some, ends)
         links[len(links)] = Pairs(number[ends[some]], partners, prices, prices)
-    taking = costs[alpha, nodes]
+    taking = costs[nodes, alpha]
     is_barred = taking.is_infinite() | ~free[nodes]
     taking = replace(taking, values=taking.values * ~is_barred, infinite=is_barred.view(np.int8))
     cost_in = concatenate(taking, zeros(len(apart)))
-    cost_out = concatenate(costs[labels[nodes], nodes], paid(apart, ones, labels[others[apart]]))
+    cost_out = concatenate(costs[nodes, labels[nodes]], paid(apart, ones, labels[others[apart]]))
     return nodes, OnNetwork.of(costs_only(cost_in, cost_out), links, int)

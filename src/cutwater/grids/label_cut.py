@@ -18,8 +18,11 @@ from cutwater.grids.exact_moves import exact_move, exact_value
 from cutwater.grids.scene import label_scene
 from cutwater.grids.sites import Sites
 from cutwater.inputs.distances import read_distances
-from cutwater.inputs.labellings import read_label_costs, read_start
+from cutwater.inputs.labellings import BorrowedCosts, read_label_costs, read_start
+from cutwater.inputs.labels import Labels, labels_of, require_same_labels
 from cutwater.inputs.neighbours import grid_pairs, two_way_pairs
+from cutwater.limits import MAX_LABELS, require_at_most
+from cutwater.pictures.captions import counted
 from cutwater.proofs.faults import forbid, require_value
 from cutwater.proofs.handed import claimed_value
 from cutwater.results import Array, Result, lazy
@@ -58,24 +61,42 @@ def label_cut(
     if callback is not None and not callable(callback):
         raise InputError(f"callback must be a function, not {shown(callback)}")
     sites, table = Sites.of(costs, links, "costs", more_axes=1)
-    own = read_label_costs(table, sites.name)
-    pairs = grid_pairs(links, sites.shape) if sites.arcs is None else two_way_pairs(sites.arcs)
-    if pairs.backward is not None:
+    require_at_most(count := table.shape[-1], MAX_LABELS, "labels on the last axis of costs")
+    of_cells = _check_labels(costs, distances, start if sites.arcs is None else None)
+    pairs = two_way_pairs(sites.arcs) if sites.arcs else grid_pairs(links, sites.shape, of_cells)
+    if not pairs.is_even():
         raise InputError("label_cut takes one price for each link, and not a pair")
-    if pairs.prices.is_infinite().any():
+    if any(prices.is_infinite().any() for prices in pairs.tables()):
         raise InputError("label_cut needs finite links: in a network, give each edge a capacity")
-    problem = Labelling(own, pairs, read_distances(distances, table.shape[-1]))
+    table = table.reshape(pairs.nodes, count)
+    problem = Labelling(BorrowedCosts(table), pairs, read_distances(distances, count))
+    own = read_label_costs(table, sites.name)
     first = read_start(sites.listed(start, "start"), own, sites.shape, sites.name)
-    return LabelCut(problem, _expand(problem, first, callback), sites)
+    moves = Expansions(table, own, pairs, problem.distances, first)
+    kind = common_kind({own.kind, problem.distances.kind, *(link.kind for link in pairs.tables())})
+    del own, first
+    labels = _expand(problem, moves, callback)
+    del moves  # The result's copy of the costs takes the place of the flows.
+    return LabelCut(problem._replace(costs=BorrowedCosts(table.copy())), labels, kind, sites)
 
 
-def _expand(problem: Labelling, start: Array, callback: Progress | None) -> Array:
+def _check_labels(costs: object, distances: object, start: object) -> Labels | None:
+    """Refuse pandas or xarray labels that disagree. Returns those of the cells."""
+    own, table = labels_of(costs), labels_of(distances)
+    if table and len(table.axes) == 2:
+        axes = {"the rows of distances": table.axes[0], "its columns": table.axes[1]}
+        axes["the last axis of costs"] = own and own.axes[-1]
+        require_same_labels({what: Labels((axis,)) for what, axis in axes.items()})
+    return require_same_labels({"costs": own and own.but_last(), "start": start})
+
+
+def _expand(problem: Labelling, moves: Expansions, callback: Progress | None) -> Array:
     """Each move that is made lowers the exact value, so the moves end."""
-    moves, count, settled = Expansions(problem, start), len(problem.costs.values), 0
+    count, settled = len(problem.distances.values), 0
     for cycle, alpha in map(divmod, itertools.count(), itertools.repeat(count)):
         nodes, is_sure = moves.best_move(alpha)
         if len(nodes) and not is_sure:
-            free = np.zeros(len(start), bool)
+            free = np.zeros(len(moves.labels), bool)
             free[nodes] = True
             nodes, cut = exact_move(problem, moves.labels, alpha, free)
             nodes = nodes[cut.side("smallest")[: len(nodes)]]
@@ -94,11 +115,12 @@ class LabelCut(Result):
     """Labels that no expansion move improves. Cheaper labels may still exist.
 
     >>> label_cut([[0, 9, 9], [9, 0, 9]], links=2)
-    <LabelCut of value 2, which no expansion improves; it may not be the least>
+    <LabelCut of 3 labels on a grid of 2: value 2, perhaps not the least>
     """
 
     _problem: Labelling
     _labels: Array
+    _kind: type
     _sites: Sites
 
     @lazy
@@ -109,19 +131,17 @@ class LabelCut(Result):
     @lazy
     def value(self) -> Number:
         """What the labels cost, with the links between them."""
-        costs, pairs, distances = self._problem
-        kind = common_kind({costs.kind, pairs.prices.kind, distances.kind})
-        return no_amounts(kind).number(exact_value(self._problem, self._labels))
+        return no_amounts(self._kind).number(exact_value(self._problem, self._labels))
 
     def verify(self) -> None:
         """Raise ``VerificationError`` unless flows prove that no expansion improves the labels.
 
-        It solves a cut for each label, and so takes longer than the call did.
+        It solves a cut for each label, and takes 10 to 100 times as long as the call did.
         """
         problem, labels = self._problem, self._handed_labels()
         value: Fraction = exact_value(problem, labels)
         require_value(claimed_value(self.value, value), value, "the labels cost")
-        for alpha in range(len(problem.costs.values)):
+        for alpha in range(self._count):
             cut = exact_move(problem, labels, alpha, labels != alpha)[1]
             if (move := cut.side("smallest")).any():
                 raise VerificationError(f"the value falls if more cells take the label {alpha}")
@@ -134,19 +154,24 @@ class LabelCut(Result):
         """
         from cutwater.pictures.plots import plot
 
-        labels, count = self._labels.reshape(self._sites.shape), len(self._problem.costs.values)
+        labels, count = self._labels.reshape(self._sites.shape), self._count
         return plot(label_scene(labels, count, self.value, self._sites.points(pos)), ax)
 
     def __repr__(self) -> str:
-        value = number_text(self.value)
-        return f"<LabelCut of value {value}, which no expansion improves; it may not be the least>"
+        claim = "the least" if self._count <= 2 else "perhaps not the least"
+        size = f"{counted(self._count, 'label')} on {self._sites}"
+        return f"<LabelCut of {size}: value {number_text(self.value)}, {claim}>"
+
+    @property
+    def _count(self) -> int:
+        return len(self._problem.distances.values)
 
     def _handed_labels(self) -> Array:
         costs, sites = self._problem.costs, self._sites
         labels = sites.taken_back(self.labels, "i", "labels").astype(np.intp)
-        forbid((labels < 0) | (labels >= len(costs.values)), lambda at: f"no label is {labels[at]}")
+        forbid((labels < 0) | (labels >= self._count), lambda at: f"no label is {labels[at]}")
         forbid(
-            costs[labels, np.arange(len(labels))].is_infinite(),
+            costs[np.arange(len(labels)), labels].is_infinite(),
             lambda at: f"the label at {shown(sites.name(at))} costs infinity",
         )
         return labels

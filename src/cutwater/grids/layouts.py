@@ -13,6 +13,7 @@ from cutwater.exact.amounts import Amounts
 from cutwater.grids.on_network import Groups
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.arrays import as_array
+from cutwater.inputs.graphs import is_graph
 from cutwater.inputs.grid_edits import read_edit
 from cutwater.inputs.grids import COSTS, forbid_infinite_gain, outline_links, read_links
 from cutwater.inputs.handed import node_marks
@@ -81,12 +82,12 @@ class NetworkLayout:
     arcs: Arcs
 
     @classmethod
-    def of(cls, arcs: Arcs, *costs: object) -> NetworkLayout:
+    def of(cls, arcs: Arcs, *costs: object, what: str = "costs") -> NetworkLayout:
         """Names that are the numbers from 0 become the nodes' numbers, in whatever order they came.
 
         Costs in an array may add nodes with no links.
         """
-        lists = [as_array(given, "the costs") for given in costs if not _is_keyed(given)]
+        lists = [as_array(given, f"the {what}") for given in costs if not _is_keyed(given)]
         lengths = [len(table) for table in lists if table.ndim == 1]
         count = max([arcs.nodes, *lengths])
         if arcs.names is None:
@@ -100,8 +101,8 @@ class NetworkLayout:
             return cls(replace(arcs, tails=tails, heads=heads, nodes=count, names=None))
         if lengths:
             raise InputError(
-                f"the costs are lists, but the nodes are not numbered from 0 to {count - 1}: give "
-                "the costs as dicts or Series, by the names of the nodes"
+                f"the {what} are lists, but the nodes are not numbered from 0 to {count - 1}: give "
+                f"the {what} as dicts or Series, by the names of the nodes"
             )
         return cls(arcs)
 
@@ -181,6 +182,13 @@ def linking_arcs(net: object) -> Arcs:
         raise InputError("the links of a cut are the capacities: give the network no costs")
     if arcs.lower is not None or len(arcs.limited):
         raise InputError("the links of a cut can have no lower bounds and no node capacities")
+    if (
+        is_graph(net)
+        and arcs.per_row == 2
+        and len(arcs.tails)
+        and arcs.capacities.is_infinite().all()
+    ):
+        raise InputError("the links of a cut are the capacities: give each edge a capacity")
     return arcs
 
 

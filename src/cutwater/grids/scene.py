@@ -33,8 +33,11 @@ def label_scene(labels: Array, count: int, value: Number, points: Array | None) 
 
 
 def level_scene(levels: Array, value: Number, points: Array | None) -> LevelScene:
-    """A volume is shown by the slice that the middle of the range splits most evenly."""
-    if levels.ndim <= 2:
+    """A volume is shown by the slice that the middle of the range splits most evenly.
+
+    Three axes, of which the last has length 3, are a colour image.
+    """
+    if levels.ndim <= 2 or (levels.shape[2:] == (3,) and levels.size):
         return LevelScene(levels, "", value, points)
     index, text = _plane(levels > levels.min(initial=np.inf) / 2 + levels.max(initial=0) / 2)
     return LevelScene(levels[index], text, value, None)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +33,7 @@ class Sites(NamedTuple):
         if isinstance(links, Network) or is_graph(links) or hasattr(links, "tocoo"):
             is_keyed = labels_of(given) or isinstance(given, Mapping)
             rows = () if is_keyed else as_array(given, what).shape[:1]
-            arcs = NetworkLayout.of(linking_arcs(links), *map(np.empty, rows)).arcs
+            arcs = NetworkLayout.of(linking_arcs(links), *map(np.empty, rows), what=what).arcs
             given = cls((arcs.nodes,), arcs).listed(given, what)
         table = as_array(given, what)
         shape = table.shape[: table.ndim - more_axes]
@@ -60,6 +59,11 @@ class Sites(NamedTuple):
             keys, rows = labels.axes[0].tolist(), list(as_array(given, what))
         elif isinstance(given := as_mapping(given, what), Mapping):
             keys, rows = list(given), list(given.values())
+            if any(isinstance(row, Mapping) for row in rows):
+                raise InputError(
+                    f"{what} holds a dict for each node: give lists, or pass "
+                    f'pd.DataFrame.from_dict({what}, orient="index")'
+                )
         elif arcs.names is None:
             return given
         else:
@@ -70,10 +74,10 @@ class Sites(NamedTuple):
         return [rows[place] for place in nodes.argsort().tolist()]
 
     def handed(self, flat: Array) -> Any:
-        """An array, or a mapping if the nodes have names. It uses up its argument."""
+        """An array, or a dict if the nodes have names. It uses up its argument."""
         if (names := self._names()) is None:
             return frozen(flat.reshape(self.shape))
-        return MappingProxyType(dict(zip(names, flat.tolist(), strict=True)))
+        return dict(zip(names, flat.tolist(), strict=True))
 
     def taken_back(self, handed: Any, kind: str, what: str) -> Array:
         """The opposite of ``handed``, for numbers of this NumPy kind that are to be checked."""
@@ -87,6 +91,10 @@ class Sites(NamedTuple):
         if (pos is None) != (self.arcs is None):
             raise InputError("to be drawn, a network needs pos=, and a grid takes none")
         return None if self.arcs is None else read_positions(pos, self.arcs)[0]
+
+    def __str__(self) -> str:
+        size = "x".join(map(str, self.shape))
+        return f"a grid of {size}" if self.arcs is None else f"a network of {size} nodes"
 
     def _names(self) -> list[Any] | None:
         names = None if self.arcs is None else self.arcs.names

@@ -188,10 +188,11 @@ def alike(parts: list[Amounts]) -> list[Amounts]:
 def _by_offset(links: Any, shape: Shape) -> dict[Shape, object]:
     if not isinstance(links, Mapping):
         if isinstance(links, tuple) or as_array(links, "links").ndim:
+            step = (0,) * (len(shape) - 1) + (1,) if len(shape) > 1 else 1
             raise InputError(
-                "links must be one number, or a mapping from offsets to numbers or arrays. For a "
-                "price along each axis, write {(1, 0): down, (0, 1): across}; for a price each "
-                "way, {(0, 1): (forward, backward)}"
+                "links must be one number, or a mapping from offsets to numbers or arrays. For "
+                f"prices along the last axis, write {{{step}: prices}}; for a price each way, "
+                f"{{{step}: (forward, backward)}}"
             )
         return dict.fromkeys(map(tuple, np.eye(len(shape), dtype=int).tolist()), links)
     given: dict[Shape, object] = {}
@@ -227,7 +228,7 @@ def link_tables(given: object, shape: Shape, offset: Shape) -> list[Array]:
             for length, *choices in zip(lengths, shape, inside, strict=True)
         ):
             raise InputError(
-                f"{what} has shape {array.shape}, but should broadcast to the shape of the costs, "
+                f"{what} has shape {array.shape}, but should broadcast to the shape of the grid, "
                 f"{shape}, or to {inside}. For two ways, give a tuple (forward, backward)"
             )
         window = tuple(

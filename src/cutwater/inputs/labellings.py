@@ -3,46 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.inputs.arrays import as_array
-from cutwater.inputs.grids import forbid_infinite_gain
 from cutwater.inputs.numbers import read_amounts
-from cutwater.limits import MAX_LABELS, require_at_most
 from cutwater.proofs.grid import Shape
 from cutwater.results import Array
 
 
 def read_label_costs(table: Array, name: Callable[[int], object]) -> Amounts:
-    """A row for each label. ``name`` names a flat cell."""
-    count, cells = table.shape[-1], table.size // table.shape[-1]
-    require_at_most(count, MAX_LABELS, "labels on the last axis of costs")
+    """The table has a row for each flat cell, which ``name`` names."""
+    count = table.shape[1]
     costs = read_amounts(
-        table.reshape(cells, count).T,
-        "costs",
-        lambda at: f"the cost of label {at // cells} at {shown(name(at % cells))}",
+        table, "costs", lambda at: f"the cost of label {at % count} at {shown(name(at // count))}"
     )
-    forbid_infinite_gain(costs, "a cost", lambda at: name(at % cells))
-    if costs.infinite is not None and (is_stuck := costs.infinite.all(axis=0)).any():
+    if costs.infinite is not None and costs.is_infinite(-1).any():
+        cell = name(int(np.argmax(costs.is_infinite(-1))) // count)
+        raise UnboundedError(
+            f"a cost at {shown(cell)} is minus infinity, so there is no finite answer. To turn "
+            "probabilities into costs, use -np.log(p), with the minus sign",
+            [cell],
+        )
+    if costs.infinite is not None and (is_stuck := costs.infinite.all(axis=1)).any():
         cell = name(int(np.argmax(is_stuck)))
         raise UnboundedError(f"every label costs infinity at {shown(cell)}: allow one", [cell])
     return costs
 
 
+class BorrowedCosts:
+    """Reads exact costs on demand, from a table that ``read_label_costs`` has accepted."""
+
+    def __init__(self, table: Array) -> None:
+        self._table = table
+
+    def __getitem__(self, index: Any) -> Amounts:
+        return read_amounts(self._table[index], "costs", str)
+
+
 def read_start(given: object, costs: Amounts, shape: Shape, name: Callable[[int], object]) -> Array:
     """A label for each flat cell. By default it is the cheapest."""
-    (count, cells), values = costs.values.shape, costs.values
+    (cells, count), values = costs.values.shape, costs.values
     if given is None:
-        best, least = np.zeros(cells, np.int32), values[0].copy()
-        is_stuck = costs[0].is_infinite()
-        for label in range(1, count):
-            is_better = ((values[label] < least) | is_stuck) & ~costs[label].is_infinite()
-            np.copyto(best, label, where=is_better)
-            np.copyto(least, values[label], where=is_better)
-            is_stuck &= ~is_better
+        if costs.infinite is not None:
+            is_allowed = costs.infinite == 0
+            least = values.min(axis=1, where=is_allowed, initial=costs.extremes[1], keepdims=True)
+            values = (values != least) | ~is_allowed
+        best: Array = values.argmin(axis=1).astype(np.int32)
         return best
     start = as_array(given, "start")
     if start.shape not in (shape, ()) or (start.size and start.dtype.kind not in "iu"):
@@ -50,7 +60,7 @@ def read_start(given: object, costs: Amounts, shape: Shape, name: Callable[[int]
     start = np.broadcast_to(start, shape).ravel()
     is_bad = (start < 0) | (start >= count)
     if not is_bad.any():
-        is_bad = costs[start.astype(np.intp), np.arange(cells)].is_infinite()
+        is_bad = costs[np.arange(cells), start.astype(np.intp)].is_infinite()
     if is_bad.any():
         cell = int(np.argmax(is_bad))
         raise InputError(

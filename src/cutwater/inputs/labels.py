@@ -33,6 +33,9 @@ class Labels(NamedTuple):
         axes = (None if self.axes[at] is None else self.axes[at][windows[at]] for at in kept)
         return Labels(tuple(axes), self.dims and tuple(self.dims[axis] for axis in kept))
 
+    def but_last(self) -> Labels:
+        return Labels(self.axes[:-1], self.dims and self.dims[:-1])
+
 
 def labels_of(given: Any) -> Labels | None:
     if isinstance(given, Labels) or not hasattr(given, "__array__"):

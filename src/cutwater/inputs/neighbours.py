@@ -1,29 +1,53 @@
 """Lists the pairs of neighbours of a grid or of a network, with their prices."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from cutwater.engine.flow.links import Links
-from cutwater.engine.flow.neighbourhood import Neighbourhood
+from cutwater.engine.flow.arc_list import NOTHING
+from cutwater.engine.flow.links import Link, Links
+from cutwater.engine.flow.neighbourhood import GridPairs, ListedPairs, Neighbourhood
 from cutwater.errors import InputError
-from cutwater.exact.amounts import Amounts
+from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.combining import differences, in_common, totals_by
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.grids import outline_links, read_links
+from cutwater.inputs.labels import Labels
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.proofs.grid import Shape, flat_offset
 from cutwater.results import Array
 
 
-def grid_pairs(given: object, shape: Shape) -> Neighbourhood:
-    links = read_links(outline_links(given, shape, None), shape, (0,) * len(shape))
+def grid_pairs(given: object, shape: Shape, labels: Labels | None) -> Neighbourhood:
+    return _pairs_of(_read(given, shape, labels), shape)
+
+
+def channel_pairs(given: object, shape: Shape, labels: Labels | None) -> Neighbourhood:
+    """As ``grid_pairs``, but offsets that are one axis short link each channel by itself."""
+    keys = given if isinstance(given, Mapping) else ()
+    if len(shape) < 2 or {len(k) if isinstance(k, tuple) else 1 for k in keys} != {len(shape) - 1}:
+        return grid_pairs(given, shape, labels)
+    links = []
+    for offset, forward, backward in _read(given, shape[:-1], labels and labels.but_last()):
+        ahead = forward[..., None]
+        links.append(
+            Link((*offset, 0), ahead, ahead if backward is forward else backward[..., None])
+        )
+    return _pairs_of(links, shape)
+
+
+def _read(given: object, shape: Shape, labels: Labels | None) -> list[Link]:
+    return read_links(outline_links(given, shape, labels), shape, (0,) * len(shape))
+
+
+def _pairs_of(links: list[Link], shape: Shape) -> Neighbourhood:
     grid = Links(shape, sorted(links, key=lambda link: flat_offset(shape, link.offset)))
     require_at_most(grid.cells * len(links), MAX_ARCS, "cells times links")
-    return Neighbourhood.of_grid(grid)
+    return GridPairs(grid) if links else ListedPairs(grid.cells, NOTHING, NOTHING, zeros(0), None)
 
 
-def network_pairs(arcs: Arcs) -> Neighbourhood:
+def network_pairs(arcs: Arcs) -> ListedPairs:
     """All the arcs between two nodes are one pair, with a price each way."""
     some = np.flatnonzero(arcs.tails != arcs.heads)
     tails, heads, prices = arcs.tails[some], arcs.heads[some], arcs.capacities[some]
@@ -33,10 +57,10 @@ def network_pairs(arcs: Arcs) -> Neighbourhood:
         _summed(prices[way], pair[way], len(keys)) for way in (tails < heads, tails > heads)
     )
     ones, others = (ends.astype(np.int32) for ends in divmod(keys, max(arcs.nodes, 1)))
-    return Neighbourhood(arcs.nodes, ones, others, forward, backward)
+    return ListedPairs(arcs.nodes, ones, others, forward, backward)
 
 
-def two_way_pairs(arcs: Arcs) -> Neighbourhood:
+def two_way_pairs(arcs: Arcs) -> ListedPairs:
     pairs = network_pairs(arcs)
     if differences(*in_common(pairs.both_ways())).any():
         raise InputError(

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from cutwater.pictures.captions import LONGEST_TOTAL, label
+from cutwater.pictures.captions import LONGEST_TOTAL, ROUGHLY, label
 from cutwater.pictures.frame import Frame
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.scenes import LabelScene, LevelScene
@@ -14,7 +14,7 @@ FEW = 10  # More labels than these run from dark to light, and the legend shows 
 
 
 def paint_labels(ax: Axes, scene: LabelScene, legend: Legend) -> None:
-    count, title = scene.choices, f"Labels, with the value {label(scene.value, LONGEST_TOTAL)}"
+    count, title = scene.choices, f"Labels, with the value {_short(scene.value)}"
     if count <= FEW:
         colours = colormaps["tab10"](np.arange(count))
     else:
@@ -25,16 +25,26 @@ def paint_labels(ax: Axes, scene: LabelScene, legend: Legend) -> None:
 
 
 def paint_levels(ax: Axes, scene: LevelScene, legend: Legend) -> None:
-    levels, title = scene.levels, f"Denoised, with the value {label(scene.value, LONGEST_TOTAL)}"
+    levels, title = scene.levels, f"Denoised, with the value {_short(scene.value)}"
     if levels.ndim == 1 and scene.points is None:
-        ax.step(np.arange(len(levels)), levels, where="mid")
+        ax.stairs(levels, np.arange(len(levels) + 1) - 0.5, baseline=None, linewidth=1.5)
         ax.set(title=title)
+        return
+    if levels.ndim == 3:
+        top = 1 if levels.max() <= 1.5 else 255 if levels.max() < 383 else levels.max()
+        _paint(ax, scene, legend, np.clip(levels / top, 0, 1), title)
         return
     shades = colormaps["gray" if scene.points is None else "viridis"]
     low, high = (levels.min(), levels.max()) if levels.size else (0, 0)
     for level, shade in ((low, 0.0), (high, 1.0)):
         legend.swatch(True, f"{level:.4g}", shades(shade)[:3])
     _paint(ax, scene, legend, shades((levels / 2 - low / 2) / (high / 2 - low / 2 or 1)), title)
+
+
+def _short(value: object) -> str:
+    if isinstance(value, float) and float(f"{value:.6g}") != value:
+        return f"{ROUGHLY}{value:.6g}"
+    return label(value, LONGEST_TOTAL)
 
 
 def _paint(

@@ -74,14 +74,14 @@ class LabelScene(NamedTuple):
 
 
 class LevelScene(NamedTuple):
-    levels: Array  # A line or one plane of a grid, or a level for each of the ``points``.
+    levels: Array  # A line, a plane, a colour image, or a level for each of the ``points``.
     plane: str
     value: object
     points: Array | None
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.levels.shape if self.levels.ndim == 2 else (60, 100)
+        return self.levels.shape[:2] if self.levels.ndim >= 2 else (60, 100)
 
 
 class NetworkScene(NamedTuple):

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.cuts.parametric import PricedPieces
-from cutwater.engine.cuts.rough_levels import Denoising, rough_levels
+from cutwater.engine.cuts.rough_levels import Denoising, RoughLevels
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import concatenate, in_common, products, totals_by
@@ -51,10 +51,9 @@ class Grouped(NamedTuple):
     denominator: int
 
 
-def exact_levels(problem: Denoising) -> tuple[Levels, Array]:
+def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]:
     """The levels, and the nearest float to each node's."""
-    rough, pairs = rough_levels(problem), problem.pairs
-    margin = _FIRST_MARGIN * rough.error
+    pairs, margin = problem.pairs, _FIRST_MARGIN * rough.error
     while True:
         is_wide, is_steep = rough.rooms > margin, rough.drops > margin
         group, count = components(pairs.nodes, pairs.ones[is_wide], pairs.others[is_wide])

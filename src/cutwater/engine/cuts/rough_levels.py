@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.edits.editable_solver import EditableSolver
-from cutwater.engine.flow.neighbourhood import Neighbourhood
+from cutwater.engine.flow.neighbourhood import ListedPairs
 from cutwater.engine.flow.policy import maximise
+from cutwater.engine.flow.residual_state import ResidualState
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.rounding import as_scaled_floats, bits_of_largest
 from cutwater.kernels.solvers.balancing import Balancer
@@ -18,14 +19,14 @@ from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.kernels.topologies.terraces import Terraces, fill_pairs, read_rooms, split_pieces
 from cutwater.results import Array
 
-_CEILING = 2**59  # More than all the mass together.
+CEILING = 2**59  # More than all the mass together.
 _PASSES = 64  # Of balancing, which on equal weights tends to the answer. More do not pay.
 
 
 class Denoising(NamedTuple):
     values: Amounts
     weights: Amounts
-    pairs: Neighbourhood
+    pairs: ListedPairs
 
 
 class RoughLevels(NamedTuple):
@@ -43,11 +44,12 @@ class RoughLevels(NamedTuple):
     error: float  # Rounding the masses and the full links moved no more mass than this in all.
 
 
-def rough_levels(problem: Denoising) -> RoughLevels:
+def rough_levels(problem: Denoising, state: ResidualState, arcs: Array) -> RoughLevels:
+    """``state`` is an empty graph of the pairs, and ``arcs`` has the arc of each."""
     values, weights, pairs = problem
     highest, heaviest = bits_of_largest(values), bits_of_largest(weights)
     shift = min(56 - pairs.nodes.bit_length(), 48) - highest
-    state, ends = pairs.state(_CEILING)
+    ends = np.stack((state.numbers_of(pairs.ones), state.numbers_of(pairs.others), arcs))
     scaled, graph = np.zeros(len(state.balance)), state.graph
     scaled[state.own] = np.maximum(as_scaled_floats(weights, -heaviest), 2.0**-200)
     state.balance[state.own] = as_scaled_floats(values, shift) * scaled[state.own]
@@ -70,7 +72,7 @@ def rough_levels(problem: Denoising) -> RoughLevels:
     )
     read_rooms(graph, ends, rooms)
     full = np.where(slope > 0, forward, backward)
-    slope = slope * (full < _CEILING // 2)
+    slope = slope * (full < CEILING // 2)
     error = 3 * (pairs.nodes + len(rooms)) + full.sum(dtype=float, where=slope != 0) * 2.0**-49
     drops, masses = slope * (levels[ends[0]] - levels[ends[1]]), np.asarray(terraces.share)
     return RoughLevels(shift, scaled[state.own], masses[state.own], rooms, drops, slope > 0, error)
@@ -80,10 +82,10 @@ def _units(prices: Amounts, shift: int) -> Array:
     """Never more than the exact prices, despite the rounding of floats."""
     values = prices.values
     if values.dtype == object or prices.denominator > 1:
-        most = int(_CEILING * prices.denominator / Fraction(2) ** shift) + 1
+        most = int(CEILING * prices.denominator / Fraction(2) ** shift) + 1
         values = np.minimum(values.astype(object), np.array(most, object))
     with np.errstate(over="ignore"):
         units = as_scaled_floats(Amounts(values, prices.denominator), shift) * (1 - 2.0**-51)
-    units[prices.is_infinite()] = _CEILING
-    whole: Array = np.minimum(units, _CEILING).astype(np.int64)
+    units[prices.is_infinite()] = CEILING
+    whole: Array = np.minimum(units, CEILING).astype(np.int64)
     return whole

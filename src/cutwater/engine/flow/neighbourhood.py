@@ -1,7 +1,12 @@
-"""Pairs of neighbours with a price on each, from a grid or a network, and a graph to hold them."""
+"""Pairs of neighbours with a price on each, from a grid or a network, and a graph to hold them.
+
+A network lists its pairs. A grid lists them only on demand, since a list takes more memory than
+its lattice does. Both classes have the same methods.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +14,17 @@ import numpy as np
 from cutwater.engine.flow.links import Links, lattice_of_steps
 from cutwater.engine.flow.problem import Problem
 from cutwater.engine.flow.residual_state import ResidualState, lattice_state
-from cutwater.exact.amounts import Amounts, zeros
+from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import concatenate
 from cutwater.kernels.topologies.residual import Residual
 from cutwater.proofs.grid import windows
 from cutwater.results import Array
 
 
-class Neighbourhood(NamedTuple):
+class ListedPairs(NamedTuple):
     """``prices`` lead from the ones to the others. With no ``backward``, they hold both ways.
 
-    For a grid, the pairs go by links, and ``runs`` has each link's flat offset and its count.
+    Each of the ones is the lower of its pair. To make a state, the pairs must be sorted.
     """
 
     nodes: int
@@ -27,50 +32,105 @@ class Neighbourhood(NamedTuple):
     others: Array
     prices: Amounts
     backward: Amounts | None
-    runs: list[tuple[int, int]] | None = None
-
-    @classmethod
-    def of_grid(cls, grid: Links) -> Neighbourhood:
-        cells = np.arange(grid.cells, dtype=np.int32).reshape(grid.shape)
-        ones, others, prices, runs = [cells[:0]], [cells[:0]], [zeros(0)], []
-        returns = [zeros(0)]
-        for (offset, forward, backward), step in zip(grid.links, grid.steps(), strict=True):
-            here, there = (cells[window] for window in windows(grid.shape, offset))
-            ones.append(here)
-            others.append(there)
-            prices.append(forward.broadcast(here.shape).ravel())
-            returns.append(backward.broadcast(here.shape))
-            runs.append((step, here.size))
-        firsts, seconds = (np.concatenate(parts, axis=None) for parts in (ones, others))
-        is_even = all(link.forward is link.backward for link in grid.links)
-        back = None if is_even else concatenate(*map(Amounts.ravel, returns))
-        return cls(grid.cells, firsts, seconds, concatenate(*prices), back, runs or None)
 
     def both_ways(self) -> tuple[Amounts, Amounts]:
         return self.prices, self.backward or self.prices
 
+    def is_even(self) -> bool:
+        """Whether one price was given for both ways."""
+        return self.backward is None
+
+    def tables(self) -> list[Amounts]:
+        """All the prices forward."""
+        return [self.prices]
+
     def most_neighbours(self) -> int:
-        if self.runs:
-            return 2 * len(self.runs)
         return int(np.bincount(np.append(self.ones, self.others)).max(initial=0))
 
-    def state(self, ceiling: int) -> tuple[ResidualState, Array]:
-        """A graph with an arc each way for each pair, whose residuals are yet to be set.
+    def listed(self, keeps: Callable[[Array, Array], Array], marks: Array) -> ListedPairs:
+        """The pairs for which ``keeps`` holds, given the marks of their two ends."""
+        some = np.flatnonzero(keeps(marks[self.ones], marks[self.others]))
+        back = self.backward and self.backward[some]
+        return ListedPairs(self.nodes, self.ones[some], self.others[some], self.prices[some], back)
 
-        With it come three rows: its numbers for the two ends of each pair, and the arc between.
-        """
+    def in_order(self, units_of: Callable[[Amounts], Array]) -> Array:
+        """The prices forward as 32-bit units, in the order in which the state lists its arcs."""
+        return units_of(self.prices).astype(np.int32)
+
+    def state(self, ceiling: int) -> ResidualState:
+        """A graph with an arc each way for each pair, whose residuals are yet to be set."""
+        return self.listed_state(ceiling)[0]
+
+    def listed_state(self, ceiling: int) -> tuple[ResidualState, ListedPairs, Array]:
+        """The state, all the pairs, and the arc of each."""
         count = len(self.ones)
-        if self.runs:
-            steps, counts = zip(*self.runs, strict=True)
-            lattice = lattice_of_steps(self.nodes, list(steps), ceiling)
-            state = lattice_state(lattice, np.zeros(len(lattice.table()), np.int64))
-            arcs = np.arange(len(steps), 2 * len(steps), dtype=np.int32).repeat(counts)
-        else:
-            graph, arcs = Residual(self.nodes, 2 * count, ceiling), np.empty(count, np.int32)
-            degrees = [np.bincount(ends, minlength=self.nodes) for ends in (self.ones, self.others)]
-            graph.make_room(np.stack(degrees, axis=1, dtype=np.int32).ravel(), False)
-            role = np.zeros(self.nodes, np.uint8)
-            graph.insert(self.ones, self.others, np.ones(count, np.int32), role, False, arcs)
-            balance, size = np.zeros(self.nodes, np.int64), self.nodes + 2 * count
-            state = ResidualState(Problem(None), graph, balance, slice(0, None), size, None)
-        return state, np.stack((state.numbers_of(self.ones), state.numbers_of(self.others), arcs))
+        graph, arcs = Residual(self.nodes, 2 * count, ceiling), np.empty(count, np.int32)
+        degrees = [np.bincount(ends, minlength=self.nodes) for ends in (self.ones, self.others)]
+        graph.make_room(np.stack(degrees, axis=1, dtype=np.int32).ravel(), False)
+        role = np.zeros(self.nodes, np.uint8)
+        graph.insert(self.ones, self.others, np.ones(count, np.int32), role, False, arcs)
+        balance, size = np.zeros(self.nodes, np.int64), self.nodes + 2 * count
+        return ResidualState(Problem(None), graph, balance, slice(0, None), size, None), self, arcs
+
+
+class GridPairs(NamedTuple):
+    """The grid has at least one link."""
+
+    grid: Links
+
+    @property
+    def nodes(self) -> int:
+        return self.grid.cells
+
+    def is_even(self) -> bool:
+        return all(link.forward is link.backward for link in self.grid.links)
+
+    def tables(self) -> list[Amounts]:
+        return [link.forward for link in self.grid.links]
+
+    def most_neighbours(self) -> int:
+        return 2 * len(self.grid.links)
+
+    def listed(self, keeps: Callable[[Array, Array], Array], marks: Array) -> ListedPairs:
+        grid, marks, ones = self.grid, marks.reshape(self.grid.shape), []
+        for link in grid.links:
+            here, there = windows(grid.shape, link.offset)
+            is_kept = np.zeros(grid.shape, bool)
+            is_kept[here] = keeps(marks[here], marks[there])
+            ones.append(np.flatnonzero(is_kept).astype(np.int32))
+        return self._list(ones, lambda index, way: grid.prices_at(index, ones[index], way))
+
+    def in_order(self, units_of: Callable[[Amounts], Array]) -> Array:
+        shape, links = self.grid.shape, self.grid.links
+        units = np.zeros((*shape, len(links)), np.int32)
+        for index, link in enumerate(links):
+            units[windows(shape, link.offset)[0]][..., index] = units_of(link.forward)
+        return units.ravel()
+
+    def state(self, ceiling: int) -> ResidualState:
+        lattice = lattice_of_steps(self.nodes, self.grid.steps(), ceiling)
+        return lattice_state(lattice, np.zeros(len(lattice.table()), np.int64))
+
+    def listed_state(self, ceiling: int) -> tuple[ResidualState, ListedPairs, Array]:
+        shape, links = self.grid.shape, self.grid.links
+        cells = np.arange(self.nodes, dtype=np.int32).reshape(shape)
+        ones = [cells[windows(shape, link.offset)[0]] for link in links]
+
+        def prices(index: int, is_forward: bool) -> Amounts:
+            table = links[index].forward if is_forward else links[index].backward
+            return table.broadcast(ones[index].shape).ravel()
+
+        arcs = np.arange(len(links), 2 * len(links), dtype=np.int32).repeat([o.size for o in ones])
+        return self.state(ceiling), self._list(ones, prices), arcs
+
+    def _list(self, ones: list[Array], prices: Callable[[int, bool], Amounts]) -> ListedPairs:
+        def joined(is_forward: bool) -> Amounts:
+            return concatenate(*(prices(index, is_forward) for index in range(len(ones))))
+
+        others = [cells + step for cells, step in zip(ones, self.grid.steps(), strict=True)]
+        firsts, seconds = (np.concatenate(ends, axis=None) for ends in (ones, others))
+        back = None if self.is_even() else joined(False)
+        return ListedPairs(self.nodes, firsts, seconds, joined(True), back)
+
+
+Neighbourhood = ListedPairs | GridPairs

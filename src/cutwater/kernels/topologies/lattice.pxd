@@ -78,6 +78,12 @@ cdef class Lattice:
     cdef inline bint is_open_back(self, int32_t node, int32_t arc) noexcept nogil:
         return self.is_open(self.head(node, arc), self.reverse(arc))
 
+    cdef inline void set_residual(self, int32_t node, int32_t arc, int64_t residual) noexcept nogil:
+        if self.wide:
+            self.broad[node * self.degree + arc] = residual
+        else:
+            self.narrow[node * self.degree + arc] = residual
+
     cdef inline void add(self, int32_t node, int32_t arc, int64_t amount) noexcept nogil:
         if self.wide:
             self.broad[node * self.degree + arc] += amount
@@ -92,3 +98,26 @@ cdef class Lattice:
 ctypedef fused Network:
     Residual
     Lattice
+
+
+cdef inline void set_pair(
+    Network graph, int32_t node, int32_t arc, int64_t ahead, int64_t back
+) noexcept nogil:
+    # Sets the residuals of an arc and of its reverse.
+    if Network is Lattice:
+        graph.set_residual(node, arc, ahead)
+        graph.set_residual(graph.head(node, arc), graph.reverse(arc), back)
+    else:
+        graph.set_residual(arc, ahead)
+        graph.set_residual(graph.reverse(arc), back)
+
+
+cdef inline int32_t first_ahead(Network graph, int32_t node) noexcept nogil:
+    # The first arc to a later node, where each node's arcs go in the order of their heads.
+    cdef int32_t arc = graph.first(node)
+    if Network is Lattice:
+        arc = graph.degree >> 1
+    else:
+        while arc < graph.end(node) and graph.head(node, arc) < node:
+            arc += 1
+    return arc

@@ -22,6 +22,8 @@ if not cython.compiled:
     from cutwater.kernels.topologies.terminals import capacity_of, is_inner
 
     Network: TypeAlias = "Residual | Lattice"
+    set_pair: Callable[[Network, int, int, int, int], None]
+    first_ahead: Callable[[Network, int], int]
 
 
 class Lattice:

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
 
-from cutwater.kernels.topologies.lattice cimport Network
+from cutwater.kernels.topologies.lattice cimport Network, set_pair
 
 
 @cython.final
@@ -30,9 +30,6 @@ cpdef int fill_pairs(
     const int64_t[::1] backward,
 ) except -1
 cpdef int read_rooms(Network graph, const int32_t[:, ::1] pairs, int64_t[::1] rooms) except -1
-cdef inline void set_pair(
-    Network graph, int32_t first, int32_t second, int32_t arc, int64_t ahead, int64_t back
-) noexcept nogil
 @cython.locals(root=int32_t[::1], count=int32_t, is_root=bint)
 cpdef tuple components(Py_ssize_t nodes, const int32_t[::1] ones, const int32_t[::1] others)
 cdef inline void unite(int32_t* root, int32_t one, int32_t other) noexcept nogil

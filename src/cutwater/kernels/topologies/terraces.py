@@ -14,7 +14,7 @@ from cutwater.kernels.support.buffers import zero_bytes, zero_doubles, zero_int6
 
 if not cython.compiled:
     from cutwater.kernels.support.buffers import Buffer
-    from cutwater.kernels.topologies.lattice import Network
+    from cutwater.kernels.topologies.lattice import Network, set_pair
 
 
 class Terraces:
@@ -73,7 +73,7 @@ def split_pieces(terraces: Terraces, graph: Network, side: Buffer) -> int:
             first, second, arc = pairs[0, pair], pairs[1, pair], pairs[2, pair]
             if side[first] != side[second]:
                 terraces.slope[pair] = side[first] - side[second]
-                set_pair(graph, first, second, arc, 0, 0)
+                set_pair(graph, first, arc, 0, 0)
             elif sides[root[first]] == 3:
                 terraces.open_pairs[kept] = pair
                 kept += 1
@@ -93,8 +93,7 @@ def split_pieces(terraces: Terraces, graph: Network, side: Buffer) -> int:
 def fill_pairs(graph: Network, pairs: Buffer, forward: Buffer, backward: Buffer) -> int:
     with cython.nogil:
         for pair in range(len(forward)):
-            first, second, arc = pairs[0, pair], pairs[1, pair], pairs[2, pair]
-            set_pair(graph, first, second, arc, forward[pair], backward[pair])
+            set_pair(graph, pairs[0, pair], pairs[2, pair], forward[pair], backward[pair])
     return 0
 
 
@@ -107,11 +106,6 @@ def read_rooms(graph: Network, pairs: Buffer, rooms: Buffer) -> int:
                 graph.residual(first, arc), graph.residual(second, graph.reverse(arc))
             )
     return 0
-
-
-def set_pair(graph: Network, first: int, second: int, arc: int, ahead: int, back: int) -> None:
-    graph.add(first, arc, ahead - graph.residual(first, arc))
-    graph.add(second, graph.reverse(arc), back - graph.residual(second, graph.reverse(arc)))
 
 
 def components(nodes: int, ones: Buffer, others: Buffer) -> tuple[Buffer, int]:
