@@ -91,7 +91,9 @@ def labels(seed):
 
 
 def label_memory(seed):
-    for name, problem in _in_both_kinds(seed):
+    stereo, link, distances = next(labellings(seed))[1:]
+    fewer = "stereo, 12 labels, floats", (stereo[..., :12].copy(), link, distances[:12, :12])
+    for name, problem in (fewer, *_in_both_kinds(seed)):
         small = partial(_our_labels, problem[0][:4, :4], *problem[1:])
         memory = peak_bytes(partial(_our_labels, *problem), small)[0]
         yield Figure(name, memory / (4 * problem[0].size), "x the costs in 32 bits", 4)

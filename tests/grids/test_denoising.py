@@ -146,3 +146,14 @@ def test_what_could_be_misread_is_refused():
     ):
         with pytest.raises(InputError, match=message):
             denoise_tv(values, links)
+
+
+@pytest.mark.parametrize("links", [10, 40, {(0, 1): (math.inf, 3), (1, 0): (20, 50)}])
+def test_wrong_guesses_of_slopes_are_mended(links, monkeypatch):
+    """With two passes of balancing, most guesses are wrong."""
+    image = np.random.default_rng(3).normal(np.arange(60), 15, (50, 60))
+    expected = denoise_tv(image, links).denoised
+    monkeypatch.setattr("cutwater.engine.cuts.rough_levels._PASSES", 2)
+    result = denoise_tv(image, links)
+    result.verify()
+    assert (result.denoised == expected).all()

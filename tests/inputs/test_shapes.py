@@ -13,7 +13,7 @@ PICTURE = np.full((200, 200), 0.5)
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: grid_cut(PICTURE, 0, links=(1, 50)), r"\(1, 0\): down"),
+        (lambda: grid_cut(PICTURE, 0, links=(1, 50)), r"\(0, 1\): prices"),
         (lambda: grid_cut(PICTURE[..., None], 1 - PICTURE, 0.2), "larger than any array given"),
         (lambda: nested_closures(PICTURE[..., None], PICTURE, offsets=[]), "larger than any"),
         (lambda: max_closure(PICTURE[:8, :9], offsets=[(10, 0), (10, 10)]), "not in metres"),

@@ -182,12 +182,8 @@ def linking_arcs(net: object) -> Arcs:
         raise InputError("the links of a cut are the capacities: give the network no costs")
     if arcs.lower is not None or len(arcs.limited):
         raise InputError("the links of a cut can have no lower bounds and no node capacities")
-    if (
-        is_graph(net)
-        and arcs.per_row == 2
-        and len(arcs.tails)
-        and arcs.capacities.is_infinite().all()
-    ):
+    is_unpriced = len(arcs.tails) and arcs.capacities.is_infinite().all()
+    if is_graph(net) and arcs.has_both_ways and is_unpriced:
         raise InputError("the links of a cut are the capacities: give each edge a capacity")
     return arcs
 

@@ -20,7 +20,8 @@ from cutwater.engine.cuts.parametric import PricedPieces
 from cutwater.engine.cuts.rough_levels import Denoising, RoughLevels
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.combining import concatenate, in_common, products, totals_by
+from cutwater.exact.combining import added, concatenate, in_common, products, totals_by
+from cutwater.exact.rounding import largest_size
 from cutwater.kernels.topologies.terraces import components
 from cutwater.proofs.nest import Lines
 from cutwater.proofs.numbers import times_power_of_two
@@ -78,21 +79,19 @@ def grouped(problem: Denoising, group: Array, count: int, slopes: Array) -> Grou
     moved, tails, heads, prices = [], [], [], []
     for sign, way in zip((1, -1), pairs.both_ways(), strict=True):
         (start, end), full = ends[::sign], np.flatnonzero(slopes == sign)
-        moved += [totals_by(way[full], nodes[full], count) for nodes in (start, end)]
+        lost, gained = (totals_by(way[full], nodes[full], count) for nodes in (start, end))
+        moved.append(added(gained, lost, -1))
         arcs = np.flatnonzero((slopes == 0) & (start != end))
         tails.append(start[arcs])
         heads.append(end[arcs])
         prices.append(way[arcs])
-    own = totals_by(products(values, weights), group, count)
-    *parts, links = in_common([own, *moved, concatenate(*prices).as_integers()], as_floats=False)
-    size = sum(
-        abs(part.values).max(initial=0, keepdims=True).item() * len(part.values)
-        for part in (*parts, links)
-    )
-    kind = np.int64 if size < 2**61 else object
-    mass, lost, gained, lost_back, gained_back = (part.values.astype(kind) for part in parts)
+    masses = added(totals_by(products(values, weights), group, count), added(moved[0], moved[1]))
+    masses, links = parts = in_common([masses, concatenate(*prices).as_integers()], as_floats=False)
+    fits = all(part.values.dtype != object for part in parts)
+    fits = fits and sum(largest_size(part.extremes) * len(part.values) for part in parts) < 2**60
+    kind = np.int64 if fits else object
     return Grouped(
-        mass - lost + gained - lost_back + gained_back,
+        masses.values.astype(kind, copy=False),
         totals_by(weights, group, count),
         ArcList(np.concatenate(tails), np.concatenate(heads), np.zeros(count, np.uint8)),
         replace(links, values=links.values.astype(kind), denominator=1, kind=int),

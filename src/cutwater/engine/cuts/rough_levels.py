@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,11 +17,20 @@ from cutwater.exact.rounding import as_scaled_floats, bits_of_largest
 from cutwater.kernels.solvers.balancing import Balancer
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.lattice import Lattice
-from cutwater.kernels.topologies.terraces import Terraces, fill_pairs, read_rooms, split_pieces
+from cutwater.kernels.topologies.terraces import (
+    Terraces,
+    fill_pairs,
+    guess_slopes,
+    read_rooms,
+    reopen_uphill,
+    split_pieces,
+)
 from cutwater.results import Array
 
 CEILING = 2**59  # More than all the mass together.
-_PASSES = 64  # Of balancing, which on equal weights tends to the answer. More do not pay.
+# With equal weights, balancing tends to the answer. After so many passes, a full link whose ends
+# differ by more than so many of its units is taken to stay full. Wrong guesses are opened again.
+_PASSES, _LEAST_DROP = 128, 16
 
 
 class Denoising(NamedTuple):
@@ -61,11 +71,15 @@ def rough_levels(problem: Denoising, state: ResidualState, arcs: Array) -> Rough
     if isinstance(graph, Lattice) and np.ptp(scaled[state.own]) == 0:
         coarse = max(int(abs(state.balance).max()).bit_length() - 14, 0)
         Balancer(graph, state.balance, coarse).run(graph.table(), _PASSES, StepCounter())
-    while True:
-        maximise(state)
-        if not split_pieces(terraces, graph, EditableSolver(state).side):
+        guess_slopes(terraces, graph, _LEAST_DROP << coarse)
+        terraces.level_pieces()
+    _split_all(terraces, state)
+    # The rise that is tolerated grows, so that rounding cannot keep this going.
+    for rise in itertools.count(6):
+        if not reopen_uphill(terraces, graph, forward, backward, 2.0**rise):
             break
         terraces.level_pieces()
+        _split_all(terraces, state)
     rooms, levels, slope = (
         np.empty_like(forward),
         *map(np.asarray, (terraces.level, terraces.slope)),
@@ -76,6 +90,13 @@ def rough_levels(problem: Denoising, state: ResidualState, arcs: Array) -> Rough
     error = 3 * (pairs.nodes + len(rooms)) + full.sum(dtype=float, where=slope != 0) * 2.0**-49
     drops, masses = slope * (levels[ends[0]] - levels[ends[1]]), np.asarray(terraces.share)
     return RoughLevels(shift, scaled[state.own], masses[state.own], rooms, drops, slope > 0, error)
+
+
+def _split_all(terraces: Terraces, state: ResidualState) -> None:
+    maximise(state)
+    while split_pieces(terraces, state.graph, EditableSolver(state).side):
+        terraces.level_pieces()
+        maximise(state)
 
 
 def _units(prices: Amounts, shift: int) -> Array:

@@ -23,6 +23,12 @@ cdef class Terraces:
 
 @cython.locals(kept=Py_ssize_t)
 cpdef Py_ssize_t split_pieces(Terraces terraces, Network graph, const uint8_t[::1] side) except -1
+@cython.locals(kept=Py_ssize_t, drop=int64_t, falls=cython.int, rises=cython.int)
+cpdef int guess_slopes(Terraces terraces, Network graph, int64_t least) except -1
+@cython.locals(nodes=Py_ssize_t, kept=Py_ssize_t, width=int64_t, ahead=int64_t)
+cpdef Py_ssize_t reopen_uphill(
+    Terraces terraces, Network graph, const int64_t[::1] forward, const int64_t[::1] backward, double least
+) except -1
 cpdef int fill_pairs(
     Network graph,
     const int32_t[:, ::1] pairs,

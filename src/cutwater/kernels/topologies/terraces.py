@@ -90,6 +90,53 @@ def split_pieces(terraces: Terraces, graph: Network, side: Buffer) -> int:
     return kept
 
 
+def guess_slopes(terraces: Terraces, graph: Network, least: int) -> int:
+    """Close each full pair along which the excess falls by more than ``least``."""
+    pairs, kept = terraces.pairs, 0
+    with cython.nogil:
+        for pair in range(terraces.pair_count):
+            first, second, arc = pairs[0, pair], pairs[1, pair], pairs[2, pair]
+            drop = terraces.excess[first] - terraces.excess[second]
+            falls = (drop > least) & (graph.residual(first, arc) == 0)
+            rises = (-drop > least) & (graph.residual(second, graph.reverse(arc)) == 0)
+            terraces.slope[pair], terraces.open_pairs[kept] = falls - rises, pair
+            kept += not (falls | rises)
+            if falls | rises:
+                set_pair(graph, first, arc, 0, 0)
+    terraces.pair_count = kept
+    return 0
+
+
+def reopen_uphill(
+    terraces: Terraces, graph: Network, forward: Buffer, backward: Buffer, least: float
+) -> int:
+    """Open each closed pair whose flow rises by more than ``least``, and the pieces at its ends.
+
+    All pieces must be finished. Returns how many nodes are then unfinished.
+    """
+    pairs, root, level, slope = terraces.pairs, terraces.root, terraces.level, terraces.slope
+    is_due = terraces.sides
+    nodes = kept = 0
+    with cython.nogil:
+        is_due[:] = 0
+        for pair in range(len(slope)):
+            first, second = pairs[0, pair], pairs[1, pair]
+            if slope[pair] * (level[first] - level[second]) < -least:
+                width = forward[pair] + backward[pair]
+                ahead = width if slope[pair] < 0 else 0
+                set_pair(graph, first, pairs[2, pair], ahead, width - ahead)
+                slope[pair], is_due[root[first]], is_due[root[second]] = 0, True, True
+        for pair in range(len(slope)):
+            terraces.open_pairs[kept] = pair
+            kept += (slope[pair] == 0) & is_due[root[pairs[0, pair]]]
+        for node in range(len(root)):
+            if terraces.weights[node] > 0 and is_due[root[node]]:  # Unused nodes weigh nothing.
+                terraces.nodes[nodes] = node
+                nodes += 1
+    terraces.node_count, terraces.pair_count = nodes, kept
+    return nodes
+
+
 def fill_pairs(graph: Network, pairs: Buffer, forward: Buffer, backward: Buffer) -> int:
     with cython.nogil:
         for pair in range(len(forward)):
