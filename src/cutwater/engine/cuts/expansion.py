@@ -74,24 +74,26 @@ class Expansions:
         self.labels: Array = self._labels[self._state.own]
         self.labels[:] = start
         self._paid = self._costs[np.arange(pairs.nodes), start].astype(float)
-        self._charges: dict[int, Array] = {}
-        self._most_kept = _KEPT_PER_COST * table.size // max(len(self._links), 1)
+        # The first labels each have a row of charges, and any others share the last row.
+        rows = min(_KEPT_PER_COST * table.size // max(len(self._links), 1), table.shape[1])
+        self._charges = np.empty((rows + 1, len(self._links)), np.int32)
+        self._is_kept = [False] * table.shape[1]
 
     def best_move(self, alpha: int) -> tuple[Array, bool]:
         """Some nodes that hold the best move, and whether moving them all surely pays."""
-        state, kept = self._state, self._charges.get(alpha)
-        charges = np.empty(len(self._links), np.int32) if kept is None else kept
+        state, is_warm, spare = self._state, self._is_kept[alpha], len(self._charges) - 1
+        charges = self._charges[min(alpha, spare)]
         margin = (len(state.balance) - len(self.labels)) // 2
         self._pose_gains(alpha)
         numbers = self._links, self._distances, self._labels, alpha, charges
-        pose_pairs(state.graph, state.balance, margin, *numbers, kept is not None, self._pair_error)
-        if kept is None:
-            maximise(state)
-        else:
+        pose_pairs(state.graph, state.balance, margin, *numbers, is_warm, self._pair_error)
+        if is_warm:
             EditableSolver(state).solve()
-        if kept is not None or len(self._charges) < self._most_kept:
+        else:
+            maximise(state)
+        if alpha < spare:
             read_charges(state.graph, margin, margin + len(self.labels), charges)
-            self._charges[alpha] = charges
+            self._is_kept[alpha] = True
         gain = state.stranded()
         nodes = np.flatnonzero(state.source_side()) if gain else np.empty(0, np.intp)
         return nodes, gain > 2 * (self._gain_error + self._pair_error) * len(nodes)
