@@ -162,3 +162,10 @@ def as_scaled_floats(amounts: Amounts, shift: int) -> Array:
         values, shift = values.astype(object) * (Fraction(2) ** shift / amounts.denominator), 0
     with np.errstate(under="ignore"):
         return times_power_of_two(values.astype(float), shift)
+
+
+def are_whole(amounts: Amounts) -> bool:
+    """Whether all are whole numbers, held as machine integers or floats."""
+    if amounts.values.dtype.kind == "f":
+        return bool((amounts.values == np.floor(amounts.values)).all())
+    return amounts.denominator == 1 and amounts.values.dtype != object

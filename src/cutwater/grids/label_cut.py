@@ -18,7 +18,7 @@ from cutwater.grids.exact_moves import exact_move, exact_value
 from cutwater.grids.scene import label_scene
 from cutwater.grids.sites import Sites
 from cutwater.inputs.distances import read_distances
-from cutwater.inputs.labellings import BorrowedCosts, read_label_costs, read_start
+from cutwater.inputs.labellings import LabelCosts, read_start, survey_costs
 from cutwater.inputs.labels import Labels, labels_of, require_same_labels
 from cutwater.inputs.neighbours import grid_pairs, two_way_pairs
 from cutwater.limits import MAX_LABELS, require_at_most
@@ -68,16 +68,17 @@ def label_cut(
         raise InputError("label_cut takes one price for each link, and not a pair")
     if any(prices.is_infinite().any() for prices in pairs.tables()):
         raise InputError("label_cut needs finite links: in a network, give each edge a capacity")
-    table = table.reshape(pairs.nodes, count)
-    problem = Labelling(BorrowedCosts(table), pairs, read_distances(distances, count))
-    own = read_label_costs(table, sites.name)
-    first = read_start(sites.listed(start, "start"), own, sites.shape, sites.name)
-    moves = Expansions(table, own, pairs, problem.distances, first)
-    kind = common_kind({own.kind, problem.distances.kind, *(link.kind for link in pairs.tables())})
-    del own, first
-    labels = _expand(problem, moves, callback)
-    del moves  # The result's copy of the costs takes the place of the flows.
-    return LabelCut(problem._replace(costs=BorrowedCosts(table.copy())), labels, kind, sites)
+    own = LabelCosts(table.reshape(pairs.nodes, count))
+    problem = Labelling(own, pairs, read_distances(distances, count))
+    survey = survey_costs(own.table, sites.name)
+    first = survey.cheapest
+    if start is not None:
+        first = read_start(sites.listed(start, "start"), own, sites.shape, sites.name)
+    labels = _expand(problem, Expansions(problem, survey, first), callback)
+    kinds = {survey.kind, problem.distances.kind, *(prices.kind for prices in pairs.tables())}
+    # The costs are copied only now, so that the copy takes the place of the flows in memory.
+    kept = problem._replace(costs=LabelCosts(own.table.copy()))
+    return LabelCut(kept, labels, common_kind(kinds), sites)
 
 
 def _check_labels(costs: object, distances: object, start: object) -> Labels | None:

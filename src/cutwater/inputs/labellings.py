@@ -7,53 +7,78 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.engine.cuts.expansion import CostSurvey
 from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.exact.amounts import Amounts
+from cutwater.exact.combining import common_kind
+from cutwater.exact.rounding import are_whole, bits_of_largest
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.numbers import read_amounts
 from cutwater.proofs.grid import Shape
+from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
 
-def read_label_costs(table: Array, name: Callable[[int], object]) -> Amounts:
-    """The table has a row for each flat cell, which ``name`` names."""
-    count = table.shape[1]
+class LabelCosts:
+    """Reads exact costs on demand, from a table that ``survey_costs`` has accepted."""
+
+    def __init__(self, table: Array) -> None:
+        self.table = table
+
+    def __getitem__(self, index: Any) -> Amounts:
+        return read_amounts(self.table[index], "costs", str)
+
+
+def survey_costs(table: Array, name: Callable[[int], object]) -> CostSurvey:
+    """Check a table with a row for each flat cell. Only a few rows at a time are copied."""
+    cheapest, kinds, bits, is_whole = np.empty(len(table), np.int32), set(), [], True
+    rows = max(BLOCK // table.shape[1], 1)
+    for top in range(0, max(len(table), 1), rows):
+        costs = _read_rows(table[top : top + rows], top, name)
+        cheapest[top : top + rows] = _cheapest(costs)
+        kinds.add(costs.kind)
+        bits.append(bits_of_largest(costs))
+        is_whole = is_whole and are_whole(costs)
+    return CostSurvey(common_kind(kinds), max(bits), is_whole, cheapest)
+
+
+def _read_rows(rows: Array, top: int, name: Callable[[int], object]) -> Amounts:
+    count = rows.shape[1]
     costs = read_amounts(
-        table, "costs", lambda at: f"the cost of label {at % count} at {shown(name(at // count))}"
+        rows,
+        "costs",
+        lambda at: f"the cost of label {at % count} at {shown(name(top + at // count))}",
     )
-    if costs.infinite is not None and costs.is_infinite(-1).any():
-        cell = name(int(np.argmax(costs.is_infinite(-1))) // count)
+    if costs.infinite is None:
+        return costs
+    if costs.is_infinite(-1).any():
+        cell = name(top + int(np.argmax(costs.is_infinite(-1))) // count)
         raise UnboundedError(
             f"a cost at {shown(cell)} is minus infinity, so there is no finite answer. To turn "
             "probabilities into costs, use -np.log(p), with the minus sign",
             [cell],
         )
-    if costs.infinite is not None and (is_stuck := costs.infinite.all(axis=1)).any():
-        cell = name(int(np.argmax(is_stuck)))
+    if (is_stuck := costs.infinite.all(axis=1)).any():
+        cell = name(top + int(np.argmax(is_stuck)))
         raise UnboundedError(f"every label costs infinity at {shown(cell)}: allow one", [cell])
     return costs
 
 
-class BorrowedCosts:
-    """Reads exact costs on demand, from a table that ``read_label_costs`` has accepted."""
+def _cheapest(costs: Amounts) -> Array:
+    values = costs.values
+    if costs.infinite is not None:
+        is_allowed = costs.infinite == 0
+        least = values.min(axis=1, where=is_allowed, initial=costs.extremes[1], keepdims=True)
+        values = (values != least) | ~is_allowed
+    labels: Array = values.argmin(axis=1)
+    return labels
 
-    def __init__(self, table: Array) -> None:
-        self._table = table
 
-    def __getitem__(self, index: Any) -> Amounts:
-        return read_amounts(self._table[index], "costs", str)
-
-
-def read_start(given: object, costs: Amounts, shape: Shape, name: Callable[[int], object]) -> Array:
-    """A label for each flat cell. By default it is the cheapest."""
-    (cells, count), values = costs.values.shape, costs.values
-    if given is None:
-        if costs.infinite is not None:
-            is_allowed = costs.infinite == 0
-            least = values.min(axis=1, where=is_allowed, initial=costs.extremes[1], keepdims=True)
-            values = (values != least) | ~is_allowed
-        best: Array = values.argmin(axis=1).astype(np.int32)
-        return best
+def read_start(
+    given: object, costs: LabelCosts, shape: Shape, name: Callable[[int], object]
+) -> Array:
+    """A label for each flat cell."""
+    cells, count = costs.table.shape
     start = as_array(given, "start")
     if start.shape not in (shape, ()) or (start.size and start.dtype.kind not in "iu"):
         raise InputError(f"start must be one label, or an array of integers of shape {shape}")

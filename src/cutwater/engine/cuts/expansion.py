@@ -15,7 +15,8 @@ from cutwater.engine.edits.editable_solver import EditableSolver
 from cutwater.engine.flow.neighbourhood import Neighbourhood
 from cutwater.engine.flow.policy import maximise
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.rounding import as_scaled_floats, bits_of_largest
+from cutwater.exact.rounding import are_whole, as_scaled_floats, bits_of_largest
+from cutwater.kernels.support.buffers import zero_int32s
 from cutwater.kernels.topologies.moves import pose_gains, pose_pairs, read_charges
 from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
@@ -27,7 +28,9 @@ _KEPT_PER_COST = 2
 
 
 class Costs(Protocol):
-    """Exact costs, which are picked by nodes and labels."""
+    """Exact costs, which are picked by nodes and labels. ``table`` holds them as given."""
+
+    table: Array
 
     def __getitem__(self, index: Any) -> Amounts: ...
 
@@ -40,32 +43,41 @@ class Labelling(NamedTuple):
     distances: Amounts
 
 
+class CostSurvey(NamedTuple):
+    """Each cost is smaller in size than ``2**bits``. ``cheapest`` has each node's best label."""
+
+    kind: type
+    bits: int
+    is_whole: bool
+    cheapest: Array
+
+
 class Expansions:
     """The ``labels`` so far, and the best move for any label.
 
-    ``table`` is the array that ``costs`` was read from. Where floats hold its numbers, the moves
-    read them from there, so that no copy stays in memory beside the flows.
+    Where floats hold the costs exactly, each move reads its costs from the user's table. So no copy
+    of the table stays in memory beside the flows.
     """
 
-    def __init__(
-        self, table: Array, costs: Amounts, pairs: Neighbourhood, distances: Amounts, start: Array
-    ) -> None:
-        degree, links = pairs.most_neighbours(), pairs.tables()
+    def __init__(self, problem: Labelling, survey: CostSurvey, start: Array) -> None:
+        costs, pairs, distances = problem
+        table, degree, links = costs.table, pairs.most_neighbours(), pairs.tables()
         bits = min(_PAIR_BITS, 57 - (pairs.nodes * (degree + 1)).bit_length())
-        longest, largest = bits_of_largest(distances), bits_of_largest(costs)
+        longest = bits_of_largest(distances)
         shift = bits - longest - max(map(bits_of_largest, links))
-        is_plain = np.can_cast(table.dtype, float) and costs.values.dtype != object
-        is_plain = is_plain and largest < (960 if costs.kind is float else 53) and abs(shift) < 960
+        is_plain = np.can_cast(table.dtype, float) and abs(shift) < 960
+        is_plain = is_plain and survey.bits < (960 if survey.kind is float else 53)
         if is_plain:
             self._costs, self._scale = table, 2.0**shift
         else:
-            shift = min(shift, 51 - largest)  # A float then holds each cost within half a unit.
-            self._costs, self._scale = as_scaled_floats(costs, shift), 1.0
-            self._costs[costs.is_infinite()] = np.inf
-        # Where the costs themselves were rounded, two that look equal may differ.
-        self._gain_error = 0 if is_plain and shift >= 0 and _is_whole(costs) else 3
-        are_whole = shift >= 0 and all(map(_is_whole, (distances, *links)))
-        self._pair_error = 0 if is_plain and are_whole else 6 * degree + 3
+            shift = min(shift, 51 - survey.bits)  # A float then holds each cost within half a unit.
+            self._costs, self._scale = as_scaled_floats(exact := costs[:], shift), 1.0
+            self._costs[exact.is_infinite()] = np.inf
+        is_fine = is_plain and shift >= 0
+        self._gain_error = 0 if is_fine and survey.is_whole else 3
+        # Unlike the error of a gain, this one is added where two costs tie as well.
+        is_exact = is_fine and all(map(are_whole, (distances, *links)))
+        self._pair_error = 0 if is_exact else 6 * degree + 3
         self._cap = (degree + 1) << bits + 1  # A greater gain outweighs all of a node's pairs.
         self._distances = as_scaled_floats(distances, -longest)
         self._links = pairs.in_order(lambda link: as_scaled_floats(link, shift + longest).round())
@@ -76,7 +88,8 @@ class Expansions:
         self._paid = self._costs[np.arange(pairs.nodes), start].astype(float)
         # The first labels each have a row of charges, and any others share the last row.
         rows = min(_KEPT_PER_COST * table.size // max(len(self._links), 1), table.shape[1])
-        self._charges = np.empty((rows + 1, len(self._links)), np.int32)
+        block = np.asarray(zero_int32s((rows + 1) * len(self._links)))
+        self._charges = block.reshape(rows + 1, len(self._links))
         self._is_kept = [False] * table.shape[1]
 
     def best_move(self, alpha: int) -> tuple[Array, bool]:
@@ -107,11 +120,3 @@ class Expansions:
             part = slice(start, start + BLOCK)
             offered = self._costs[part, alpha].astype(float)
             pose_gains(excess[part], self._paid[part], offered, *rounding)
-
-
-def _is_whole(amounts: Amounts) -> bool:
-    if amounts.values.dtype.kind == "f":
-        flat = amounts.values.ravel()
-        blocks = (flat[start : start + BLOCK] for start in range(0, len(flat), BLOCK))
-        return all((block == np.floor(block)).all() for block in blocks)
-    return amounts.denominator == 1 and amounts.values.dtype != object
