@@ -3,14 +3,16 @@ VENV := .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard src/cutwater/kernels/*/*.py src/cutwater/kernels/*/*.pxd)
 
-.PHONY: demo test lint test-checked test-package bench pictures clean
+PYTEST := $(BIN)/pytest -q --numprocesses auto --maxprocesses 4
+
+.PHONY: demo test lint docs test-checked test-sanitized test-oldest test-package bench pictures clean
 
 demo: $(VENV)/built
 	$(BIN)/cutwater knights examples/knights.txt --show
 	$(BIN)/cutwater lizards examples/lizards.txt --show
 
 test: $(VENV)/built $(VENV)/dev
-	$(BIN)/pytest -q
+	$(PYTEST)
 
 lint: $(VENV)/built $(VENV)/dev
 	$(BIN)/ruff check .
@@ -18,10 +20,23 @@ lint: $(VENV)/built $(VENV)/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Writes the site to build/site. A broken link, like any other warning, makes it fail.
+docs: $(VENV)/built $(VENV)/site
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --doctree-dir build/doctrees docs build/site
+
 # The same tests, on a separate build whose kernels check every index and every sum.
 test-checked: $(VENV)/built $(VENV)/dev
 	CUTWATER_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked/lib
-	CUTWATER_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/pytest -q
+	CUTWATER_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(PYTEST)
+
+# The same tests, on a build that stops at any undefined behaviour. It needs gcc or clang.
+test-sanitized: $(VENV)/built $(VENV)/dev
+	CUTWATER_SANITIZED=1 $(BIN)/python setup.py -q build --build-lib build/sanitized/lib
+	PYTHONPATH=$(CURDIR)/build/sanitized/lib $(PYTEST) --capture sys
+
+# The same tests, in an environment of their own. It needs Python 3.11.
+test-oldest:
+	PIP_CONSTRAINT=$(CURDIR)/.ci/oldest.txt $(MAKE) test VENV=.venv-oldest
 
 # Builds an sdist, builds a wheel from that, and runs the wheel away from the checkout.
 test-package: $(VENV)/dev
@@ -50,7 +65,7 @@ pictures: $(VENV)/built $(VENV)/dev
 	$(BIN)/python examples/denoise.py docs/denoise.png
 
 clean:
-	rm -rf $(VENV) build dist src/*.egg-info src/cutwater/kernels/*.so src/cutwater/kernels/*/*.so
+	rm -rf $(VENV) .venv-oldest build dist src/*.egg-info src/cutwater/kernels/*.so src/cutwater/kernels/*/*.so
 
 $(VENV)/created: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -63,6 +78,6 @@ $(VENV)/built: $(VENV)/created setup.py $(KERNELS)
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 	touch $@
 
-$(VENV)/dev $(VENV)/bench: $(VENV)/created
+$(VENV)/dev $(VENV)/bench $(VENV)/site: $(VENV)/created
 	$(BIN)/python -m pip install --quiet --group $(@F)
 	touch $@

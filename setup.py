@@ -8,23 +8,25 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = os.environ.get("CUTWATER_CHECKED") == "1"
-BUILD = "build/checked" if CHECKED else "build/release"
+SANITIZED = os.environ.get("CUTWATER_SANITIZED") == "1"
+BUILD = "build/checked" if CHECKED else "build/sanitized" if SANITIZED else "build/release"
+# A plain char is unsigned on Arm Linux and signed on x86-64, so this build also tries the latter.
+SANITIZER = ["-fsanitize=undefined", "-fno-sanitize-recover=all", "-fsigned-char"] * SANITIZED
 # One copy of Cython's support code for all kernels: it halves the time to build and to import.
 SUPPORT = "cutwater.kernels._support"
 if sys.platform == "win32":
     FLAGS = ["/D__builtin_prefetch=(void)"]
 else:
-    FLAGS = ["-O1" if CHECKED else "-O3", "-g0", "-fno-wrapv"]
+    FLAGS = ["-O1" if CHECKED or SANITIZED else "-O3", "-g0", "-fno-wrapv", *SANITIZER]
+OPTIONS = {"extra_compile_args": FLAGS, "extra_link_args": SANITIZER}
 
 kernels = [
     Extension(
-        ".".join(types.with_suffix("").parts[1:]),
-        [types.with_suffix(".py").as_posix()],
-        extra_compile_args=FLAGS,
+        ".".join(types.with_suffix("").parts[1:]), [types.with_suffix(".py").as_posix()], **OPTIONS
     )
     for types in sorted(Path("src/cutwater/kernels").rglob("*.pxd"))
 ]
-support = Extension(SUPPORT, [f"{BUILD}/_support.c"], extra_compile_args=FLAGS)
+support = Extension(SUPPORT, [f"{BUILD}/_support.c"], **OPTIONS)
 Path(BUILD).mkdir(parents=True, exist_ok=True)
 
 setup(
