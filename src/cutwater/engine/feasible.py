@@ -1,4 +1,4 @@
-"""Lower bounds and supplies, as problems of maximum flow."""
+"""Finds flows that meet supplies and lower bounds, by reducing them to maximum flow."""
 
 from __future__ import annotations
 
@@ -20,10 +20,10 @@ from cutwater.results import Array, Result, lazy
 
 
 class Shortfall(NamedTuple):
-    """Why no flow is feasible, told from either side. Both sets of nodes are as small as can be.
+    """Two sets of nodes, each of which shows that no flow is feasible.
 
-    The ``overfull`` nodes have ``amount`` more than can leave them. The ``starved`` nodes need that
-    much more than can reach them.
+    The ``overfull`` nodes supply ``amount`` more than can leave them. The ``starved`` nodes need
+    ``amount`` more than can reach them. Both masks are as small as possible.
     """
 
     overfull: Array
@@ -43,7 +43,7 @@ def above_lower(
 def feasible_flow(
     arcs: ArcList, capacities: Amounts, supplies: Amounts, method: Method = "auto"
 ) -> Amounts | Shortfall:
-    """Find a flow that meets the supplies, or else the nodes that go short."""
+    """Find a flow that meets the supplies, or return a ``Shortfall`` if there is none."""
     nodes, ends = len(arcs.role), np.flatnonzero(supplies.values).astype(np.int32)
     sends, needs = supplies.values[ends] > 0, supplies[ends].arranged(abs)
     network = ArcList(
@@ -59,7 +59,11 @@ def feasible_flow(
 
 @dataclass(frozen=True, eq=False)
 class BoundedSolution(Result):
-    """A maximum flow above lower bounds. It is a feasible flow, plus the most that can be added."""
+    """A maximum flow that respects lower bounds.
+
+    The flow is the sum of ``_start``, a feasible flow, and ``_rest``, a maximum flow in the
+    residual network of ``_start``.
+    """
 
     value: Fraction
     arcs: ArcList

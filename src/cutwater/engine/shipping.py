@@ -1,4 +1,4 @@
-"""Ships as much as possible across a table of costs, at the least cost, with prices to prove it."""
+"""Solves transport on a dense or sparse matrix of costs, and finds the prices that prove it."""
 
 from __future__ import annotations
 
@@ -22,9 +22,11 @@ from cutwater.results import Array, Result, lazy
 
 @dataclass(frozen=True, eq=False)
 class Shipping(Result):
-    """The ``entries`` that carry anything, and what is left over. All amounts are whole numbers.
+    """A cheapest shipment across a matrix of costs. All amounts are whole numbers.
 
-    In ``matrix``, a row that should not stay out can do so, at a ``penalty`` above any path's cost.
+    In ``matrix``, every row has a finite outside cost, which it pays for each unit that it does not
+    ship. A row that had none was given ``penalty``. The penalty exceeds the cost of any path, so a
+    row pays it only if there is no other way.
     """
 
     matrix: CostMatrix
@@ -34,7 +36,7 @@ class Shipping(Result):
 
     @lazy
     def entries(self) -> Tree:
-        """In reading order."""
+        """The entries with a nonzero amount, sorted by row and then by column."""
         rows, cols, amounts = self._tree
         used = np.flatnonzero(
             (rows < self.matrix.height) & (cols < self.matrix.cols) & (amounts != 0)
@@ -54,9 +56,10 @@ class Shipping(Result):
 
     @lazy
     def prices(self) -> tuple[Given, Given]:
-        """Of the rows and of the columns. Together they are at most an entry's cost.
+        """The dual prices of the rows and of the columns.
 
-        No row's is above its outside cost, and no column's is above 0.
+        A row's price plus a column's price is at most the cost of their entry. A row's price is at
+        most its outside cost, and a column's price is at most 0.
         """
         height, prices = self.matrix.height, self._prices
         if prices is None:
@@ -74,10 +77,11 @@ class Shipping(Result):
         )
 
     def crowded_rows(self) -> Array:
-        """True for the rows that compete for too few columns. Some row must pay the penalty.
+        """Mark the rows that compete for too few columns.
 
-        Their prices are near the penalty. Rows that share a column have prices within twice the
-        largest cost of each other, and the penalty is so high that a wider gap must follow.
+        Call this only if some row pays the penalty. The crowded rows then have prices near the
+        penalty. Rows that share a column differ in price by at most twice the largest cost, so the
+        first wider gap in the sorted prices separates the crowded rows from the others.
         """
         prices = self.prices[0]
         gap = self.penalty * prices.denominator / (2 * _longest_path(self.matrix))
@@ -87,14 +91,15 @@ class Shipping(Result):
 
 
 def ship(matrix: CostMatrix, supplies: Array, demands: Array) -> Shipping:
-    """The supplies and demands are whole numbers, and are upper limits. No cost may be bad.
+    """Find the cheapest shipment within the supplies and demands, which are whole numbers.
 
-    A row leaves its supply outside if that is cheaper. With no outside cost or an infinite one, it
-    does so only if it must.
+    A row keeps supply back where its outside cost is cheaper than shipping. A row with no outside
+    cost, or an infinite one, ships all that it can. No cost may be NaN or an infinite gain.
     """
     outside = np.full(matrix.height, math.inf) if matrix.outside is None else matrix.outside
     table, exponent = matrix._replace(outside=None).approximate()
-    # A cost may underflow in the table. Where costs are whole, so is the penalty.
+    # The 2**-1000 covers costs that underflowed in the float table. Adding 1 for other types than
+    # float keeps the penalty a whole number.
     largest = Fraction(table.largest() + 2.0**-1000) * Fraction(2) ** exponent
     largest += matrix.values.dtype.kind != "f" or not table.largest()
     bits = log2_above(5 * _longest_path(matrix) * max(largest, largest_finite(outside)))
@@ -112,12 +117,19 @@ def ship(matrix: CostMatrix, supplies: Array, demands: Array) -> Shipping:
 
 
 def _longest_path(matrix: CostMatrix) -> int:
-    """In rows. Only the prices of a dense table are known to follow shortest paths."""
+    """A bound on the number of rows in a path that determines a price.
+
+    The bound is tighter for a dense matrix, whose prices are known to follow shortest paths.
+    """
     return 1 + (min(matrix.height, matrix.cols) if matrix.starts is None else matrix.height)
 
 
 def _ship_along_arcs(matrix: CostMatrix, supplies: Array, demands: Array) -> tuple[Tree, Given]:
-    """The nodes are the rows, one hub that is both the dummy and the outside, and the columns."""
+    """Solve a sparse matrix as a minimum-cost flow. Returns the flows and the node prices.
+
+    The nodes are the rows, then a hub, then the columns. The hub takes what the rows do not ship,
+    and supplies what the columns do not get.
+    """
     (rows, cols), height, width = matrix.allowed(), matrix.height, matrix.cols
     rows = np.concatenate((rows, np.arange(height), np.full(width, height)), dtype=np.int32)
     cols = np.concatenate((cols, np.full(height, width), np.arange(width)), dtype=np.int32)

@@ -58,7 +58,7 @@ class Solution(Result):
         return self._version.read(_lifted)[1]
 
     def update(self, arcs: Array, capacities: Amounts, name_path: NamePath) -> Solution:
-        """The solution once these distinct arcs have these capacities."""
+        """Return the solution after ``arcs`` get new ``capacities``. No arc may be repeated."""
         table = self._version.solved.first.table.with_changes(arcs, capacities)
         if (edited := edited_network(self._version, table, arcs)) is None:
             return min_cut(self.arcs, table.whole, "auto", name_path)
@@ -70,7 +70,7 @@ class Solution(Result):
 
     @lazy
     def _version(self) -> Version[RoundedNetwork]:
-        """The value of an unrounded problem needs no version, so that is made on demand."""
+        """The editable form of the solution. An unrounded problem makes it only on demand."""
         solved = self._solved
         return solved if isinstance(solved, Version) else _first_version(solved)
 
@@ -109,7 +109,10 @@ class Moves(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ClosureSolution(Result):
-    """The smallest and the largest of the heaviest closures, whose weight is ``value``."""
+    """The closures of maximum weight, ``value``, as masks of nodes.
+
+    ``members`` is the smallest such closure, and ``most_members`` is the largest.
+    """
 
     value: Fraction
     _solver: Refinement[RoundedNetwork]
@@ -148,9 +151,10 @@ def _value(refined: Refinement[RoundedNetwork]) -> Fraction:
 
 
 def _lifted(refined: Refinement[RoundedNetwork]) -> tuple[ArcList, Claimed]:
-    """The arcs, and an exact maximum flow on them.
+    """Return the arcs and an exact maximum flow on them.
 
-    For a closure it is a pseudoflow, and only some of a grid's arcs are listed.
+    For a closure, nodes may keep an excess or a deficit. For a closure on a grid, only the arcs
+    that the proof needs are listed.
     """
     return lift(refined.first, *refined.corrections())
 

@@ -1,1 +1,1 @@
-"""Users' numbers: reading them exactly, rounding them for the kernels, and giving them back."""
+"""Holds users' numbers exactly, rounds them for the kernels, and converts results back."""

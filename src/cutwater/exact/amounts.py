@@ -1,4 +1,4 @@
-"""Exact amounts: their sums, their common scale, and their way back to users' numbers."""
+"""``Amounts``, an array of exact numbers, and its conversion back to the user's type."""
 
 from __future__ import annotations
 
@@ -22,12 +22,14 @@ Number: TypeAlias = int | float | Fraction | Decimal
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
-    """The numbers ``values / denominator``, which users gave as ``kind``.
+    """An array of exact numbers, ``values / denominator``.
 
-    ``values`` are 32-bit, 64-bit or Python integers, or floats, which are exact as they are, or
-    fractions that have no short denominator in common.
-    ``infinite`` holds +1 or -1 for each infinity, where ``values`` holds 0.
-    ``float_type`` is the narrowest type of float that the user gave.
+    ``values`` holds integers (32-bit, 64-bit or Python's), floats, or fractions. A float stands for
+    its exact binary value. Fractions are used only if they have no short common denominator.
+
+    ``kind`` is the type that the user gave, in which results are returned. ``infinite`` holds +1 or
+    -1 for each infinity, and ``values`` holds 0 there. ``float_type`` is the narrowest type of
+    float that the user gave.
     """
 
     values: Array
@@ -38,11 +40,14 @@ class Amounts:
 
     @cached_property
     def extremes(self) -> tuple[Any, Any]:
-        """The least and the most of zero and the values."""
+        """The minimum and the maximum of the values and 0."""
         return extremes_of(self.values)
 
     def arranged(self, arrange: Callable[[Array], Array]) -> Amounts:
-        """``arrange`` may move, pick or repeat items, and add zeros."""
+        """Apply ``arrange`` to both the values and the marks of infinity.
+
+        ``arrange`` may move, pick or repeat items, and add zeros.
+        """
         infinite = None if self.infinite is None else arrange(self.infinite)
         return Amounts(arrange(self.values), self.denominator, self.kind, infinite, self.float_type)
 
@@ -82,6 +87,7 @@ class Amounts:
         return total if self.denominator == 1 else total / self.denominator
 
     def as_integers(self) -> Amounts:
+        """The same numbers, with floats or fractions stored as integers over one denominator."""
         if has_fractions(self.values):
             common = math.lcm(*{value.denominator for value in self.values.flat})
             numerators = [v.numerator * (common // v.denominator) for v in self.values.flat]
@@ -98,7 +104,7 @@ class Amounts:
         return replace(self, values=values, denominator=self.denominator << -unit)
 
     def number(self, exact: Fraction) -> Number:
-        """``exact`` as this kind of number: for floats the nearest, if there is one."""
+        """Convert ``exact`` to the user's type. A number too large for a float stays exact."""
         if self.kind is Decimal:
             return _as_decimal(exact)
         if self.kind is float:
@@ -109,7 +115,7 @@ class Amounts:
         return exact.numerator if exact.denominator == 1 and self.kind is not Fraction else exact
 
     def numbers(self) -> Array:
-        """A new array of all the amounts as this kind of number."""
+        """A new array of all the amounts, in the user's type."""
         if self.kind is int:
             result = narrowest(self.values) if self.values.dtype == object else self.values
             result = result.astype(np.promote_types(result.dtype, np.int64))
@@ -144,7 +150,7 @@ class Amounts:
 
 
 def extremes_of(values: Array) -> tuple[Any, Any]:
-    """As Python numbers."""
+    """The minimum and the maximum of the values and 0, as Python numbers."""
     return values.min(initial=0, keepdims=True).item(), values.max(initial=0, keepdims=True).item()
 
 
@@ -153,14 +159,14 @@ def has_fractions(values: Array) -> bool:
 
 
 def _as_decimal(exact: Fraction) -> Decimal:
-    """The denominator has no prime factor but 2 and 5, so the division ends."""
+    """Convert a fraction exactly. Its denominator must have no prime factor but 2 and 5."""
     digits = (exact.numerator.bit_length() // 3 + exact.denominator.bit_length()) + 2
     context = decimal.Context(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
     return context.divide(exact.numerator, exact.denominator)
 
 
 def number_text(number: Number) -> str:
-    """Every digit of the number, however many it has."""
+    """Format a number with all its digits, however many it has."""
     if isinstance(number, float):
         return repr(number)
     if isinstance(number, Fraction) and number.denominator != 1:
@@ -169,7 +175,7 @@ def number_text(number: Number) -> str:
 
 
 def narrowest(integers: Array) -> Array:
-    """A contiguous copy in the first of 32-bit, 64-bit and Python integers that holds them."""
+    """Copy integers to a contiguous array of int32 if they fit, or else of int64 or objects."""
     if integers.dtype == np.int64 and (integers.ndim == 1 or integers.flags.c_contiguous):
         copy = np.empty(integers.shape, np.int32)
         extremes = copy_as_int32(integers.ravel(), copy.reshape(-1))

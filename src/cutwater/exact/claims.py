@@ -1,4 +1,4 @@
-"""Moves between users' amounts and the numbers that the checkers take."""
+"""Converts between ``Amounts`` and the checkers' ``Given`` and ``Claimed``."""
 
 import numpy as np
 
@@ -27,7 +27,8 @@ def exact_amounts(flows: Claimed, kind: type) -> Amounts:
         values, (places, numerators) = values.astype(object) * flows.unit, flows.exact()
         values[places] = numerators
     elif kind is float and values.dtype != object:
-        # Floats that are whole or nearly so come in a needlessly fine unit.
+        # Cancel the factors of 2 that all the values share with the denominator. Floats that are
+        # whole, or nearly so, have many.
         bits = int(np.bitwise_or.reduce(values)) | denominator | 1 << 62
         spare = (bits & -bits).bit_length() - 1
         values, denominator = values >> spare, denominator >> spare
@@ -35,14 +36,15 @@ def exact_amounts(flows: Claimed, kind: type) -> Amounts:
 
 
 def numbers(flows: Claimed, kind: type) -> Array:
-    """A new array of the flows as this kind of number: for floats, the nearest."""
+    """Convert the flows to a new array of the type ``kind``. Floats are rounded to the nearest."""
     unit, denominator = flows.unit, flows.denominator
     if kind is float and isinstance(unit, int) and denominator.bit_count() == unit.bit_count() == 1:
         power = unit.bit_length() - denominator.bit_length()
         if -1074 <= power < 960 and flows.whole.dtype != object:
             floats = times_power_of_two(flows.whole, power)
             places, numerators = flows.exact()
-            # Python rounds both ways correctly. The first is quicker, where nothing overflows.
+            # Both branches round correctly. The first is quicker, but would overflow on huge
+            # numbers.
             if max(unit, denominator).bit_length() < 960:
                 floats[places] = numerators.astype(float) / float(denominator)
             else:

@@ -1,4 +1,4 @@
-"""Brings amounts of different kinds together, exactly."""
+"""Exact arithmetic on ``Amounts`` that may differ in kind, denominator or storage."""
 
 from __future__ import annotations
 
@@ -26,7 +26,10 @@ def _times(integers: Array, factor: int) -> Array:
 
 
 def in_common(parts: Sequence[Amounts], as_floats: bool = True) -> list[Amounts]:
-    """The same numbers with one kind and one denominator: all floats, or none."""
+    """Convert the parts to one kind and one denominator, without changing any number.
+
+    Either all the results are stored as floats, or none is. If ``as_floats`` is false, none is.
+    """
     sorts = {(part.kind, part.denominator, part.values.dtype) for part in parts}
     if as_floats and len(sorts) == 1:
         return list(parts)
@@ -121,7 +124,7 @@ def dot(one: Amounts, other: Amounts) -> Fraction:
 
 
 def products(prices: Amounts, factors: Amounts) -> Amounts:
-    """Exactly, item by item. The factors are 0 or more, and all are finite."""
+    """Multiply item by item, exactly. All must be finite, and no factor may be negative."""
     kind = common_kind({prices.kind, factors.kind})
     is_plain = factors.denominator == 1 and factors.values.dtype == np.int32
     if is_plain and factors.extremes[1] <= 1:
@@ -140,7 +143,7 @@ def totals_by(amounts: Amounts, keys: Array, count: int) -> Amounts:
 
 
 def exact_dot(one: Array, other: Array) -> Fraction:
-    """Of integers or fractions."""
+    """The exact dot product of two arrays of integers or fractions."""
     fits = object not in (one.dtype, other.dtype)
     if fits and np.abs(np.multiply(one, other, dtype=float)).sum() < 2**62:
         return Fraction(int(np.multiply(one, other, dtype=np.int64).sum()))
@@ -148,7 +151,10 @@ def exact_dot(one: Array, other: Array) -> Fraction:
 
 
 def is_same_sort(one: Amounts, other: Amounts) -> bool:
-    """Whether their values can be compared, and rounded in the same unit."""
+    """Whether both have one denominator, and are both floats, machine integers or objects.
+
+    Their ``values`` can then be compared directly, and rounded to the same unit.
+    """
     return (one.values.dtype.kind, one.denominator) == (other.values.dtype.kind, other.denominator)
 
 
@@ -162,5 +168,6 @@ def differences(one: Amounts, other: Amounts) -> Array:
 
 
 def common_kind(kinds: set[type]) -> type:
+    """The type for a mix of kinds: ``int`` gives way, and two other kinds make ``Fraction``."""
     kinds = kinds - {int}
     return int if not kinds else kinds.pop() if len(kinds) == 1 else Fraction

@@ -1,4 +1,4 @@
-"""What floats may have been before they were rounded: the decimals that somebody typed."""
+"""Allows for the rounding in floats that users typed as decimals, such as 0.1."""
 
 import math
 from dataclasses import replace
@@ -15,7 +15,8 @@ from cutwater.results import Array
 def rounding_steps(amounts: Amounts) -> Amounts:
     """How far rounding may have moved each number: the gap to the next float of its own type.
 
-    Zero has no such doubt, and nor has any number of a table that holds only whole ones.
+    The step is 0 for a zero, for numbers that are not floats, and for every number of a table that
+    holds only whole numbers.
     """
     steps = np.zeros(amounts.values.shape)
     if (floats := _finite_floats(amounts)) is not None and (floats % 1).any():
@@ -27,9 +28,10 @@ def rounding_steps(amounts: Amounts) -> Amounts:
 
 
 def balanced(supplies: Amounts, total: Fraction, steps: Amounts) -> Amounts:
-    """Take their ``total`` off the supplies. Each moves by at most its step, which must suffice.
+    """Adjust supplies that add up to ``total``, so that they add up to 0.
 
-    The largest of the heavier side give way first.
+    Each supply moves by at most its step, and the steps must add up to at least ``abs(total)``.
+    Supplies with the sign of ``total`` move first, starting with the largest step.
     """
     is_lighter = np.asarray(supplies.values > 0) != (total > 0)
     order = np.lexsort((-steps.values, is_lighter))
@@ -45,7 +47,7 @@ def balanced(supplies: Amounts, total: Fraction, steps: Amounts) -> Amounts:
 
 
 def is_within(read: Amounts, stated: Amounts, steps: Amounts) -> bool:
-    """Whether no number that was read is further than its step from the one that was stated."""
+    """Whether every number in ``read`` is within its step of the number in ``stated``."""
     moves = claimed(replace(added(read, stated, -1), infinite=None).arranged(abs))
     is_far = moves.compare(given(steps)) > 0
     return not (is_far | (read.is_infinite() != stated.is_infinite())).any()
@@ -73,7 +75,10 @@ def _finite_floats(amounts: Amounts) -> Array | None:
 
 
 def _is_narrow(floats: Array, amounts: Amounts) -> Array:
-    """A list may mix types, so a number counts as of the narrow type only if that holds it."""
+    """Mark the floats that are not whole, and that ``amounts.float_type`` holds exactly.
+
+    A list may mix types of float, so only these numbers are taken to have had the narrow type.
+    """
     with np.errstate(over="ignore", under="ignore"):
         is_narrow: Array = (floats.astype(amounts.float_type) == floats) & (floats % 1 != 0)
     return is_narrow

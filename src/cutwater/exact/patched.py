@@ -17,9 +17,9 @@ _NO_PLACES = np.empty(0, np.intp)
 
 
 class Patched:
-    """The amounts of ``base``, broadcast to ``shape``, but with ``patches`` at some flat places.
+    """An immutable table: ``base`` broadcast to ``shape``, with ``patches`` at some flat places.
 
-    The places ascend, and the patches are stored in the same way as the base. It never changes.
+    The places ascend, and the patches have the same storage and denominator as the base.
     """
 
     def __init__(

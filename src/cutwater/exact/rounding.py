@@ -17,7 +17,11 @@ _FINEST_FLOAT = -1074
 
 
 def coarse_enough(total: Fraction, values: Array) -> int:
-    """The power of two that is the finest unit in which the total fits, or the values' own."""
+    """Choose the ``shift`` at which ``total`` just fits 59 bits, in units of ``2**shift``.
+
+    The unit is never finer than the type of ``values`` needs: 1 for integers, and the smallest
+    float for floats.
+    """
     shift = log2_above(total) - _BITS
     if has_fractions(values):
         return shift
@@ -65,9 +69,10 @@ def to_units(amounts: Amounts, shift: int, ceiling: int) -> tuple[Array, int]:
 def round_down(
     values: Array, shift: int, ceiling: int, units: Array | None = None
 ) -> tuple[Array, int]:
-    """Whole units of ``2**shift`` towards zero, up to ``ceiling``; and how many lost some.
+    """Round towards zero to whole units of ``2**shift``, and cap at plus or minus ``ceiling``.
 
-    ``units`` may share the memory of the values.
+    Returns the units, and the number of values that lost something to rounding. The result is
+    written to ``units`` if that is given, which may share memory with ``values``.
     """
     units, inexact = np.empty(len(values), np.int64) if units is None else units, 0
     for start in range(0, len(values), BLOCK):
@@ -84,7 +89,10 @@ def round_down(
 
 
 def split(sizes: Array, shift: int, ceiling: int) -> tuple[Array, Array]:
-    """Whole units of ``2**shift``, and what is left below one. At the ceiling, nothing is left."""
+    """Split non-negative numbers into whole units of ``2**shift`` and exact remainders.
+
+    The units are capped at ``ceiling``, and a capped number has a remainder of 0.
+    """
     if sizes.dtype.kind == "f":
         units = round_down(sizes, shift, ceiling)[0]
         with np.errstate(over="ignore", under="ignore"):
@@ -102,7 +110,10 @@ def split(sizes: Array, shift: int, ceiling: int) -> tuple[Array, Array]:
 
 
 def from_units(units: Array, shift: int, like: Array) -> Array:
-    """``units * 2**shift``, as the same sort of values. Floats must hold that exactly."""
+    """Return ``units * 2**shift``, as floats if ``like`` has floats, or else as Python numbers.
+
+    For floats, the caller must ensure that the result is exact.
+    """
     if like.dtype.kind == "f":
         return times_power_of_two(units, shift)
     return times_unit(units.astype(object), shift)
@@ -117,7 +128,7 @@ def times_unit(units: Array, shift: int) -> Array:
 
 
 def upper_sum(values: Array, cap: Fraction | None = None) -> Fraction:
-    """At least the sum of the values' sizes, each first lowered to ``cap``, and hardly more."""
+    """A close upper bound on the sum of the absolute values, each first lowered to ``cap``."""
     top = largest_size(extremes_of(values))
     top = top if cap is None else min(top, cap)
     if not top:
@@ -142,16 +153,17 @@ def largest_size(extremes: tuple[Any, Any]) -> Fraction:
 
 
 def log2_above(number: Fraction) -> int:
+    """An exponent ``e`` with ``number < 2**e``. It may exceed the least such exponent by 1."""
     return number.numerator.bit_length() - number.denominator.bit_length() + 1
 
 
 def finest_bit_of(floats: Array) -> int:
-    """Two to this power divides each of them."""
+    """An exponent ``e`` such that every one of the floats is a multiple of ``2**e``."""
     return int(np.frexp(abs(floats).min(initial=1, where=floats != 0))[1]) - MANTISSA_BITS
 
 
 def bits_of_largest(amounts: Amounts) -> int:
-    """Each amount is smaller in size than two to this power."""
+    """An exponent ``e`` such that every finite amount is below ``2**e`` in absolute value."""
     return log2_above(largest_size(amounts.extremes) / amounts.denominator or Fraction(1))
 
 

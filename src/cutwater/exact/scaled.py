@@ -1,4 +1,4 @@
-"""Amounts as whole multiples of one scale, made into Python numbers only where they are needed."""
+"""Amounts over one denominator, with floats kept as floats until exact values are needed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,11 @@ from cutwater.results import Array
 
 
 class Scaled(NamedTuple):
-    """The numbers ``values * 2**bits / scale``. The numerators are integers, or fractions."""
+    """The numbers ``values * 2**bits / scale``.
+
+    The numerators, ``values * 2**bits``, are integers or fractions. For floats, ``bits`` is large
+    enough to make every numerator whole. For other types it is 0.
+    """
 
     values: Array
     scale: int
@@ -37,7 +41,7 @@ class Scaled(NamedTuple):
         return values.astype(np.int64 if is_small else object)
 
     def units(self, shift: int, ceiling: int) -> tuple[Array, int]:
-        """``round_down`` of the numerators."""
+        """Apply ``round_down`` to the numerators."""
         if self.values.dtype == np.int32 and not shift and ceiling >> 31:
             return self.values.astype(np.int64), 0
         return round_down(self.values, shift - self.bits, ceiling)
@@ -50,7 +54,7 @@ class Scaled(NamedTuple):
 
 
 def scaled_alike(many: Amounts, few: Amounts) -> tuple[Scaled, Scaled]:
-    """With one scale. If it can be helped, none of the ``many`` becomes a Python number."""
+    """Give two lists one scale. Where possible, ``many`` stays in machine numbers."""
     few = few if few.values.dtype.kind != "f" else few.as_integers()
     if few.kind is float or many.kind is float:
         floats = in_common([many, Amounts(np.empty(0), kind=float)])[0]

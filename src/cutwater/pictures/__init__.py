@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def needing_extra(name: str) -> Iterator[None]:
+    """Turn a failed import of the package ``name`` into advice to install the plot extra."""
     try:
         yield
     except ImportError as error:

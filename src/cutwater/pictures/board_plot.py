@@ -71,7 +71,10 @@ def _paint_pieces(frame: Frame, scene: BoardScene, dark: Array) -> None:
 
 
 def _paint_map(frame: Frame, scene: BoardScene, dark: Array) -> None:
-    """Best placements keep to one colour of square over whole regions, so two hues show them."""
+    """Draw a large board as an image, with one hue for the pieces on each colour of square.
+
+    Best placements keep to one colour of square over whole regions, so the hues show those regions.
+    """
     strengths = _strengths(scene)
     layers: list[tuple[Array, Colour]] = [(~scene.free, DISTANT_OBSTACLE)]
     note = "" if scene.weights is None else ",\ndarker if heavier"

@@ -34,7 +34,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def label(number: object, longest: int) -> str:
-    """The exact number if it has at most ``longest`` characters, or else two digits after a ~."""
+    """Format a number exactly if it fits ``longest`` characters, or else as in ``~0.33``."""
     if isinstance(number, int | Fraction):
         # Unlike str, Decimal takes integers of any length.
         number = f"{Decimal(number.numerator)}/{Decimal(number.denominator)}".removesuffix("/1")

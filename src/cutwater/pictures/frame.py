@@ -44,9 +44,10 @@ def board_inches(shape: tuple[int, ...]) -> Array:
 
 
 class Frame:
-    """Each method that draws takes the meaning of what it draws, for the legend.
+    """Draws a board's cells on matplotlib axes, in as much ``detail`` as their size allows.
 
-    Later drawings cover earlier ones. ``margin`` leaves cells of space round the board.
+    A ``meaning`` argument is the text for the legend. Later drawings cover earlier ones. ``margin``
+    is the space round the board, in cells.
     """
 
     def __init__(
@@ -116,7 +117,7 @@ class Frame:
         if self.detail is not Detail.RASTER:
             self._scaled_symbols(places, symbol)
         elif len(places) <= MOST_MARKERS:
-            # The fewer they are, the larger they must be to be found.
+            # The fewer the markers, the larger they must be for the eye to find them.
             points = symbol.size * max(self.cell_points, 4.5, 15 / len(places) ** 0.17)
             self.ax.add_line(markers(symbol, points, places)).set_zorder(self.next_layer())
         else:
@@ -133,7 +134,10 @@ class Frame:
     def write_numbers(
         self, numbers: Array, cells: Array, size: float, width: float, drop: float = 0, **style: Any
     ) -> None:
-        """Label the cells marked True. Type is ``size`` cells high, or less to fit ``width``."""
+        """Write the numbers of the marked cells, ``drop`` cells below their centres.
+
+        The text is ``size`` cells high, or smaller if it would be more than ``width`` cells wide.
+        """
         places = self.centres(np.flatnonzero(cells)) + np.array([0, drop])
         for place, number in zip(places, numbers[cells].tolist(), strict=True):
             text = label(number, LONGEST_LABEL)
@@ -147,9 +151,9 @@ class Frame:
         self.ax.set_title(title, size=12, pad=10, **LITERAL)
 
     def _scaled_symbols(self, places: Array, symbol: Symbol) -> None:
-        """Symbols measured in cells, so that they follow a zoom or a change of layout."""
+        """Draw symbols whose size is in cells, so that they follow a zoom or a change of layout."""
         cell_to_pixels = AffineDeltaTransform(self.ax.transData)  # type: ignore[arg-type]
-        # Older versions of matplotlib do not link the two themselves.
+        # Older versions of matplotlib do not update this transform when ``transData`` changes.
         cell_to_pixels.set_children(self.ax.transData)
         symbols = PathCollection(
             [symbol.shape.transformed(Affine2D().scale(symbol.size, -symbol.size))],

@@ -32,7 +32,11 @@ def paint_grid(ax: Axes, scene: GridScene, legend: Legend) -> None:
 
 
 def _colours(image: Array) -> Array:
-    """RGB or RGBA from 0 to 1. Greys, and colours outside the usual ranges, are stretched to it."""
+    """Convert an image to RGB or RGBA values from 0 to 1.
+
+    Colours from 0 to 1, or from 0 to 255, keep their scale. Greys and other ranges are stretched to
+    fit.
+    """
     pixels = image.astype(float)
     is_finite = np.isfinite(pixels)
     low, high = (pixels[is_finite].min(), pixels[is_finite].max()) if is_finite.any() else (0, 1)

@@ -10,7 +10,7 @@ from cutwater.pictures.legend import Legend
 from cutwater.pictures.scenes import LabelScene, LevelScene
 from cutwater.results import Array
 
-FEW = 10  # More labels than these run from dark to light, and the legend shows only some.
+FEW = 10  # With more labels than this, colours run from dark to light and the legend shows five.
 
 
 def paint_labels(ax: Axes, scene: LabelScene, legend: Legend) -> None:

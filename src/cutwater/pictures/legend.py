@@ -17,7 +17,7 @@ class Legend:
         self._keys: dict[str, tuple[Artist, ...]] = {}
 
     def key(self, meaning: str, *handles: Artist) -> None:
-        """Handles that share a meaning stand side by side."""
+        """Add an entry to the legend. Handles with the same meaning are drawn side by side."""
         self._keys[meaning] = self._keys.get(meaning, ()) + handles
 
     def swatch(self, appears: object, meaning: str, *colours: Colour) -> None:

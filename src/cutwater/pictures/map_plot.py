@@ -65,7 +65,10 @@ def paint_map(ax: Axes, scene: MapScene, legend: Legend) -> None:
 
 
 def _stretch(scene: MapScene) -> float:
-    """Away from the equator, a degree of latitude is longer than one of longitude."""
+    """The aspect ratio of the map: 1, unless the points are longitudes and latitudes.
+
+    Away from the equator, a degree of latitude is longer than a degree of longitude.
+    """
     middle = np.clip(scene.points[:, 1].mean(), -80, 80)
     return 1 / math.cos(math.radians(middle)) if scene.is_geographic else 1
 
@@ -85,7 +88,7 @@ def _paint_idle(
 
 
 def _paint_flows(ax: Axes, network: NetworkScene, lines: Array, legend: Legend) -> Array:
-    """Returns the width of each arc."""
+    """Draw the arcs that carry flow, wider for more flow. Returns the width of every arc."""
     flows = np.array(network.flows or [0] * len(lines), object)
     used, widths = np.flatnonzero(flows), np.zeros(len(lines))
     if len(used):

@@ -26,8 +26,8 @@ with needing_extra("networkx"):
 
 # Lengths are in inches, at the size that suits the network.
 LAYER_GAP, NODE_GAP, MARGIN = 1.9, 1.0, 0.7
-ARCS_PER_NODE = 2  # With more, the gaps grow, up to twice.
-ARCH = 0.25  # Its height over its length.
+ARCS_PER_NODE = 2  # With more arcs for each node, the gaps grow to at most twice their size.
+ARCH = 0.25  # The height of an arc that passes nodes of its own layer, over its length.
 LARGEST_FIGURE = 48
 LANE, CLEARANCE, LOOP = 0.24, 0.36, 0.3  # Between arcs; from an arc to a node; a loop's height.
 LONGEST_LABEL, NAME_WIDTH, NAME_LINES = 7, 12, 3
@@ -82,7 +82,8 @@ def _places(scene: NetworkScene) -> Array:
             layer.sort(key=means.__getitem__)
     layout = nx.multipartite_layout(graph, dict(enumerate(layers)))
     places = np.array([layout[node] for node in graph])
-    # That is scaled into a square, with one step between layers and between their nodes.
+    # NetworkX scales its layout into a square. Undo that, and apply our own gaps between layers and
+    # between nodes.
     spans = np.ptp(places, axis=0)
     counts = np.array([len(layers), max(map(len, layers))]) - 1
     roominess = min(max(len(scene.tails) / len(graph) / ARCS_PER_NODE, 1), 2)
@@ -91,7 +92,7 @@ def _places(scene: NetworkScene) -> Array:
 
 
 def _layers(scene: NetworkScene, graph: Any) -> list[list[int]]:
-    """By steps along arcs from the sources. Sinks come last."""
+    """Group the nodes into layers by their distance from the sources. The sinks come last."""
     sinks, two_way = sorted(set(scene.sinks.tolist())), scene.is_two_way
     onward = nx.DiGraph()
     onward.add_nodes_from(graph)
@@ -108,7 +109,11 @@ def _layers(scene: NetworkScene, graph: Any) -> list[list[int]]:
 
 
 def _layers_without_ends(scene: NetworkScene, graph: Any) -> list[list[int]]:
-    """By steps from the cut, with the source side first. With no cut, by steps from a node."""
+    """Group the nodes of a network with no sources into layers, by their distance from the cut.
+
+    The source side comes first. A component that the cut does not cross is layered from its lowest
+    node.
+    """
     side = np.zeros(len(graph), bool) if scene.source_side is None else scene.source_side
     is_border = np.zeros(len(graph), bool)
     crossing = side[scene.tails] != side[scene.heads]
@@ -170,7 +175,7 @@ def _is_used(scene: NetworkScene, arc: int) -> bool:
 
 
 def _label_places(curves: Array, nodes: Array) -> Iterator[Array]:
-    """A label keeps away from nodes, from earlier labels, and from the other arcs."""
+    """Yield a place on each curve for its label, away from nodes, earlier labels and other arcs."""
     taken = nodes
     for arc, curve in enumerate(curves):
         spots, others = curve[LABEL_PLACES, None], np.delete(curves, arc, axis=0).reshape(-1, 2)
@@ -184,7 +189,7 @@ def _label_places(curves: Array, nodes: Array) -> Iterator[Array]:
 def _paint_arc(
     ax: Axes, scene: NetworkScene, arc: int, boxes: list[Text], bend: float, zoom: float
 ) -> Array:
-    """Returns its curve."""
+    """Draw one arc as an arrow, and return points along its curve."""
     tail, head = boxes[scene.tails[arc]], boxes[scene.heads[arc]]
     start, end = np.array([tail.get_position(), head.get_position()])
     stops = tail.get_bbox_patch(), head.get_bbox_patch()
@@ -225,7 +230,8 @@ def _paint_node(ax: Axes, scene: NetworkScene, node: int, place: Array, zoom: fl
         "edgecolor": VERMILION if is_cut else INK,
         "linewidth": (2.6 if is_cut else 2 if is_terminal else 0.7) * zoom,
     }
-    # Arrows stop at the boxes, whose size is known once they are drawn: so they are drawn first.
+    # Arrows stop at the boxes, whose size is known only once they are drawn. So the boxes get the
+    # lowest z-order.
     return _write(ax, place, "\n".join(lines), 10 * zoom, INK, box, 1)
 
 

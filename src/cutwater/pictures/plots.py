@@ -91,7 +91,7 @@ def render(scene: Scene, file_format: str, dots_per_inch: int = 160) -> bytes:
 
 
 def animate(scenes: Iterable[Scene]) -> bytes:
-    """A GIF file with a frame for each scene. It rests on the last, and then starts again."""
+    """Make a looping GIF file with a frame for each scene. The last frame is shown for longer."""
     from PIL import Image  # Matplotlib needs Pillow too.
 
     frames = []

@@ -1,4 +1,7 @@
-"""Tables as images. Large ones are averaged here, as resampling a chequered board gives moire."""
+"""Turns tables into images.
+
+Large tables are averaged here, because resampling a chequered board gives moire patterns.
+"""
 
 import numpy as np
 
@@ -23,7 +26,10 @@ def pooled(table: Array, most_blocks: int) -> Array:
 
 
 def blend(layers: list[tuple[Array, Colour]]) -> Array:
-    """An RGB image of white paper, on which each layer covers its share of every cell."""
+    """Mix layers of colour on white, and return an RGB image.
+
+    Each layer is a table of how much of each cell it covers, from 0 to 1, and a colour.
+    """
     ink = np.sum(
         [pooled(share, BLEND_BLOCKS)[..., None] * np.subtract(1, hue) for share, hue in layers], 0
     )
@@ -44,7 +50,7 @@ def highlight(cells: Array, colour: Colour) -> Array:
 
 
 def proportions(numbers: Array) -> Array:
-    """Numbers of any kind and size, none negative, as floats of which the largest is 1."""
+    """Scale non-negative numbers of any kind and size to floats, of which the largest is 1."""
     try:
         with np.errstate(over="ignore"):
             floats = numbers.astype(float)

@@ -12,12 +12,12 @@ from cutwater.results import Array
 
 MOST_NUMBERED = 40
 MOST_LINES = 30_000
-MOST_ABREAST = 4  # More lizards than this on one jump share arrows.
+MOST_ABREAST = 4  # The most arrows that are drawn for one jump, however many lizards make it.
 
 # Lengths in cells.
 OVERSHOOT, LANDING_GAP = 0.32, 0.34
-ARROW_GAP, DART_GAP = 0.35, 0.25  # From the middle of a pillar.
-HOP = (0.66, -0.66)  # The last jump from a given exit, which lands nowhere in particular.
+ARROW_GAP, DART_GAP = 0.35, 0.25  # From the middle of a pillar to the end of an arrow.
+HOP = (0.66, -0.66)  # The arrow that leaves an exit chosen by the user. It points at no cell.
 
 
 def paint_routes(frame: Frame, scene: RoomScene) -> None:
@@ -44,7 +44,7 @@ def paint_routes(frame: Frame, scene: RoomScene) -> None:
 
 
 def number_routes(frame: Frame, scene: RoomScene) -> None:
-    """Give each lizard its turn, and repeat it where the lizard lands outside."""
+    """Number the lizards in order of leaving, at their starts and where they land outside."""
     if not 0 < len(scene.lengths) <= MOST_NUMBERED:
         return
     places = [frame.centres(scene.steps[np.cumsum(scene.lengths) - scene.lengths]) - 0.32]
@@ -85,7 +85,10 @@ def _landings(frame: Frame, scene: RoomScene, overshoot: float = OVERSHOOT) -> A
 
 
 def _spread(positions: Array, gap: float) -> Array:
-    """Positions ``gap`` apart or more: the mean of pushing crowds forwards and backwards."""
+    """Move positions until they are at least ``gap`` apart, keeping their order.
+
+    The result is the mean of pushing crowded positions forwards and pushing them backwards.
+    """
     order = np.argsort(positions, kind="stable")
     gaps = gap * np.arange(len(positions))
     slack = positions[order] - gaps
@@ -96,7 +99,7 @@ def _spread(positions: Array, gap: float) -> Array:
 
 
 def _draw_lines(frame: Frame, tails: Array, heads: Array, routes: int) -> None:
-    """As one line with gaps, which is far quicker to draw and to store than many."""
+    """Draw all the jumps as one line with gaps, which is far quicker than a line for each."""
     x, y = np.stack([tails, heads, np.full_like(tails, np.nan)], axis=1).reshape(-1, 2).T
     width = min(max(2.5 / routes**0.2, 0.5), 1.6)
     frame.ax.add_artist(Line2D(x, y, color=SKY, linewidth=width, zorder=frame.next_layer()))
@@ -104,7 +107,7 @@ def _draw_lines(frame: Frame, tails: Array, heads: Array, routes: int) -> None:
 
 
 def _draw_darts(frame: Frame, tails: Array, heads: Array, leaving: Array) -> None:
-    """Straight arrows, of which there may be thousands."""
+    """Draw the jumps as straight arrows, in one call, as there may be thousands."""
     lengths = np.linalg.norm(heads - tails, axis=1, keepdims=True)
     along = (heads - tails) / lengths
     frame.ax.quiver(
@@ -124,7 +127,7 @@ def _draw_darts(frame: Frame, tails: Array, heads: Array, leaving: Array) -> Non
 def _draw_arrows(
     frame: Frame, scene: RoomScene, tails: Array, heads: Array, leaving: Array
 ) -> None:
-    """Jumps curve round the pillars that they pass, and repeats of a jump fan out."""
+    """Draw the jumps as arrows that curve round other pillars. Repeats of a jump fan out."""
     jumps, first, counts = np.unique(
         np.hstack([tails, heads]), axis=0, return_index=True, return_counts=True
     )

@@ -41,7 +41,7 @@ class RoomScene(NamedTuple):
         return self.heights.shape
 
     def as_drawn(self) -> "RoomScene":
-        """Where every lizard escapes, the cut holds none back, and is left out."""
+        """The scene to draw, which omits the bottleneck if every lizard escapes."""
         if self.staying.any():
             return self
         nothing = np.zeros(self.shape, bool)
@@ -85,9 +85,13 @@ class LevelScene(NamedTuple):
 
 
 class NetworkScene(NamedTuple):
-    """A part is None, or empty, if the result has none: a global cut has no flows or sources."""
+    """A network with its flow or cut.
 
-    title: str  # What the value is.
+    A field is None or empty if the result has no such part. A global cut, for example, has no flows
+    or sources.
+    """
+
+    title: str  # The name of the value, such as "Global minimum cut".
     value: object
     names: list[str]
     limits: dict[int, object]  # The capacities of those nodes that have one.
@@ -104,13 +108,14 @@ class NetworkScene(NamedTuple):
     costs: list[object] | None
     is_cut: Array
     is_two_way: Array
-    # For a step of a textbook method, ``is_cut`` marks the arcs of its path, and these are given.
-    levels: Array | None = None  # Of the nodes, with -1 for those that the search did not reach.
+    # The last two fields are only for a step of a textbook method. ``is_cut`` then marks the arcs
+    # of the step's path.
+    levels: Array | None = None  # Each node's level, or -1 if the search did not reach it.
     is_undone: Array | None = None  # True where the path takes flow back.
 
 
 class MapScene(NamedTuple):
-    """A network whose nodes stand at ``points``, which are longitudes and latitudes if so said."""
+    """A network drawn at ``points``, which are longitudes and latitudes if ``is_geographic``."""
 
     network: NetworkScene
     points: Array
@@ -120,8 +125,9 @@ class MapScene(NamedTuple):
 class Floor(NamedTuple):
     """The board or the room whose cells are the nodes of a textbook network.
 
-    A board has a node for each ``present`` cell, in reading order. A room has one such list for
-    entering its pillars, and a second for leaving them. The source and the sink come last.
+    A board has a node for each ``present`` cell, in reading order. A room has two nodes for each
+    pillar: first all the nodes for entering, and then all those for leaving. The source and the
+    sink come last.
     """
 
     present: Array

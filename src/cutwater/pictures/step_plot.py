@@ -41,7 +41,7 @@ def level_colour(level: int) -> Colour:
 
 
 def explain_step(legend: Legend, flow: str, levels: str = "levels of the search") -> None:
-    """Add the keys that every step shares. They never change, so an animation's legend is still."""
+    """Add the legend entries that all steps share, so that an animation's legend stays still."""
     legend.swatch(True, levels, *_LEVELS)
     legend.swatch(True, "not reached", WHITE)
     legend.key(flow, Line2D([], [], color=BLUE, linewidth=1.6))
@@ -87,7 +87,10 @@ def _absent(floor: Floor) -> Colour:
 
 
 def _paint_levels(frame: Frame, floor: Floor, cells: Array, levels: Array) -> None:
-    """``levels`` has one row for a board. A room has two: on entering a pillar, and on leaving."""
+    """Colour the cells by their level in the search, and label them if they are large enough.
+
+    ``levels`` has one row for a board. A room has two: on entering a pillar, and on leaving it.
+    """
     nearest = np.where(levels < 0, levels.max(axis=0, initial=-1), levels).min(axis=0)
     # Each jump goes up two levels, so in a room two levels share a colour.
     shades = np.where(nearest < 0, -1, (nearest + len(levels) - 1) // len(levels) % len(_LEVELS))

@@ -49,7 +49,7 @@ def _polygon(corners: ArrayLike) -> Path:
 
 
 def _lizard() -> Path:
-    """One flank from snout to tail is mirrored, rounded, and bent as if walking."""
+    """The outline of a lizard. One flank is mirrored, and the whole is smoothed and bent."""
     head = [(0.3, 20), (1.5, 18.4), (2.1, 16.2), (1.2, 14.6)]
     foreleg = [(1.6, 13.8), (3.5, 13.5), (4.3, 16.4), (6.3, 16), (4.7, 11.9), (2, 12)]
     hind_leg = [(2.5, 9.6), (2, 7.4), (4.9, 7.6), (6.3, 3.2), (4.3, 2.8), (3.6, 5.8), (1.5, 5.2)]

@@ -67,7 +67,7 @@ def draw_room(scene: RoomScene, colour: bool, width: int) -> str:
     cells = _room_cells(scene, trailing)
     grid = _grid([[BLANK, *cell] for cell in cells], shape, scene.base, colour, width, trailing)
     if grid is None:
-        # Without gaps, the judges' largest room fits in 80 columns.
+        # Try again with no gaps between cells. The contest's largest room then fits 80 columns.
         grid = _grid(cells, shape, scene.base, colour, width, trailing)
     if grid is None:
         return _too_large(shape, "room")
@@ -85,7 +85,7 @@ def draw_room(scene: RoomScene, colour: bool, width: int) -> str:
 
 
 def _may_fit(shape: tuple[int, ...], width: int) -> bool:
-    """Turns away large boards before any work is done for each cell."""
+    """Whether the board might fit the terminal. This quick test saves formatting a huge one."""
     rows, cols = shape
     return rows <= MOST_ROWS and 2 * cols <= width
 
@@ -106,7 +106,7 @@ def _weighted_cell(weight: str, free: bool, taken: bool) -> Cell:
 
 
 def _room_cells(scene: RoomScene, most_marks: int) -> list[Cell]:
-    """Each height is followed by its marks, and padded so that heights line up."""
+    """Format each cell as its height and then its marks, padded so that heights line up."""
     kinds = [
         (ESCAPES, scene.occupied & ~scene.staying),
         (STAYS, scene.staying),
@@ -124,9 +124,9 @@ def _room_cells(scene: RoomScene, most_marks: int) -> list[Cell]:
 def _grid(
     cells: list[Cell], shape: tuple[int, ...], base: int, colour: bool, width: int, trailing: int
 ) -> list[str] | None:
-    """Numbered rows and columns, or None if they are wider than ``width``.
+    """Lay out the cells with row and column numbers, or return None if they exceed ``width``.
 
-    Cells are set flush right, and column numbers end ``trailing`` characters before they do.
+    Cells are aligned right. A column's number ends ``trailing`` characters before its cells end.
     """
     if not cells:
         return []
@@ -145,7 +145,7 @@ def _grid(
 
 
 def _column_numbers(cols: int, base: int, pitch: int, trailing: int) -> list[str]:
-    """Numbers that would touch are written downwards, one digit a line."""
+    """Format the heading of column numbers. Numbers that would touch are written downwards."""
     numbers = [str(col + base) for col in range(cols)]
     digits = len(numbers[-1])
     lines: Iterable[Iterable[str]] = [numbers]
@@ -174,7 +174,7 @@ def _rounding_key(cells: list[Cell]) -> tuple[Span, str, bool]:
 
 
 def _legend(keys: Iterable[tuple[Span, str, object]], colour: bool, width: int) -> list[str]:
-    """Each key is a symbol, its meaning, and whether it appears."""
+    """Lay out the legend. Each key is a symbol, its meaning, and whether the picture uses it."""
     lines: list[Cell] = []
     for symbol, meaning, appears in keys:
         if not appears:

@@ -1,8 +1,11 @@
-"""Checks that no cut between some nodes and a sink is below a value, by a series of flows.
+"""Checks lower bounds on the cuts between some sources and their sinks, by a series of flows.
 
-The sources come by falling value. In each one's turn, the flow changes so that it sends its value,
-and every node that has not had a turn stays in balance. Take a cut that parts a source from its
-sink, and the first source on that side. The cut carries that source's value, which is no less.
+The sources take turns, in order of falling value. In a source's turn, the flow changes so that the
+source sends its value, and every node that has not had a turn stays in balance.
+
+To see why this is a proof, take any cut that separates a source from its sink. Consider the first
+source to have a turn on that side of the cut. In that turn its whole value crosses the cut, and no
+later source has a greater value.
 """
 
 from __future__ import annotations
@@ -21,7 +24,10 @@ Name = Callable[[int], str]
 
 
 class Edges(NamedTuple):
-    """Capacities are Python numbers, or 64-bit integers that add up within 62."""
+    """Edges with a capacity in each direction.
+
+    The capacities are Python numbers, or 64-bit integers whose sum fits 62 bits.
+    """
 
     nodes: int
     tails: Array
@@ -34,9 +40,10 @@ class Edges(NamedTuple):
 
 
 class Flows(NamedTuple):
-    """The next few turns: their sources, and how many edges each changes.
+    """A batch of turns of the proof.
 
-    ``edges`` lists those edges, turn after turn, and ``amounts`` their new flows forward.
+    ``sources`` has each turn's source, and ``counts`` the number of edges that the turn changes.
+    ``edges`` lists those edges, turn after turn, and ``amounts`` their new flows from tail to head.
     """
 
     sources: Array
@@ -51,9 +58,9 @@ Prover = Callable[[Edges, Array, Array, Array], Iterable[Flows]]
 def check_joined(
     edges: Edges, sinks: Array, sources: Array, values: Array, prove: Prover, name: Name
 ) -> None:
-    """No cut with ``sources[i]`` inside and ``sinks[i]`` outside is below ``values[i]``.
+    """Check that every cut from ``sources[i]`` to ``sinks[i]`` is at least ``values[i]``.
 
-    No edges may connect two different sinks, even through other nodes.
+    ``prove`` supplies the flows, and is not trusted. No path may join two different sinks.
     """
     turns = np.full(edges.nodes, edges.nodes)
     turns[sinks] = -1
@@ -85,7 +92,7 @@ def check_joined(
 def _balances(
     edges: Edges, turns: Array, when: Array, some: Flows, flows: Array
 ) -> tuple[Array, Array]:
-    """Apply the changes to ``flows``. Returns some sources, and what each sends in its turn."""
+    """Check a batch of turns and apply it to ``flows``. Returns its sources and what each sends."""
     by_edge = np.argsort(some.edges, kind="stable")
     used = claimed_indices(some.edges[by_edge], len(flows), "the proof")
     amounts, when = some.amounts[by_edge], when[by_edge]

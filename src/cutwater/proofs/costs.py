@@ -1,8 +1,10 @@
-"""Prices prove a flow cheapest: no arc that gains at those prices has room, and no other is used.
+"""Checks by node prices that a flow is the cheapest.
 
-What all flows pay in prices is the same, as they meet the same supplies. What is left of an arc's
-cost is its reduced cost, ``cost + prices[tail] + tolls[tail] - prices[head]``. A toll is an extra
-cost on each unit that leaves a node, and only a node that is at its capacity may have one.
+An arc's reduced cost is ``cost + prices[tail] + tolls[tail] - prices[head]``. A flow is cheapest if
+every arc with a negative reduced cost is full, and every arc with a positive one is at its lower
+bound. This holds because the prices add the same total to every flow that meets the supplies.
+
+A toll is an extra cost on each unit that leaves a node. Only a node at its capacity may have one.
 """
 
 from fractions import Fraction
@@ -24,9 +26,10 @@ def check_min_cost(
     prices: Given,
     tolls: Array,
 ) -> None:
-    """``tolls`` have the denominator of the prices. Terminals may send or receive any amount.
+    """Check that the flows are legal and cost ``cost``, and that the prices prove them cheapest.
 
-    Where there are terminals, this shows that no flow of the same value is cheaper.
+    ``tolls`` have the denominator of the prices. Terminals may send or receive any amount. If there
+    are terminals, the check shows that no flow of the same value is cheaper.
     """
     inflow, outflow = check_bounds(problem, flows)
     sent = outflow + -inflow
@@ -65,10 +68,11 @@ def check_min_cost(
 def check_most_shipped(
     supplies: Given, left: Claimed, costs: Given, prices: Given, tolls: Array
 ) -> None:
-    """The ``supplies`` are limits, of which ``left`` is not used. The flow ships the rest.
+    """Check that a partial flow ships as much as possible, and between the best nodes.
 
-    It must not pay to ship from another sender, or to another receiver. And if both have something
-    left, the prices must show that one more unit would cost more than any path does.
+    The ``supplies`` are limits, and ``left`` is the part of each that is not used. The prices must
+    show that no other sender or receiver would be cheaper. If both a sender and a receiver have
+    something left, the prices must also show that one more unit would cost more than any path does.
     """
     wanted, kept = np.sign(supplies.values), left.compare()
     is_active = left.compare(supplies) * wanted < 0
@@ -92,7 +96,10 @@ def check_most_shipped(
 
 
 def least_cost(problem: FlowProblem, costs: Array, value: int, prices: Array) -> int:
-    """No flow of this value from the one source to the one sink costs less. All are integers."""
+    """The lower bound that ``prices`` prove on the cost of any flow of this ``value``.
+
+    The problem must have one source and one sink, and all its numbers must be integers.
+    """
     prices = prices.astype(object if abs(prices).max() > 2**60 else np.int64)
     gains = np.maximum(prices[problem.heads] - prices[problem.tails] - costs, 0)
     if gains[problem.infinite].any():
@@ -103,7 +110,7 @@ def least_cost(problem: FlowProblem, costs: Array, value: int, prices: Array) ->
 
 
 def _check_terminals(problem: FlowProblem, sent: Array, entering: Array, leaving: Array) -> None:
-    """It must not pay to shift flow from one source to another, or from one sink to another.
+    """Check that shifting flow between two sources, or between two sinks, would save nothing.
 
     ``sent`` is the sign of what each node sends. Only under lower bounds may a source receive.
     """

@@ -1,4 +1,4 @@
-"""Checks a cut tree: each edge has the capacity of its cut, and no less can part its two ends.
+"""Checks that each edge of a cut tree stands for a minimum cut between its two ends.
 
 The edges at one central node of the tree are checked first. Without that node, the tree falls into
 branches of at most half its size. Each branch is then checked in the same way, on a graph in which
@@ -21,14 +21,15 @@ from cutwater.proofs.numbers import Array
 class _Forest(NamedTuple):
     """The branches that are yet to be checked, in preorder, and a graph with a part for each.
 
-    The forest's nodes are the graph's first. Each other node stands for a subtree that has been cut
-    off, and its anchor is the node from which that hung. A node of the forest is its own anchor.
+    The graph numbers the forest's nodes first. Each later node stands for a subtree that has been
+    cut off, and its anchor is the forest node to which that subtree was attached. A node of the
+    forest is its own anchor.
     """
 
     originals: Array  # The number of each node in the whole tree.
     parents: Array
-    sizes: Array  # Of each node's subtree.
-    capacities: Array  # Of each node's edge to its parent.
+    sizes: Array  # The number of nodes in each node's subtree.
+    capacities: Array  # The capacity of each node's edge to its parent.
     anchors: Array
     edges: Edges
 
@@ -58,7 +59,7 @@ def preorder(parents: Array) -> tuple[Array, Array]:
 def check_cut_tree(
     edges: Edges, parents: Array, capacities: Array, prove: Prover, name: Name
 ) -> None:
-    """The ``edges`` must be undirected."""
+    """Check that ``parents`` and ``capacities`` form a cut tree of the undirected ``edges``."""
     places, sizes = preorder(parents)
     order, places = np.argsort(places), places.astype(np.int32)
     edges = edges._replace(tails=places[edges.tails], heads=places[edges.heads])
@@ -80,7 +81,7 @@ def _check_centres(forest: _Forest, prove: Prover, name: Name) -> _Forest:
     is_centre = nodes == centres
     is_top = (parents == centres) | is_centre
     is_below = (centres <= nodes) & (nodes < centres + sizes[centres])
-    # A branch goes by its top node. Each centre is a branch of its own.
+    # A branch is identified by its top node. Each centre is a branch of its own.
     branches = np.where(is_below, np.maximum.accumulate(np.where(is_top, nodes, 0)), roots)
     lower_ends = np.flatnonzero(is_top & (parents != nodes))
     neighbours = np.where(is_centre[lower_ends], parents[lower_ends], lower_ends)
@@ -112,7 +113,11 @@ def _check_centres(forest: _Forest, prove: Prover, name: Name) -> _Forest:
 def _contracted(
     forest: _Forest, branches: Array, neighbours: Array, is_inner: Array, outward: Array
 ) -> _Forest:
-    """The branches that have an edge, each with a new node that takes all its ``outward`` edges."""
+    """Build the next round's forest from the branches that have more than one node.
+
+    Each branch gets one new node, which stands for the rest of the graph and takes all the branch's
+    ``outward`` edges.
+    """
     originals, parents, sizes, capacities, anchors, edges = forest
     sides = branches[anchors]
     is_kept = sizes[sides] > 1

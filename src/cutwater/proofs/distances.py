@@ -1,4 +1,4 @@
-"""A forest of paths proves distances least, if no arc offers a shorter way."""
+"""Checks shortest distances: a forest of paths attains them, and no arc offers a shortcut."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from cutwater.proofs.numbers import Array
 
 
 class Distances(NamedTuple):
-    """The nodes that can be reached, in an ``order`` in which each comes after its parent.
+    """Each node's distance in ``lengths``, and a forest of paths that attain the distances.
 
-    ``via`` is the arc from each node's parent, or -1 for a node that has none.
+    ``order`` lists the nodes that can be reached, with parents first. ``via`` is the arc from each
+    node's parent, or -1 for a node that has none.
     """
 
     lengths: Array
@@ -22,7 +23,10 @@ class Distances(NamedTuple):
 def check_distances(
     tails: Array, heads: Array, costs: Array, starts: Array, claim: Distances
 ) -> None:
-    """Of the cheapest paths from any of the ``starts``. Lengths and costs are Python numbers."""
+    """Check the claimed cost of the cheapest path to each node from any of the ``starts``.
+
+    Lengths and costs are Python numbers.
+    """
     lengths, via, order = claim
     rank = np.full(len(lengths), len(lengths))
     rank[order] = np.arange(len(order))

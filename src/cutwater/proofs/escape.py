@@ -50,7 +50,11 @@ def check_escape(
     bottleneck: Array,
     enclosed: Array,
 ) -> None:
-    """``steps`` holds the flat cells of all routes end to end, and ``lengths`` splits them."""
+    """Check that the routes are legal, and that the bottleneck lets no more lizards escape.
+
+    ``steps`` holds the flat cells of all routes end to end, and ``lengths`` has the number of cells
+    in each route.
+    """
     way_out = problem.way_out()
     left_behind = _walk_routes(problem, way_out, steps, lengths)
     forbid(
@@ -69,7 +73,7 @@ def check_escape(
 
 
 def _walk_routes(problem: EscapeProblem, way_out: Array, steps: Array, lengths: Array) -> Array:
-    """Returns the cells whose lizards never move."""
+    """Check the routes, in order, against every rule. Returns a mask of the lizards that stay."""
     heights, occupied, name = problem.heights.ravel(), problem.occupied.ravel(), problem.name
     forbid(lengths == 0, lambda index: f"route {index + problem.base} is empty")
     route = np.repeat(np.arange(len(lengths)), lengths)
@@ -120,7 +124,11 @@ def _walk_routes(problem: EscapeProblem, way_out: Array, steps: Array, lengths: 
 def _most_that_escape(
     problem: EscapeProblem, way_out: Array, bottleneck: Array, enclosed: Array
 ) -> int:
-    """Lizards in the enclosure get out only over the bottleneck, one for each unit of height."""
+    """Check that the bottleneck seals the enclosure, and return its bound on the escapes.
+
+    A bottleneck pillar lets one lizard pass for each unit of its height. Every lizard outside both
+    the enclosure and the bottleneck counts as escaping.
+    """
     name, pillars = problem.name, problem.heights > 0
     unproved = "legal but not proved best"
     forbid(bottleneck & ~pillars, lambda cell: f"{unproved}: no pillar stands at {name(cell)}")

@@ -1,4 +1,4 @@
-"""The wording of a failed check."""
+"""Helpers that raise ``VerificationError`` and word its message."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -11,7 +11,7 @@ from cutwater.proofs.numbers import Array
 
 
 def forbid(faults: Array, describe: Callable[[int], str]) -> None:
-    """Raise, describing the first of the ``faults`` by its flat index, if there is one."""
+    """Raise if any item of ``faults`` is true, with the message ``describe(first flat index)``."""
     if faults.any():
         raise VerificationError(describe(int(np.argmax(faults))))
 

@@ -42,7 +42,7 @@ def check_max_flow(
 
 
 def check_bounds(problem: FlowProblem, flows: Claimed) -> tuple[Claimed, Claimed]:
-    """Returns each node's inflow and outflow."""
+    """Check each arc's flow against its bounds. Returns each node's inflow and outflow."""
     too_little = "a negative flow" if problem.lower is None else "less than its lower bound"
     forbid(
         flows.compare(problem.lower) < 0,
@@ -57,7 +57,7 @@ def check_bounds(problem: FlowProblem, flows: Claimed) -> tuple[Claimed, Claimed
 
 
 def check_limits(problem: FlowProblem, inflow: Claimed, outflow: Claimed) -> Array:
-    """Returns, for each node that has a capacity, whether that much passes it."""
+    """Check the capacities of nodes. Returns, for each node that has one, whether it is full."""
     passing = (total[problem.limited].compare(problem.limits) for total in (inflow, outflow))
     signs: Array = np.maximum(*passing)
     forbid(
@@ -84,7 +84,10 @@ def _flow_value(problem: FlowProblem, flows: Claimed) -> Fraction:
 def _cut_value(
     problem: FlowProblem, source_side: Array, arcs: Array | None, nodes: Array
 ) -> Fraction:
-    """Flow may enter a cut node freely, and is counted as it passes through."""
+    """Check that the cut separates the sources from the sinks, and return its capacity.
+
+    A cut node counts with its own capacity, and the arcs into and out of it do not count.
+    """
     is_cut, unlimited = np.zeros_like(source_side), np.ones_like(source_side)
     is_cut[nodes], unlimited[problem.limited] = True, False
     forbid(is_cut & unlimited, lambda node: f"node {problem.name(node)} has no capacity to cut")

@@ -16,7 +16,7 @@ Window = tuple[slice, ...]
 
 
 class Prices(NamedTuple):
-    """Both arrays broadcast. Where a price is infinite, its number is 0."""
+    """A table of prices. Where ``infinite`` is true, ``numbers`` holds 0. Both broadcast."""
 
     numbers: Given
     infinite: Array
@@ -35,7 +35,10 @@ class PricedLink(NamedTuple):
 
 
 class GridProblem(NamedTuple):
-    """Each table may be stored in its own way. Links have the shape of their windows."""
+    """The costs and links of a grid. Its tables may differ in type and denominator.
+
+    A link's prices broadcast to the shape of its ``windows``.
+    """
 
     cost_in: Prices
     cost_out: Prices
@@ -43,7 +46,10 @@ class GridProblem(NamedTuple):
 
 
 def windows(shape: Shape, offset: Shape) -> tuple[Window, Window]:
-    """The cells that have a cell at this offset, and those cells. The offset must fit."""
+    """Return two slices of a grid: the cells with a neighbour at ``offset``, and the neighbours.
+
+    The offset must be shorter than the grid on every axis: see ``fits``.
+    """
     steps = list(zip(shape, offset, strict=True))
     return (
         tuple(slice(max(-step, 0), length - max(step, 0)) for length, step in steps),
@@ -74,13 +80,15 @@ def cost_of(problem: GridProblem, mask: Array) -> Fraction:
 def check_grid_cut(
     problem: GridProblem, mask: Array, flows: Sequence[Claimed], ranks: Array
 ) -> None:
-    """``flows`` has, for each link, what each cell sends to the one at its offset.
+    """Check that no mask costs less than ``mask``.
 
-    Let each cell pay for what it sends, if it is in. That charges no link more than its price,
-    so no mask costs less than if each cell chose alone. If the links that this mask cuts are
-    charged in full, and no cell would choose otherwise, it costs just that.
+    ``flows`` has, for each link, what each cell sends to the neighbour at the link's offset. Drop
+    the links, and instead charge each cell that is in for its net outflow. No flow exceeds its
+    link's price, so this raises the cost of no mask, and each cell can now choose alone. The mask
+    is therefore best if every link that it cuts is full, and no cell would gain by changing sides.
 
-    Some cells have no choice. ``ranks`` numbers them from 1, each after one that forces it.
+    Cells that infinite prices force are exempt from the last test. ``ranks`` numbers them from 1,
+    each after a cell that forces it.
     """
     shape = mask.shape
     forbid(
@@ -105,7 +113,10 @@ def check_grid_cut(
 def _check_link(
     mask: Array, offset: Shape, flow: Claimed, prices: Prices, is_forward: bool
 ) -> None:
-    """A pair that leads outside has a price of 0."""
+    """Check that one direction of a link carries at most its price, and is full where it is cut.
+
+    A cell whose neighbour would be outside the grid has a price of 0.
+    """
     here, there = windows(mask.shape, offset)
     numbers = np.zeros(mask.shape, prices.numbers.values.dtype)
     is_cut, is_infinite = np.zeros((2, *mask.shape), bool)
@@ -137,7 +148,11 @@ def _forced(problem: GridProblem, mask: Array, ranks: Array) -> Array:
 
 
 def _would_change(problem: GridProblem, mask: Array, sent: Claimed) -> Array:
-    """The cells in the mask that send more than they gain there, and the others that send less."""
+    """Mark the cells that would gain by changing sides, once charged for what they send.
+
+    They are the cells in the mask that send more than ``cost_out - cost_in``, and the cells out of
+    the mask that send less.
+    """
     inside, outside = (np.broadcast_to(cost.numbers.values, mask.shape) for cost in problem[:2])
     denominators = [cost.numbers.denominator for cost in problem[:2]]
     wrong, changes = np.where(mask, 1, -1).astype(np.int8), np.ones(mask.size, bool)
@@ -158,7 +173,11 @@ def _would_change(problem: GridProblem, mask: Array, sent: Claimed) -> Array:
 
 
 def _safe_gains(inside: Array, outside: Array, wrong: Array) -> Array | None:
-    """``outside - inside`` in machine numbers, or None. Any rounding makes a cell more doubtful."""
+    """Compute ``outside - inside`` in machine numbers, or return None if they cannot hold it.
+
+    An inexact float is moved in the direction that makes its cell fail the quick test. The caller
+    then checks that cell exactly.
+    """
     if inside.dtype == outside.dtype == np.int32:
         return np.subtract(outside, inside, dtype=np.int64)
     if not inside.dtype == outside.dtype == float:
@@ -171,7 +190,10 @@ def _safe_gains(inside: Array, outside: Array, wrong: Array) -> Array | None:
 
 
 def check_grid_needs(offsets: Sequence[Shape], ranks: Array) -> None:
-    """The cells up to any rank must be closed."""
+    """Check that no cell requires a cell of higher rank.
+
+    The cells up to any rank then form a closure.
+    """
     for offset in (offset for offset in offsets if fits(ranks.shape, offset)):
         here, there = windows(ranks.shape, offset)
         lacking = ranks[here] < ranks[there]
@@ -186,9 +208,10 @@ def check_grid_needs(offsets: Sequence[Shape], ranks: Array) -> None:
 
 
 def check_grid_moves(shape: Shape, offsets: Sequence[Shape], tails: Array, heads: Array) -> None:
-    """From each of these flat cells, an offset must lead to the other."""
+    """Check that each flat cell in ``heads`` lies at one of the offsets from its tail."""
     offsets = [offset for offset in offsets if fits(shape, offset)]
-    roomy = tuple(2 * length for length in shape)  # Here, different offsets differ when flat.
+    # In a grid twice as large, no two offsets have the same flat offset.
+    roomy = tuple(2 * length for length in shape)
     starts, ends = (
         np.ravel_multi_index(np.unravel_index(c, shape), roomy) if len(c) else c
         for c in (tails, heads)

@@ -15,7 +15,7 @@ from cutwater.proofs.numbers import Array, Claimed, Given
 
 
 def claimed_value(handed: object, exact: Fraction) -> Fraction:
-    """The number that ``handed`` stands for. The float nearest to ``exact`` stands for that."""
+    """Convert ``handed`` to a fraction. The float nearest to ``exact`` counts as ``exact``."""
     if isinstance(handed, float) and abs(exact) < 2**1024 - 2**970 and float(exact) == handed:
         return exact
     return _as_fraction(handed)
@@ -28,7 +28,7 @@ def claimed_marks(handed: object, shape: tuple[int, ...], what: str) -> Array:
 
 
 def claimed_indices(handed: object, limit: int, what: str) -> Array:
-    """Whole numbers from 0 up to but not including ``limit``."""
+    """Check that ``handed`` holds integers in ``range(limit)``, and return them as an array."""
     indices = np.asarray(handed)
     if indices.size and (
         indices.dtype.kind not in "iu" or not 0 <= indices.min() <= indices.max() < limit
@@ -47,7 +47,7 @@ def claimed_cells(handed: Iterable[tuple[int, int]], shape: tuple[int, ...], wha
 
 
 def require_numbers(handed: Any, exact: Claimed, what: str) -> None:
-    """Each number must be the exact one or, if it is a float, a float next to the exact one."""
+    """Check that each handed number equals the exact one. A float may be rounded either way."""
     numbers = np.fromiter(handed, object, len(handed)) if isinstance(handed, list) else handed
     if not isinstance(numbers, np.ndarray) or numbers.shape != exact.whole.shape:
         raise VerificationError(f"{what} must hold {len(exact.whole)} numbers")

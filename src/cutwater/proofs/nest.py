@@ -1,10 +1,11 @@
-"""Checks the best closures at a series of factors, where a node weighs ``f * gains - costs``.
+"""Checks the best closures at a series of factors ``f``, where a node weighs ``f * gain - cost``.
 
-A node may also have a floor, below which its weight does not fall.
+A node may also have a floor, below which its weight does not fall. A shell is the set of nodes that
+join the closure at one factor.
 
-Gains are never negative. So a shell that is worth taking whole at one factor stays so at all
-higher ones, and one of which nothing is worth taking stays so at all lower ones. Two closure
-problems on each shell alone therefore prove every closure best.
+Gains are never negative. So if a whole shell is worth taking at one factor, it is at every higher
+factor. If no part of a shell is worth taking at one factor, none is at any lower factor. Two
+closure problems on each shell alone therefore prove every closure best.
 """
 
 import math
@@ -17,21 +18,24 @@ import numpy as np
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.numbers import Array, Claimed, Given, exact_sum
 
-# A longer denominator in common would make every weight slow.
+# Factors share a denominator only below this, as a longer one would slow all the arithmetic.
 _LONGEST_DENOMINATOR = 1 << 128
 
 Moved = tuple[Array, Array, Claimed]
 
 
 class Floors(NamedTuple):
-    """The ``least`` weight of each node to which one ``applies``. The others have 0 there."""
+    """The floor of each node's weight. ``least`` is 0 for a node where ``applies`` is false."""
 
     least: Array
     applies: Array
 
 
 class Lines(NamedTuple):
-    """Each node's gain and cost, as integers or fractions."""
+    """Each node's weight as a function of the factor ``f``: ``f * gains - costs``, or its floor.
+
+    Gains and costs are integers or fractions.
+    """
 
     gains: Array
     costs: Array
@@ -73,7 +77,7 @@ class Lines(NamedTuple):
         return self.arranged(lambda part: part[nodes])
 
     def straight(self, is_floored: Array) -> "Lines":
-        """With no floors. The marked nodes always weigh what their floors were."""
+        """Remove the floors. Each marked node gets its floor as a constant weight."""
         if self.floors is None:
             return self
         costs = np.where(is_floored, -self.floors.least, self.costs)
@@ -85,7 +89,10 @@ class Lines(NamedTuple):
         return gains.whole, costs.whole
 
     def beyond_breakpoints(self) -> Fraction:
-        """Past this factor, or its negative, the least gain outweighs all the costs and floors."""
+        """A factor ``f`` such that every breakpoint lies between ``-f`` and ``f``.
+
+        At ``f``, the least positive gain outweighs all the costs and floors together.
+        """
         gains = self.gains[self.gains > 0]
         least = gains.min(keepdims=True).item() if len(gains) else 1
         total = sum(exact_sum(abs(part)) for part in self._constants())
@@ -93,7 +100,7 @@ class Lines(NamedTuple):
 
 
 def terms_of(factors: Sequence[Fraction]) -> tuple[Array, Array]:
-    """Numerators and denominators; the same denominator for all, if it is short."""
+    """Split factors into numerators and denominators, with a common denominator if it is short."""
     common = 1
     for factor in factors:
         common = math.lcm(common, factor.denominator) if common < _LONGEST_DENOMINATOR else common
@@ -104,7 +111,11 @@ def terms_of(factors: Sequence[Fraction]) -> tuple[Array, Array]:
 
 
 class Trial(NamedTuple):
-    """Closure problems on some ``nodes``, each shell apart, that ``take`` all of them or none."""
+    """A closure problem on some ``nodes`` with these ``weights``, solved within each shell.
+
+    The claim is that taking all the nodes is best if ``take`` is true, and otherwise that taking
+    none is best.
+    """
 
     take: bool
     nodes: Array
@@ -112,7 +123,11 @@ class Trial(NamedTuple):
 
 
 def trials(lines: Lines, factors: list[Fraction], shell: Array, is_whole: bool) -> list[Trial]:
-    """If the family ``is_whole``, the closures must be best between and beyond the factors too."""
+    """List the trials that together prove the best closure at every factor.
+
+    ``is_whole`` says that the factors are all the breakpoints. The closures must then be best
+    between and beyond the factors too.
+    """
     count, found = len(factors), []
     beyond = [lines.beyond_breakpoints()] if is_whole else []
     inner = (shell >= 0) & (shell < count)
@@ -131,7 +146,11 @@ def trials(lines: Lines, factors: list[Fraction], shell: Array, is_whole: bool) 
 def check_trial(
     trial: Trial, shell: Array, forbidden: Array, moves: Moved, name: Callable[[int], object]
 ) -> None:
-    """``moves`` pass weight to nodes that are required. They must leave every node in favour."""
+    """Check that ``moves`` prove the trial's claim.
+
+    Each move passes weight from a node to one that it requires, within one shell. Afterwards, no
+    node may have a negative weight if the trial takes all, or a positive weight if it takes none.
+    """
     tails, heads, amounts = moves
     forbid(
         (shell[tails] != shell[heads]) | (amounts.compare() < 0),
@@ -149,6 +168,7 @@ def check_trial(
 
 
 def nest_values(lines: Lines, factors: list[Fraction], shell: Array) -> list[Fraction]:
+    """The weight of the closure at each factor."""
     count, joined = len(factors), np.flatnonzero(shell < len(factors))
     lines, first = lines.of(joined), np.maximum(shell[joined], 0)
     gains, costs = lines.totals(first, count + 1)
@@ -163,7 +183,10 @@ def nest_values(lines: Lines, factors: list[Fraction], shell: Array) -> list[Fra
 
 
 def _rises(lines: Lines, factors: list[Fraction], first: Array) -> Array:
-    """For each node, the place of the factor from its ``first`` on at which it leaves its floor."""
+    """For each node, the index of the first factor at which its weight is above its floor.
+
+    The search starts at the node's index in ``first``, and gives ``len(factors)`` if none is found.
+    """
     (over, under), low, high = terms_of(factors), first.copy(), np.full(len(first), len(factors))
     while len(unknown := np.flatnonzero(low < high)):
         middle = (low[unknown] + high[unknown]) // 2

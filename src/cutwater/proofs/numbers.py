@@ -26,7 +26,7 @@ class Given(NamedTuple):
         return exact_sum(self.values[chosen]) / self.denominator
 
     def times(self, factor: int, places: Array | slice) -> Array:
-        """Those at the places, times the factor, as Python numbers."""
+        """The numbers at ``places``, multiplied by ``factor``, as exact Python numbers."""
         values, ratio = self.values[places], Fraction(factor, self.denominator)
         if values.dtype.kind == "f":
             mantissas, exponents = odd_parts(values)
@@ -44,9 +44,10 @@ class Given(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Claimed:
-    """A claim's numbers, ``(whole * unit + fine) / denominator``.
+    """The numbers of an answer, such as flows: ``(whole * unit + fine) / denominator``.
 
-    Only the places ``at`` have fine parts. They are Python numbers, and a place may have several.
+    ``whole`` has an item for every number. The corrections in ``fine`` are sparse: ``fine[i]`` is a
+    Python number that is added at the index ``at[i]``. An index may appear in ``at`` several times.
     """
 
     whole: Array
@@ -54,7 +55,7 @@ class Claimed:
     unit: int | Fraction = 1
     at: Array = field(default_factory=lambda: np.empty(0, np.intp))
     fine: Array = field(default_factory=lambda: np.empty(0, object))
-    widest: int | Fraction = -1  # No fine part is greater in size. It is measured if not given.
+    widest: int | Fraction = -1  # An upper bound on ``abs(fine)``. It is computed if not given.
 
     def __post_init__(self) -> None:
         if self.widest < 0:
@@ -62,7 +63,7 @@ class Claimed:
             object.__setattr__(self, "widest", widest)
 
     def __getitem__(self, places: Array) -> Claimed:
-        """The places must ascend."""
+        """Pick the numbers at ``places``, which must ascend."""
         found = np.searchsorted(places, self.at)
         kept = found < len(places)
         kept[kept] = places[found[kept]] == self.at[kept]
@@ -88,7 +89,7 @@ class Claimed:
         return np.flatnonzero(used)
 
     def total(self, chosen: Array | None = None) -> Fraction:
-        """Of all the numbers, or of those that are marked."""
+        """The exact sum of all the numbers, or of those marked in ``chosen``."""
         whole = self.whole if chosen is None else self.whole[chosen]
         fine = self.fine if chosen is None else self.fine[chosen[self.at]]
         return (exact_sum(whole) * self.unit + exact_sum(fine)) / self.denominator
@@ -101,7 +102,10 @@ class Claimed:
         return replace(self, whole=totals, at=keys[self.at])
 
     def totals_at_both(self, ones: Array, others: Array, count: int) -> Claimed:
-        """Each number counts for two keys. The totals are in a type that only just holds them."""
+        """Sum the numbers by key, adding each to its key in ``ones`` and its key in ``others``.
+
+        The totals have the narrowest integer type that is safe.
+        """
         size = math.inf if self.whole.dtype == object else _size(self.whole)
         totals = np.zeros(count, np.int32 if size < 2**29 else np.int64 if size < 2**59 else object)
         for start in range(0, len(ones), BLOCK):
@@ -115,7 +119,10 @@ class Claimed:
         return self[np.array([place])].total()
 
     def exact(self, terms: Array | slice = slice(None)) -> tuple[Array, Array]:
-        """The places of these fine parts, and the numerators that they make up there."""
+        """Return the distinct places in ``at[terms]``, and the full numerator at each.
+
+        ``terms`` must select either all or none of the fine parts of each place.
+        """
         at = self.at[terms]
         if (np.diff(at) > 0).all():
             return at, self.whole[at].astype(object) * self.unit + self.fine[terms]
@@ -125,7 +132,7 @@ class Claimed:
         return places, numerators
 
     def compare(self, given: Given | None = None) -> Array:
-        """-1, 0 or 1 for each number that is below, at or above the given one, or zero."""
+        """The sign of each number less its ``given`` one or, by default, the sign of the number."""
         signs = np.empty(len(self.whole), np.int8)
         if given is None:
             signs[:], gaps = np.sign(self.whole), self.whole[self.at]
@@ -135,7 +142,8 @@ class Claimed:
                 gap, is_above_floor = self._less_floors(given, block)
                 signs[block] = np.sign(gap) - (is_above_floor & (gap == 0))
             gaps = self._less_floors(given, self.at)[0]
-        # Fine parts that are each below a unit cannot make up a wider gap than their count.
+        # If every fine part is below one unit, together they cannot close a gap of more than
+        # ``len(self.at)`` units. Only narrower gaps then need exact arithmetic.
         is_small = self.widest < self.unit
         places, numerators = self.exact(abs(gaps) <= len(self.at) if is_small else slice(None))
         if given is not None:
@@ -144,7 +152,10 @@ class Claimed:
         return signs
 
     def _less_floors(self, given: Given, places: Array | slice) -> tuple[Array, Array]:
-        """The wholes less the whole units in the given numbers, and whether those have more."""
+        """Round the given numbers down to whole units, and subtract them from ``whole``.
+
+        Also returns a mask of the given numbers that lost something in that rounding.
+        """
         values, whole = given.values[places], self.whole[places]
         step = Fraction(self.unit * given.denominator, self.denominator)
         power = step.numerator.bit_length() - step.denominator.bit_length()
@@ -166,7 +177,11 @@ class Claimed:
 
 
 def times_power_of_two(values: Array, power: int) -> Array:
-    """A product is far quicker than ``ldexp``, where the factor is itself a float."""
+    """Return ``values * 2**power`` as floats.
+
+    Multiplying is far quicker than ``ldexp``, which is used only if ``2**power`` is near or beyond
+    the limits of a float.
+    """
     product: Array = (
         values * 2.0**power if abs(power) < 1000 else np.ldexp(values.astype(float), power)
     )
@@ -180,7 +195,7 @@ def float_parts(values: Array) -> tuple[Array, Array]:
 
 
 def odd_parts(values: Array) -> tuple[Array, Array]:
-    """The same, with mantissas that are odd, or zero with an exponent of zero."""
+    """As ``float_parts``, but each mantissa is odd. Zero has a mantissa and an exponent of 0."""
     mantissas, exponents = float_parts(values)
     zeros = np.maximum(np.frexp(mantissas & -mantissas)[1] - 1, 0)
     return mantissas >> zeros, (exponents + zeros) * (mantissas != 0)
@@ -193,7 +208,8 @@ def exact_sum(values: Array) -> Fraction:
         if values.itemsize < 8:
             return Fraction(int(values.sum(dtype=np.int64)))
         return Fraction((int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum()))
-    # For each exponent, floats add pieces of 27 bits exactly, over a block.
+    # Split each mantissa into two pieces of at most 27 bits, and sum the pieces by exponent.
+    # ``bincount`` adds in floats, which is exact for one block of such pieces.
     sums, values = np.zeros((2, 2200), np.int64), values.ravel()
     for start in range(0, len(values), BLOCK):
         mantissas, exponents = float_parts(values[start : start + BLOCK])
@@ -204,7 +220,7 @@ def exact_sum(values: Array) -> Fraction:
 
 
 def _sum_in_halves(values: Array) -> Any:
-    """Unrelated fractions stay short for longer this way."""
+    """Sum pairwise, which keeps the denominators of unrelated fractions short for longer."""
     if len(values) <= 256:
         return sum(values.tolist())
     return _sum_in_halves(values[: len(values) // 2]) + _sum_in_halves(values[len(values) // 2 :])
@@ -215,7 +231,7 @@ def _is_small(integers: Array) -> bool:
 
 
 def _size(integers: Array) -> float:
-    """Roughly, the sum of their sizes."""
+    """The approximate sum of the absolute values."""
     blocks = (integers[start : start + BLOCK] for start in range(0, len(integers), BLOCK))
     return sum(float(np.abs(block, dtype=float).sum()) for block in blocks)
 

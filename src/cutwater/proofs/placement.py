@@ -29,7 +29,11 @@ def check_placement(
     others: Array,
     amounts: Claimed,
 ) -> None:
-    """``ones`` and ``others`` are the flat indices of the pairs that the proof charges."""
+    """Check that the pieces on ``cells`` are legal, weigh ``value``, and are proved best.
+
+    The proof charges each of the ``amounts`` to a pair of cells that attack each other, as in
+    ``independent_bound``. ``ones`` and ``others`` are the flat indices of those cells.
+    """
     weights, name, cols = problem.weights.values, problem.name, cells.shape[1]
     forbid_illegal_pieces(problem, cells)
     reached = problem.weights.total(cells)
@@ -67,7 +71,11 @@ def forbid_illegal_pieces(problem: PlacementProblem, cells: Array) -> None:
 def forbid_overcharges(
     problem: PlacementProblem, ones: Array, others: Array, amounts: Claimed
 ) -> None:
-    """A rule of solution files, which keeps their proofs plain."""
+    """Check that the proof charges no cell more than its weight.
+
+    The bound holds without this rule. Solution files must obey it, so that their proofs are simple
+    to check.
+    """
     weights = problem.weights._replace(values=np.maximum(problem.weights.values.ravel(), 0))
     charged = amounts.totals_at_both(ones, others, len(weights.values))
     forbid(

@@ -13,7 +13,10 @@ from cutwater.proofs.numbers import Array, Claimed, Given
 def check_matching(
     rows: Array, cols: Array, size: int, pairs: Array, left_cover: Array, right_cover: Array
 ) -> None:
-    """A cover holds an end of every pair, so no matching is larger than a cover."""
+    """Check that ``pairs`` is a matching, and that a vertex cover of the same size exists.
+
+    A cover holds an end of every pair, so no matching is larger than any cover.
+    """
     for side, ends in zip(("row", "column"), pairs.T, strict=True):
         forbid(np.bincount(ends) > 1, lambda end, side=side: f"{side} {end} is matched twice")  # type: ignore[misc]
     mate = np.full(len(left_cover), -1, cols.dtype)
@@ -57,7 +60,10 @@ def check_independent_set(
     amounts: Claimed,
     name: Callable[[int], str],
 ) -> None:
-    """``charged`` holds the index of the edge for each of the ``amounts``."""
+    """Check that the ``chosen`` nodes are independent, weigh ``value``, and are proved best.
+
+    ``charged`` holds the index of the edge for each of the ``amounts``: see ``independent_bound``.
+    """
     ones, others = edges
     forbid(
         chosen[ones] & chosen[others],
@@ -74,7 +80,10 @@ def check_independent_set(
 
 
 def check_needs(arcs: tuple[Array, Array], ranks: Array, title: Callable[[int], str]) -> None:
-    """The nodes up to any rank must be closed."""
+    """Check that no node requires a node of higher rank.
+
+    The nodes up to any rank then form a closure.
+    """
     tails, heads = arcs
     forbid(
         ranks[tails] < ranks[heads],
@@ -91,7 +100,11 @@ def check_closure_value(
     heads: Array,
     flows: Claimed,
 ) -> None:
-    """Moving weight from a node to one that it requires cannot lower the weight of any closure."""
+    """Check that the ``members`` weigh ``value``, and that no closure weighs more.
+
+    ``flows`` move weight from nodes to nodes that they require, which lowers the weight of no
+    closure. So the positive weights that are left add up to an upper bound.
+    """
     forbid(members & forbidden, lambda node: f"node {node} is chosen but weighs minus infinity")
     reached = weights.total(members)
     require_value(value, reached, "the members weigh")

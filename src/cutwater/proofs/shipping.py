@@ -1,8 +1,9 @@
-"""Prices prove a shipment across a table cheapest.
+"""Checks by row and column prices that a shipment across a table is the cheapest.
 
-An entry's row and column have prices that add up to no more than its cost, and to just its cost if
-it is used. Any other shipment of the same amounts then costs at least as much. It cannot gain by
-leaving other amounts behind either, as those that are left have the highest prices.
+The prices of an entry's row and column must add up to at most its cost, and to exactly its cost if
+the entry is used. Any other shipment of the same amounts then costs at least as much. Leaving other
+amounts behind cannot help either, because the rows and columns with something left have the highest
+prices.
 """
 
 import math
@@ -20,11 +21,13 @@ _UNPROVED = "legal but not proved best: "
 
 
 class Table(NamedTuple):
-    """The costs ``sign * costs``, flat and in reading order.
+    """A table of costs, ``sign * costs``, which is flat, row by row.
 
-    A sparse table has the ascending ``places`` of its entries in that order. An entry is forbidden
-    if it is infinite or is marked. ``outside`` is what each row pays for a unit that it keeps, as
-    Python numbers over the costs' denominator. With none, as much as possible must be shipped.
+    A sparse table has ``places``, the ascending flat indices of its entries. An entry is forbidden
+    if it is infinite or is marked in ``forbidden``.
+
+    ``outside`` is what each row pays for a unit that it keeps, as Python numbers over the costs'
+    denominator. If ``outside`` is None, as much as possible must be shipped.
     """
 
     costs: Given
@@ -53,7 +56,11 @@ def check_shipment(
     cost: Fraction,
     prices: tuple[Given, Given],
 ) -> tuple[Array, Array]:
-    """Both ``prices`` have one denominator, beside that of the costs. ``cost`` has no sign.
+    """Check that the shipment is legal and costs ``cost``, and that the prices prove it best.
+
+    ``cost`` is the total as the user sees it, without ``table.sign``. ``prices`` are those of the
+    rows and of the columns. They share one denominator, and are on the scale of
+    ``table.costs.values``.
 
     Returns what each row keeps, and what each column lacks.
     """
@@ -82,7 +89,7 @@ def check_shipment(
 
 
 def _indices(table: Table, rows: Array, cols: Array) -> Array:
-    """Of entries that must be allowed."""
+    """Find these entries in the table's flat costs. Raises if one is absent or forbidden."""
     at = rows.astype(np.int64) * table.cols + cols
     is_absent = np.zeros(len(at), bool)
     if table.places is not None:
@@ -111,7 +118,11 @@ def _exact(table: Table, at: Array, scale: int) -> Array:
 def _check_most(
     table: Table, of_rows: Array, of_cols: Array, keeps: Array, lacks: Array, scale: int
 ) -> None:
-    """Where both sides have something left, one more unit would have to cost more than any path."""
+    """Check that the best rows and columns were served, and that no more could be shipped.
+
+    If both a row and a column have something left, the prices must show that one more unit would
+    cost more than any path does.
+    """
     for prices, is_left, what in ((of_rows, keeps, "row"), (of_cols, lacks, "column")):
         if is_left.any() and (prices[is_left] != prices.max()).any():
             raise VerificationError(f"{_UNPROVED}another {what} should have been left out")
@@ -132,7 +143,7 @@ def _check_most(
 def _check_outside(
     outside: Array, of_rows: Array, of_cols: Array, unused: Array, lacks: Array, scale: int
 ) -> Fraction:
-    """Returns what the rows pay to stay out."""
+    """Check the prices against the costs of staying out. Returns what the rows pay to stay out."""
     may_stay = outside != math.inf
     forbid((unused != 0) & ~may_stay, lambda row: f"row {row} may not stay out")
     limits = np.where(may_stay, outside, 0) * scale
@@ -148,7 +159,11 @@ def _check_outside(
 
 
 def _check_no_gain(table: Table, of_rows: Array, of_cols: Array, scale: int) -> None:
-    """Floats pass the entries that are dear by far more than their errors. Others are exact."""
+    """Check that no allowed entry costs less than the prices of its row and column together.
+
+    Floats clear the entries whose margin is far above any rounding error. The other entries are
+    checked exactly.
+    """
     rough_rows, rough_cols = _rough(of_rows, scale), _rough(of_cols, scale)
     prices = np.append(of_rows, of_cols)
     are_whole = bool((prices % scale == 0).all() and (abs(prices) < 2**50 * scale).all())

@@ -1,6 +1,7 @@
 """Hands a network that is an assignment, or a dense transport problem, to the solvers for tables.
 
-Those work in floats, so what they leave is only a start. It is nearly always optimal already.
+Those solvers work in floats, so their answer serves only as a start. It is nearly always optimal
+already.
 """
 
 from __future__ import annotations
@@ -16,14 +17,16 @@ from cutwater.engine.tables.transport import rough_tree
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.results import Array
 
-# A table takes less memory than its arcs do, if they fill at least one entry in so many.
+# A dense table is used if it has at most this many entries for each arc. It then takes less memory
+# than the arcs do.
 _ENTRIES_PER_ARC = 3
-# Whole costs stay feasible if all prices are rounded down. This keeps them from the boundary.
+# With whole costs, prices stay feasible when they are all rounded down. This offset keeps them away
+# from whole numbers, where a float's error could change the rounding.
 _OFFSET = 0.382
 
 
 class _Found(NamedTuple):
-    """The arcs in use and their flows, each row's best key, and the price of each column."""
+    """The arcs in use, their flows, each row's least cost plus price, and the column prices."""
 
     used: Array
     flows: Array
@@ -32,7 +35,7 @@ class _Found(NamedTuple):
 
 
 def start_from_table(state: CostState) -> bool:
-    """Set the flows and the prices, if the network is such a table. Returns whether it is."""
+    """Set the flows and prices by a solver for tables, if one suits. Returns whether it did."""
     tails, heads, costs, capacities, excess = state.task
     if not len(tails) or not excess[tails[0]] > 0 > excess[heads[0]]:
         return False
@@ -75,7 +78,7 @@ def _assign(rows: Array, cols: Array, costs: Array, supplies: Array) -> _Found |
     values, chosen = np.empty(size), np.empty(size, np.int32)
     market.measure(values, chosen)
     used = np.flatnonzero(chosen.take(rows) == cols)
-    if len(used) > size:  # Of parallel arcs, only the cheapest.
+    if len(used) > size:  # Keep only the cheapest of parallel arcs.
         used = used[np.lexsort((costs[used], rows[used]))]
         used = used[np.append(True, np.diff(rows[used]) != 0)]
     return _Found(used, supplies, values, market.price_array)
@@ -84,7 +87,10 @@ def _assign(rows: Array, cols: Array, costs: Array, supplies: Array) -> _Found |
 def _transport(
     rows: Array, cols: Array, costs: Array, supplies: Array, demands: Array, dearest: int
 ) -> _Found | None:
-    """Of parallel arcs, it takes the last."""
+    """Solve the network as a dense table, or return None if too little can be shipped.
+
+    Of parallel arcs, only the last is used.
+    """
     height, width = len(supplies), len(demands)
     places = rows.astype(np.intp) * width + cols
     table, arcs = np.full(height * width, np.inf), np.empty(height * width, np.int32)

@@ -24,7 +24,8 @@ from cutwater.kernels.searches.along_forests import pass_up
 from cutwater.proofs.numbers import exact_sum
 from cutwater.results import Array
 
-# If fractions need more stages than this, they tie, and only a common denominator resolves that.
+# Fractions that need more stages than this are taken to tie exactly. The solve then starts again
+# over a common denominator.
 _STAGES_FOR_FRACTIONS = 3
 
 
@@ -42,9 +43,10 @@ def solve_min_cost(
     supplies: Amounts,
     start: tuple[Amounts, Amounts] | None = None,
 ) -> MinCostSolution | None:
-    """Find a cheapest flow that meets the supplies, or None if there is none. They add up to 0.
+    """Find a cheapest flow that meets the supplies, or return None if there is none.
 
-    ``start`` is any flows and prices. The nearer they are to the best, the less is left to do.
+    The supplies must add up to 0. ``start`` is an optional pair of flows and prices to start from.
+    Any pair is valid, and one that is nearly optimal saves work.
     """
     try:
         return _Routing(arcs, capacities, costs, supplies, start).solve()
@@ -66,7 +68,8 @@ class _Routing:
     ) -> None:
         self.arcs, self.infinite, nodes = arcs, capacities.infinite, len(arcs.role)
         self.may_gain = start is not None or costs.extremes[0] < 0
-        self.used, self.amounts = np.empty(0, np.intp), np.empty(0, np.int64)  # The flows.
+        # The flows are stored sparsely: the indices of the arcs in use, and the amount on each.
+        self.used, self.amounts = np.empty(0, np.intp), np.empty(0, np.int64)
         if start is None:
             self.capacities, self.supplies = scaled_alike(capacities, supplies)
             self.pricing = Pricing(Scaled.of(costs), np.zeros(nodes, np.int64))
@@ -102,9 +105,10 @@ class _Routing:
         return MinCostSolution(Amounts(flows, scales[0]), Amounts(prices, scales[1]), cost, endless)
 
     def _stage(self, is_first: bool) -> Array | None:
-        """Route the excess in one unit. Returns None if some of it can reach no deficit.
+        """Round the remaining excess to one unit, and route it.
 
-        Otherwise it returns the infinite arcs on which more flow would lower the cost.
+        Returns None if some excess can reach no deficit. Otherwise returns the infinite arcs on
+        which more flow would lower the cost.
         """
         count, used = len(self.arcs.tails), self.used
         # Some cheapest flow has no more than this on any arc.

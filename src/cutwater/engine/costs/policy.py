@@ -20,20 +20,21 @@ from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.priced import Priced
 from cutwater.results import Array
 
-# Above this many arcs a node, all but the simplex method look only at so many of the cheapest.
+# With more than DENSE arcs for each node, the solvers before the simplex method see only the
+# cheapest arcs, about KEPT for each node.
 DENSE, KEPT = 20, 8
-# Little is left to do if the first search routes all but this share of the excess, or if there are
-# this many arcs for each pair of an excess and a deficit.
+# Shortest paths run if the first search leaves at most LITTLE_LEFT of the excess, or if there are
+# at least FEW_TERMINALS arcs for each pair of an excess and a deficit.
 LITTLE_LEFT, FEW_TERMINALS = 0.25, 32
-# Budgets are in steps for each node and arc. They are for 10,000 nodes, and grow as the fourth root
-# of the nodes. Half or twice each measures alike.
+# Budgets are in steps for each node and arc. These values are for 10,000 nodes, and are scaled by
+# the fourth root of the number of nodes. Halving or doubling one makes no measurable difference.
 FIRST_LOOK, PATHS_BUDGET, SCALING_BUDGET = 4, 100, 15
-# The first tolerance is this many bits below a typical cost. From 2**14 nodes on, it is one more
+# The first tolerance is FIRST_BITS below a typical cost. From 2**14 nodes on, it is one bit finer
 # for each doubling, as the work that is left to the simplex method grows faster than the network.
 FIRST_BITS, _FEW_NODES_BITS = 6, 14
-# The simplex method starts from the arcs within this many tolerances of being worth their cost.
+# The simplex method starts with the arcs whose reduced cost is at most this many tolerances.
 NEAR = 8
-_UNIT_BITS = 16  # Costs are scaled up to about this, so that tolerances are whole.
+_UNIT_BITS = 16  # Typical costs are scaled up to this many bits, so that tolerances are whole.
 
 
 def solve_costs(task: CostProblem) -> CostState:
@@ -42,7 +43,8 @@ def solve_costs(task: CostProblem) -> CostState:
         if not state.is_optimal():
             network_simplex(state, below=1)
     elif np.count_nonzero(task.excess < 0) > np.count_nonzero(task.excess > 0):
-        # Many small amounts gather well on their way to a few nodes. So the arcs are turned round.
+        # The solvers are quicker when many excesses flow to a few deficits than the other way
+        # round. So solve the reversed network.
         turned = CostState(task._replace(tails=task.heads, heads=task.tails, excess=-task.excess))
         _take_turns(turned)
         state.flows, state.excess, state.prices = turned.flows, -turned.excess, -turned.prices
@@ -52,7 +54,11 @@ def solve_costs(task: CostProblem) -> CostState:
 
 
 class _Scale(NamedTuple):
-    """The arcs that are ``kept``, the bits of a ``typical`` cost, and the bits added below it."""
+    """Which arcs the first solvers see, and how their costs are scaled.
+
+    ``kept`` selects the arcs. ``typical`` is the bit length of a typical cost. Costs are shifted
+    left by ``finer`` bits.
+    """
 
     kept: Array | slice
     typical: int
@@ -105,7 +111,7 @@ def _promising(task: CostProblem, cheap: int) -> Array:
 
 
 def _by_paths(graph: Priced, state: CostState, step: int) -> bool:
-    """Take the first two turns. Returns whether they solved the problem."""
+    """Run steps 1 and 2 of this module's list. Returns whether they solved the problem."""
     excess, paths = state.excess, Paths(graph)
     pairs = int(np.count_nonzero(excess > 0)) * int(np.count_nonzero(excess < 0))
     first = sum_of_positives(excess)

@@ -22,7 +22,7 @@ from cutwater.results import Array
 
 _ROUGH_BITS = 60  # Three numbers of this many bits add up within 64.
 _NO_CEILING = 1 << 62
-_ERROR = 3  # In units, of a sum of three rounded numbers.
+_ERROR = 3  # The most units by which a sum of three rounded numbers can be wrong.
 
 
 class NeedsIntegers(Exception):
@@ -40,8 +40,9 @@ class Pricing:
     ) -> tuple[Array, int]:
         """Move the excess at the least cost, and update the prices.
 
-        Each arc can take ``rooms`` more, and each of the ``used`` arcs can give ``returns`` back.
-        Returns the change to each arc's flow, and how much can reach no deficit.
+        Each arc's flow may rise by its entry in ``rooms``. The flow on each of the ``used`` arcs
+        may fall by its entry in ``returns``. Returns the change to each arc's flow, and the amount
+        that can reach no deficit.
         """
         tails, heads, _ = arcs
         rough, unit, is_exact = self._rough_reduced_costs(tails, heads)
@@ -98,7 +99,10 @@ class Pricing:
         return rough, shift, not inexact
 
     def _tighten(self, tails: Array, heads: Array, tight: Array) -> Array:
-        """Set the prices so that a spanning forest of the arcs is exactly tight, and return it."""
+        """Set the prices so that a spanning forest of the ``tight`` arcs has reduced costs of 0.
+
+        Returns the arcs of that forest.
+        """
         nodes, via = forest_of(len(self.prices), tails, heads, tight)
         self.prices = self.prices.astype(object)
         tighten(nodes, via, tails, heads, self.costs.exact(via).astype(object), self.prices)
@@ -126,11 +130,13 @@ class Pricing:
             return False
         if has_fractions(self.costs.values):
             raise NeedsIntegers
-        # No price moves by more than half of this, so dearer arcs stay out.
+        # No price moves by more than half of this window, so arcs with a greater reduced cost can
+        # be left out.
         window = 4 * nodes * worst
         ahead, back, costs = residual_arcs(min((window >> unit) + 1, _NO_CEILING))
         shift = max((window * nodes).bit_length() - COST_BITS, 0)
-        # A free arc from each node to one more keeps the prices as close together as they can be.
+        # Each node gets an arc of cost 0 to one extra node, which keeps the prices as close
+        # together as possible.
         every, nothing = np.arange(nodes, dtype=np.int32), np.zeros(nodes + 1, np.int64)
         task = CostProblem(
             np.concatenate((tails[ahead], heads[back], every)),

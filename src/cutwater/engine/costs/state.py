@@ -15,7 +15,8 @@ from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.shortlist import Shortlist
 from cutwater.results import Array
 
-# The largest cost times the nodes stays below two to this power, so that prices fit with room.
+# The largest cost times the number of nodes stays below two to this power, so that prices fit 64
+# bits with room to spare.
 COST_BITS = 56
 
 
@@ -64,7 +65,8 @@ class CostState(State):
 def network_simplex(state: CostState, below: int | None = None) -> None:
     """Solve the state by the network simplex method.
 
-    The first arcs that it prices are those in use, and those with a reduced cost ``below`` this.
+    The shortlist of arcs to price starts with those that carry flow. If ``below`` is given, it also
+    has the arcs whose reduced cost is less than ``below``.
     """
     (tails, heads, costs, capacities, _), flows, nodes = state.task, state.flows, len(state.excess)
     if not len(tails):

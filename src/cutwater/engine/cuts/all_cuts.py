@@ -14,7 +14,11 @@ from cutwater.results import Array
 
 
 class AllCuts:
-    """The cuts of a maximum flow, given which arcs have room and which can return flow."""
+    """All the minimum cuts of a network, found from one maximum flow.
+
+    ``has_room`` marks the arcs below their capacity, and ``can_return`` marks those above their
+    lower bound.
+    """
 
     def __init__(self, arcs: ArcList, has_room: Array, can_return: Array) -> None:
         self.arcs, self.has_room, self.can_return = arcs, has_room, can_return
@@ -40,14 +44,16 @@ class AllCuts:
         return marks
 
     def in_some_cut(self, is_asked: Array) -> Array:
-        """Mark those of the asked arcs that some minimum cut crosses.
+        """Mark the arcs among ``is_asked`` that some minimum cut crosses.
 
-        A full arc is in one unless residual arcs lead from its tail to its head.
+        A full arc is in some minimum cut unless residual arcs lead from its tail to its head.
         """
         tails, heads, role = self.arcs
         marks: Array = is_asked & ~self.has_room & ~self.always_out[tails] & ~self.always_in[heads]
         marks &= self.component[tails] != self.component[heads]
-        # If the head reaches the tail, that settles it. Only a lower bound can stop it.
+        # An arc that can return flow leads back from its head to its tail. As the two are in
+        # different components, no path then leads forward. Only an arc at its lower bound needs a
+        # search.
         for arc in np.flatnonzero(
             marks & ~self.can_return & (self.component[tails] > self.component[heads])
         ):

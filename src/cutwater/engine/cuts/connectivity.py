@@ -1,4 +1,4 @@
-"""Cuts with no given terminals, from one local flow for each node."""
+"""Finds global minimum cuts and cut trees, by one local flow for each node."""
 
 from __future__ import annotations
 
@@ -17,8 +17,9 @@ from cutwater.kernels.topologies.edge_graph import EdgeGraph
 from cutwater.proofs.connectivity import Edges, Flows
 from cutwater.results import Array
 
-# In breadth-first order, flows take a few steps an edge unless many must go a long way.
-# After this many, the other nodes come evenly spread.
+# Nodes are first taken in breadth-first order, which needs a few steps for each edge unless many
+# flows are long. After this many steps for each edge, the remaining nodes are taken in an evenly
+# spread order.
 _BUDGET = 50
 # A node with this many times the mean number of edges comes first. Searches stop at a sink, so
 # they then never scan its edges.
@@ -44,7 +45,11 @@ def edge_counts(edges: Edges) -> Array:
 
 
 def weakest_cut(edges: Edges) -> WeakestCut:
-    """A global minimum cut. The first node is outside its side, or else inside it."""
+    """Find a global minimum cut.
+
+    One search covers the sides that leave out the first node. In a directed network, a second
+    search, on the reversed edges, covers the sides that hold it.
+    """
     order = _near_first(edges)
     one = _weakest_without_first(edges, order)
     if edges.backward is edges.forward:
@@ -54,7 +59,7 @@ def weakest_cut(edges: Edges) -> WeakestCut:
 
 
 def _weakest_without_first(edges: Edges, order: Array) -> WeakestCut:
-    """The least cut whose side is one node, or leaves out the first of the ``order``."""
+    """Find the least cut among the sides that are a single node or leave out ``order[0]``."""
     search = WeakestSide(EdgeGraph(*edges), order[:1])
     for _ in _runs(search, edges, order[1:]):
         pass
@@ -64,7 +69,11 @@ def _weakest_without_first(edges: Edges, order: Array) -> WeakestCut:
 
 
 def joining_flows(edges: Edges, sinks: Array, sources: Array, values: Array) -> Iterator[Flows]:
-    """Take the sources by falling value. Each sends its value to the sinks and earlier sources."""
+    """Yield the flows that ``proofs.connectivity.check_joined`` checks.
+
+    The sources take turns in order of falling value. Each sends its value to the sinks and the
+    earlier sources.
+    """
     supplies, is_source = np.zeros(edges.nodes, edges.forward.dtype), np.zeros(edges.nodes, bool)
     supplies[sources], is_source[sources] = values, True
     graph, order = EdgeGraph(*edges), _near_first(edges)
@@ -118,9 +127,10 @@ def gomory_hu(edges: Edges) -> Tree:
 
 
 def gomory_hu_in_order(edges: Edges) -> Tree:
-    """The one tree that takes the nodes by number, each with its largest side (Gusfield's method).
+    """Build a cut tree by Gusfield's method, which is slower than ``gomory_hu``.
 
-    It is slower than ``gomory_hu``.
+    Nodes are taken in order of number, and each gets the largest side of its minimum cut. Those two
+    rules determine the tree uniquely.
     """
     graph = EdgeGraph(*edges)
     degree, flow = graph.degrees().numbers(edges.nodes).tolist(), LocalFlow(graph)

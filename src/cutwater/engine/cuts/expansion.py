@@ -1,8 +1,11 @@
-"""Solves expansion moves in 32-bit units, each from the flow that its label had last time.
+"""Solves the expansion moves of ``label_cut`` in 32-bit units.
 
-Where rounding loses something, each node gains a few more units for taking the label, which is
-more than rounding can have cost it. Raising gains only makes the best move grow (Topkis). So the
-move that is found holds the exact one, and if it is empty, so is the exact one.
+In the move for a label, any set of nodes may switch to that label. Each solve starts from the flow
+of the same label's last move.
+
+If rounding loses anything, each node's gain for switching is raised by more than the loss. Raising
+gains can only add nodes to the best move (Topkis). So the move that is found contains the exact
+best move, and if it is empty, so is the exact one.
 """
 
 from __future__ import annotations
@@ -21,9 +24,9 @@ from cutwater.kernels.topologies.moves import pose_gains, pose_pairs, read_charg
 from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
-_PAIR_BITS = 29  # No pair pays more, so the two ways of a link fit 31 bits together.
-# The flows that are kept take at most this many 32-bit numbers for each cost. With four neighbours,
-# that is the flow of every label.
+_PAIR_BITS = 29  # A pair's price fits this many bits, so a link's two residuals fit 31 together.
+# The saved flows take at most this many 32-bit numbers for each entry of the table of costs. With
+# four neighbours, that is enough to save the flow of every label.
 _KEPT_PER_COST = 2
 
 
@@ -36,7 +39,7 @@ class Costs(Protocol):
 
 
 class Labelling(NamedTuple):
-    """``distances`` is a metric."""
+    """A labelling problem. ``distances`` is the table of distances between labels, a metric."""
 
     costs: Costs
     pairs: Neighbourhood
@@ -44,7 +47,10 @@ class Labelling(NamedTuple):
 
 
 class CostSurvey(NamedTuple):
-    """Each cost is smaller in size than ``2**bits``. ``cheapest`` has each node's best label."""
+    """A summary of a table of costs.
+
+    Every cost is below ``2**bits`` in absolute value. ``cheapest`` has each node's cheapest label.
+    """
 
     kind: type
     bits: int
@@ -75,7 +81,7 @@ class Expansions:
             self._costs[exact.is_infinite()] = np.inf
         is_fine = is_plain and shift >= 0
         self._gain_error = 0 if is_fine and survey.is_whole else 3
-        # Unlike the error of a gain, this one is added where two costs tie as well.
+        # Unlike ``_gain_error``, this margin is added even to a node whose two costs are equal.
         is_exact = is_fine and all(map(are_whole, (distances, *links)))
         self._pair_error = 0 if is_exact else 6 * degree + 3
         self._cap = (degree + 1) << bits + 1  # A greater gain outweighs all of a node's pairs.
@@ -86,14 +92,18 @@ class Expansions:
         self.labels: Array = self._labels[self._state.own]
         self.labels[:] = start
         self._paid = self._costs[np.arange(pairs.nodes), start].astype(float)
-        # The first labels each have a row of charges, and any others share the last row.
+        # Each of the first ``rows`` labels saves its flow in its own row of charges. The other
+        # labels share the last row, and start from no flow.
         rows = min(_KEPT_PER_COST * table.size // max(len(self._links), 1), table.shape[1])
         block = np.asarray(zero_int32s((rows + 1) * len(self._links)))
         self._charges = block.reshape(rows + 1, len(self._links))
         self._is_kept = [False] * table.shape[1]
 
     def best_move(self, alpha: int) -> tuple[Array, bool]:
-        """Some nodes that hold the best move, and whether moving them all surely pays."""
+        """Find a set of nodes that contains the best move to the label ``alpha``.
+
+        Also returns whether moving the whole set is sure to lower the exact cost.
+        """
         state, is_warm, spare = self._state, self._is_kept[alpha], len(self._charges) - 1
         charges = self._charges[min(alpha, spare)]
         margin = (len(state.balance) - len(self.labels)) // 2

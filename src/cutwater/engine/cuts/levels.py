@@ -27,11 +27,13 @@ from cutwater.proofs.nest import Lines
 from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
 
-_FIRST_MARGIN, _GROWTH = 8, 1024  # The first room that counts is so many times the rounding.
+# The first margin is _FIRST_MARGIN times the rounding error. Each failed check multiplies the
+# margin by _GROWTH.
+_FIRST_MARGIN, _GROWTH = 8, 1024
 
 
 class Levels(NamedTuple):
-    """Each node's ``group``, whose level is ``overs / unders`` in Python integers."""
+    """Each node's ``group``, and each group's level as the Python integers ``overs / unders``."""
 
     group: Array
     overs: Array
@@ -43,7 +45,10 @@ class Levels(NamedTuple):
 
 
 class Grouped(NamedTuple):
-    """Groups of nodes as nodes. Prices and masses are integers over the same ``denominator``."""
+    """A denoising problem in which each group of nodes is contracted to one node.
+
+    A mass is a value times its weight. Prices and masses are integers over ``denominator``.
+    """
 
     masses: Array
     weights: Amounts
@@ -53,7 +58,7 @@ class Grouped(NamedTuple):
 
 
 def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]:
-    """The levels, and the nearest float to each node's."""
+    """Find the exact levels. Also returns each node's level as the nearest float."""
     pairs, margin = problem.pairs, _FIRST_MARGIN * rough.error
     while True:
         is_wide, is_steep = rough.rooms > margin, rough.drops > margin
@@ -65,7 +70,7 @@ def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]
             unmoved = abs(times_power_of_two(floats, rough.shift) * rough.weights - rough.masses)
         ones, others = floats[pairs.ones[is_steep]], floats[pairs.others[is_steep]]
         is_ordered = np.where(slopes[is_steep] > 0, ones > others, ones < others).all()
-        # A level that is subnormal as a float is too coarse to measure by.
+        # With so large a shift, levels may be subnormal floats, too imprecise for this check.
         is_near = rough.shift < 1000 and unmoved.sum() + 2 * rough.error < margin
         if (is_ordered and is_near) or not (is_wide.any() or is_steep.any()):
             return levels, floats
@@ -73,7 +78,12 @@ def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]
 
 
 def grouped(problem: Denoising, group: Array, count: int, slopes: Array) -> Grouped:
-    """A pair of slope 1 or -1 moves its whole price forward or backward. The others become arcs."""
+    """Contract each of the ``count`` groups to one node.
+
+    ``slopes`` is 1 for a pair that is taken to be full forward, and -1 for one that is full
+    backward. Such a pair moves its whole price from one group's mass to the other's. A pair of
+    slope 0 between two groups becomes an arc each way.
+    """
     values, weights, pairs = problem
     ends = group[pairs.ones], group[pairs.others]
     moved, tails, heads, prices = [], [], [], []
@@ -100,7 +110,11 @@ def grouped(problem: Denoising, group: Array, count: int, slopes: Array) -> Grou
 
 
 def _settled(groups: Grouped) -> tuple[Array, Array]:
-    """A group lies above the level t where it joins at the factor -t."""
+    """Find each group's exact level, as numerators and denominators.
+
+    This is a parametric closure problem. A group's level is minus the factor at which it joins the
+    closure.
+    """
     masses, weights, arcs, prices, denominator = groups
     is_linked = np.zeros(len(masses), bool)
     is_linked[arcs.tails] = True

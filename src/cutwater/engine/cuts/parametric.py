@@ -30,17 +30,23 @@ class Pieces:
         self.arcs, self.lines = among(topology, marks), lines.of(self.nodes)
 
     def split(self, over: Array, under: Array) -> Array:
-        """Marks the smallest best closures, with each node at its own factor."""
+        """Mark the smallest best closure of every piece, and drop the arcs that cross its border.
+
+        Node ``i`` is weighed at the factor ``over[i] / under[i]``.
+        """
         members = closure_of(self.arcs, self.lines.at(over, under)).members
         self.arcs = self.arcs.picked(self.arcs.on_one_side(members))
         return members
 
     def joins(self, piece: Array, size: int) -> tuple[Array, Array, Array]:
-        """Split the pieces until each joins whole. ``piece`` numbers them from 0, with no gaps.
+        """Split the pieces until all the nodes of each piece join at the same factor.
 
-        Each is solved at the factor where it weighs nothing (Eisner and Severance). If no part of
-        it weighs more than nothing, the whole piece joins there. Returns the final piece of each
-        of all ``size`` nodes, and the numerator and the denominator of each piece's factor.
+        ``piece`` gives each node's piece, numbered from 0 with no gaps. Each piece is solved at the
+        factor where its total weight is 0 (Eisner and Severance). If no closure within it has a
+        positive weight, the whole piece joins at that factor.
+
+        Returns the final piece of each of the ``size`` original nodes, and the numerator and the
+        denominator of each final piece's factor.
         """
         found, done = np.zeros(size, np.int32), 0
         overs, unders = [np.empty(0, object)], [np.empty(0, object)]
@@ -58,7 +64,7 @@ class Pieces:
         return found, np.concatenate(overs), np.concatenate(unders)
 
     def part(self, piece: Array) -> None:
-        """Drop the arcs between nodes with different numbers."""
+        """Drop the arcs that join different pieces."""
         is_within = piece[self.arcs.tails] == piece[self.arcs.heads]
         self.arcs = self.arcs.picked(np.flatnonzero(is_within))
 
@@ -69,7 +75,10 @@ class Pieces:
 
 
 class PricedPieces(Pieces):
-    """Here an arc may leave a closure, at a price. All the arcs lie among the marked nodes."""
+    """Pieces in which an arc may leave a closure, at a price.
+
+    Both ends of every arc must be marked in ``marks``.
+    """
 
     def __init__(self, arcs: ArcList, prices: Amounts, lines: Lines, marks: Array) -> None:
         super().__init__(arcs, lines, marks)
@@ -89,7 +98,8 @@ class PricedPieces(Pieces):
         )
         capacities = replace(capacities, values=narrowest(capacities.values))
         members = solution.min_cut(network, capacities, "auto").smallest_side[:count]
-        # An arc that is cut is paid from when its tail joins until its head does.
+        # A cut arc is paid for from when its tail joins until its head does. So its price becomes a
+        # cost of the tail, and a refund to the head.
         cut = np.flatnonzero(members[tails] & ~members[heads])
         np.add.at(self.lines.costs, tails[cut], self.prices.values[cut])
         np.subtract.at(self.lines.costs, heads[cut], self.prices.values[cut])
@@ -115,7 +125,11 @@ def closure_of(
 def shells_at(
     topology: ArcList | Cells, lines: Lines, forbidden: Array, factors: list[Fraction]
 ) -> Array:
-    """Find by bisection, for each node, the first of the ascending factors at which it is in."""
+    """For each node, find the index of the first factor at which it is in the best closure.
+
+    The factors ascend, and are searched by bisection. A node that never joins gets
+    ``len(factors)``.
+    """
     shell = np.full(len(forbidden), len(factors), np.int32)
     if not factors:
         return shell
@@ -137,7 +151,10 @@ def shells_at(
 def breakpoints(
     topology: ArcList | Cells, lines: Lines, forbidden: Array
 ) -> tuple[list[Fraction], Array]:
-    """Find all the factors at which the closure grows, and the one at which each node joins."""
+    """Find the ascending factors at which the best closure grows, and each node's index in them.
+
+    The index is -1 for a node that is always in, and the number of factors for one that never is.
+    """
     beyond = lines.beyond_breakpoints()
     # Between the factors at which lines cross their floors, every weight is a straight line.
     marks = [*_kinks(lines), beyond]
@@ -158,6 +175,7 @@ def breakpoints(
 
 
 def _kinks(lines: Lines) -> list[Fraction]:
+    """The ascending factors at which some node's weight rises above its floor."""
     if lines.floors is None:
         return []
     crosses = (lines.gains > 0) & lines.floors.applies

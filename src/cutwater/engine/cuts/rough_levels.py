@@ -28,8 +28,9 @@ from cutwater.kernels.topologies.terraces import (
 from cutwater.results import Array
 
 CEILING = 2**59  # More than all the mass together.
-# With equal weights, balancing tends to the answer. After so many passes, a full link whose ends
-# differ by more than so many of its units is taken to stay full. Wrong guesses are opened again.
+# With equal weights, balancing converges to the answer. After _PASSES passes, a full link is
+# guessed to stay full if its ends differ by more than _LEAST_DROP of the balancer's units. Wrong
+# guesses are undone later.
 _PASSES, _LEAST_DROP = 128, 16
 
 
@@ -40,9 +41,10 @@ class Denoising(NamedTuple):
 
 
 class RoughLevels(NamedTuple):
-    """A flow within the links, and what it leaves. Levels are the values times ``2**shift``.
+    """An approximate solution: the mass at each node, and the state of each pair's link.
 
-    ``weights`` are scaled to below 1, and a mass is a level times such a weight.
+    Levels are on the scale of the values times ``2**shift``. ``weights`` are scaled to below 1, and
+    a mass is a level times such a weight.
     """
 
     shift: int
@@ -50,12 +52,13 @@ class RoughLevels(NamedTuple):
     masses: Array
     rooms: Array  # The lesser of each pair's two residuals.
     drops: Array  # If a pair's link is full, by how much the level falls along it. Otherwise 0.
-    is_downhill: Array  # Whether that link leads from the pair's first node.
-    error: float  # Rounding the masses and the full links moved no more mass than this in all.
+    is_downhill: Array  # Whether the level falls from the pair's first node to its second.
+    # A bound on the total mass that was misplaced by rounding the masses and the full links.
+    error: float
 
 
 def rough_levels(problem: Denoising, state: ResidualState, arcs: Array) -> RoughLevels:
-    """``state`` is an empty graph of the pairs, and ``arcs`` has the arc of each."""
+    """Denoise in 64-bit units. ``state`` and ``arcs`` are as ``listed_state`` returns them."""
     values, weights, pairs = problem
     highest, heaviest = bits_of_largest(values), bits_of_largest(weights)
     shift = min(56 - pairs.nodes.bit_length(), 48) - highest
@@ -74,7 +77,8 @@ def rough_levels(problem: Denoising, state: ResidualState, arcs: Array) -> Rough
         guess_slopes(terraces, graph, _LEAST_DROP << coarse)
         terraces.level_pieces()
     _split_all(terraces, state)
-    # The rise that is tolerated grows, so that rounding cannot keep this going.
+    # Reopen the full links that turn out to lead uphill. The rise that is tolerated doubles each
+    # round, so that rounding cannot keep the loop going.
     for rise in itertools.count(6):
         if not reopen_uphill(terraces, graph, forward, backward, 2.0**rise):
             break
@@ -100,7 +104,7 @@ def _split_all(terraces: Terraces, state: ResidualState) -> None:
 
 
 def _units(prices: Amounts, shift: int) -> Array:
-    """Never more than the exact prices, despite the rounding of floats."""
+    """Convert prices to whole units of ``2**-shift``, never rounding up, and cap them."""
     values = prices.values
     if values.dtype == object or prices.denominator > 1:
         most = int(CEILING * prices.denominator / Fraction(2) ** shift) + 1

@@ -1,6 +1,6 @@
 """Keeps a state's flow maximal while its excesses and capacities are edited.
 
-It works alike on adjacency arrays and on lattices, where the capacities are the links.
+The state's graph may be a ``Residual`` or a ``Lattice``.
 """
 
 from __future__ import annotations
@@ -33,7 +33,8 @@ _NO_AMOUNTS = np.empty(0, np.int64)
 class Change(NamedTuple):
     """Amounts to add to the excess of some nodes, and to the capacities of some arcs.
 
-    Nodes and arcs go by the numbers and the slots of the state's graph, and may repeat.
+    Nodes use the numbering of the state's graph, and ``arcs`` are slots in that graph. Both may
+    repeat.
     """
 
     nodes: Array
@@ -85,7 +86,8 @@ class EditableSolver:
         steps = StepCounter(int(LOCAL_BUDGET * state.size))
         for roots in (touched[(excess > 0) & ~inside], touched[(excess < 0) & inside]):
             if len(roots):
-                # A search that is interrupted keeps its labels, and so must not serve again.
+                # An interrupted search keeps stale labels. So it is taken out of ``self._search``
+                # while it runs, and put back only if it returns.
                 search, self._search = self._search or Search(state.balance, steps, True), None
                 solved = reoptimise(state.graph, search, journal, roots, steps)
                 self._search = search
@@ -100,15 +102,16 @@ class EditableSolver:
         self.solve()
 
     def solve(self) -> None:
-        """Make the flow maximal, wherever it falls short."""
+        """Make the flow maximal again, searching the whole graph."""
         self.state.side = None
         if not run(resumed_bfs, self.state, BULK_BUDGET):
             maximise(self.state)
 
     def ties(self, above: int, budget: int = 2**62) -> Ties:
-        """Prepare searches that tell whether an excess reaches a node, or it reaches a deficit.
+        """Prepare searches that tell whether a node is tied to a terminal.
 
-        Only amounts greater than ``above`` count.
+        A node is tied to the source if an excess reaches it, and to the sink if it reaches a
+        deficit. Only excesses, deficits and residuals greater than ``above`` count.
         """
         return Ties(self.state.balance, self.side, above, StepCounter(budget))
 

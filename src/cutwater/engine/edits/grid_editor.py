@@ -59,7 +59,7 @@ def _differing_cells(one: GridNumbers, other: GridNumbers) -> Array:
 def _growth_of_gains(before: RoundedGrid, after: RoundedGrid, cells: Array) -> Array | None:
     """By how many units each cell's gain grows, or None if the new gains do not fit.
 
-    It also brings the supply of ``after``, and whether that is exact, up to date.
+    This also updates ``after.supply`` and ``after.inexact``.
     """
     growth = np.empty(len(cells), np.int64)
     for start in range(0, len(cells), BLOCK):

@@ -1,11 +1,11 @@
-"""Immutable results on top of the mutable solver.
+"""Keeps results immutable, although they share one mutable solver.
 
-A result and its local edits share one solver. Each edit has a journal of what it changed. To read
-a result, the solver first undoes and redoes journals until it is exactly as it was for that
-result. So no result depends on which other edits were made or read.
+A result and its local edits share one solver. Each edit has a journal of what it changed. To read a
+result, the solver first undoes and redoes journals until it is exactly as it was for that result.
+So no result depends on which other edits were made or read.
 
-An edit that goes far gets a copy of the solver instead. So does an edit at the end of a long
-chain, which bounds both the memory of the journals and the time to replay them.
+An edit that affects much of the graph gets a copy of the solver instead. So does an edit at the end
+of a long chain, which bounds both the memory of the journals and the time to replay them.
 """
 
 from __future__ import annotations
@@ -24,18 +24,18 @@ from cutwater.kernels.topologies.journal import Journal, replay
 
 Part = TypeVar("Part")
 
-_MOST_EXCESS = 2.0**61  # Kernels need the excesses, and the deficits, to add up to less.
+_MOST_EXCESS = 2.0**61  # The total excess and the total deficit must each stay below this.
 _ENTRIES_PER_EDIT = 64  # The objects of one edit take as much memory as this many entries.
 
 
 class _Edit(NamedTuple):
     journal: Journal
     before: _Edit | None
-    entries: int  # In this journal and in all those before it.
+    entries: int  # The number of entries in this journal and all earlier ones.
 
 
 class _Workspace:
-    """A solver, and the edits that are applied to it now, from the earliest."""
+    """A solver, and the list of edits now ``applied`` to it, oldest first."""
 
     def __init__(self, state: NetworkState) -> None:
         self.state, self.lock = state, threading.Lock()
@@ -78,7 +78,7 @@ class Snapshot:
 
     @property
     def solver(self) -> EditableSolver:
-        """The solver, which shows this flow only within ``restored``."""
+        """The shared solver. It holds this snapshot's flow only within ``restored``."""
         return self._workspace.solver
 
     @contextmanager
@@ -89,9 +89,9 @@ class Snapshot:
             yield
 
     def after(self, change: Change) -> Snapshot | None:
-        """The maximal flow after the change, or None if its sums could leave 64 bits.
+        """Return a snapshot of the maximal flow after the change, or None if sums could overflow.
 
-        Call it within ``restored``. The new snapshot's solver then shows the new flow.
+        Call this within ``restored``. The new snapshot's solver then holds the new flow.
         """
         state, added = self.solver.state, change.total()
         load = self.load + added
@@ -130,12 +130,12 @@ class Version(Generic[First]):
         return cls(solved, Snapshot.of(solved.first.state, load))
 
     def read(self, part: Callable[[Refinement[First]], Part]) -> Part:
-        """Derive one part of the solution."""
+        """Call ``part`` on the solved problem, with the solver restored to this version."""
         with self.snapshot.restored():
             return part(self.solved)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A pickle holds the state itself, so that edits go on exactly as they would here."""
+        """Pickle a copy of the state, so that later edits give the same results after loading."""
         first: Any = self.solved.first
         with self.snapshot.restored():
             first = replace(first, state=first.state.copy())

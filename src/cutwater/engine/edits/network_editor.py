@@ -19,7 +19,8 @@ from cutwater.kernels.searches.ties import tie
 from cutwater.kernels.topologies.neighbours import INNER, SINK, SOURCE
 from cutwater.results import Array
 
-# With a supply of fewer units, most of each number is rounded away, and a new unit is quicker.
+# If edits shrink a rounded supply below this many units, most of each number is rounded away.
+# Solving afresh in a finer unit is then quicker.
 _FEWEST_UNITS = 2**36
 # Edits of more arcs skip ``_is_in_no_cut``. One search can cost half as much as finding the cut.
 _MOST_SEARCHES = 8
@@ -72,7 +73,7 @@ def edited_network(
 def _change(
     state: ListedState, ends: ArcList, arcs: Array, old: Array, new: Array
 ) -> tuple[Change, int]:
-    """What the solver must do for these old and new units, and how much the supply grows."""
+    """Turn the arcs' ``old`` and ``new`` units into a ``Change``, and the growth of the supply."""
     tails, heads, role = ends
     from_role, to_role, growth = role[tails], role[heads], new - old
     supplies = (from_role == SOURCE) & (to_role != SOURCE)
@@ -99,7 +100,10 @@ def _suits_unit(solved: RoundedNetwork, inner_ceiling: int) -> bool:
 
 
 def _is_in_no_cut(solver: EditableSolver, solved: RoundedNetwork, ends: ArcList) -> bool:
-    """Whether each of a few arcs has its head tied to a source, or its tail tied to a sink."""
+    """Whether these arcs are known to be in no minimum cut. With many arcs it is always False.
+
+    An arc is in no minimum cut if its head is tied to a source, or its tail to a sink.
+    """
     if len(ends.tails) > _MOST_SEARCHES:
         return False
     state, ties = solver.state, solver.ties(solved.merge_threshold())

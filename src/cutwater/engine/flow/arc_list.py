@@ -14,7 +14,7 @@ from cutwater.kernels.topologies.neighbours import LEFT, Adjacency, OneWayStenci
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.results import Array
 
-NOTHING = np.empty(0, np.int32)  # For an array that a kernel may do without.
+NOTHING = np.empty(0, np.int32)  # Passed to a kernel in place of an optional array.
 
 
 class ArcList(NamedTuple):
@@ -48,6 +48,7 @@ class ArcList(NamedTuple):
         return self._select(nodes, [[0, 0], [0, 1]])
 
     def _select(self, nodes: Array, wanted: list[list[int]]) -> Array:
+        """The indices of the arcs for which ``wanted[nodes[tail]][nodes[head]]`` is 1."""
         table = np.array(wanted, np.uint8)
         arcs: Array = select_arcs(self.tails, self.heads, nodes.view(np.uint8), table)
         return arcs
@@ -73,7 +74,7 @@ class ListedProblem(Problem):
 
 
 def listed(cells: Cells, touching: Array | None = None) -> ArcList:
-    """The arcs of a grid, or just those ``touching`` the marked cells."""
+    """List all the arcs of a grid, or only those with an end at a cell marked in ``touching``."""
     side = np.asarray(cells.side)
     if touching is None:
         touching = side == LEFT
@@ -84,7 +85,7 @@ def listed(cells: Cells, touching: Array | None = None) -> ArcList:
 
 
 def among(topology: ArcList | Cells, nodes: Array) -> ArcList:
-    """The network of just the marked nodes, numbered anew."""
+    """The subnetwork of the marked nodes, which are renumbered from 0."""
     if isinstance(topology, Cells):
         tails, heads, role = listed(only(topology, nodes))
     else:
@@ -94,7 +95,7 @@ def among(topology: ArcList | Cells, nodes: Array) -> ArcList:
 
 
 def only(cells: Cells, marks: Array) -> Cells:
-    """The grid with all but the marked cells absent."""
+    """A copy of the grid in which every unmarked cell is absent."""
     return Cells(cells.offsets, np.asarray(cells.side) * marks, cells.head_side)
 
 

@@ -22,6 +22,6 @@ if TYPE_CHECKING:
 def run(
     solver: Callable[[Form, StepCounter], bool], state: Form, budget: float | None = None
 ) -> bool:
-    """Returns whether the solver finished within ``budget`` steps for each node and arc."""
+    """Run a solver for at most ``budget * state.size`` steps. Returns whether it finished."""
     steps = StepCounter() if budget is None else StepCounter(int(budget * state.size))
     return solver(state, steps)

@@ -13,11 +13,12 @@ from cutwater.kernels.topologies.neighbours import INNER, SINK, SOURCE, group
 from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
 
-_ITEMS_AT_ONCE = 1 << 16  # Few enough to stay in cache, and to let Ctrl-C in between.
+# A block of this many items fits the cache. Ctrl-C is handled between blocks.
+_ITEMS_AT_ONCE = 1 << 16
 
 
 def exact_flows_of(arcs: ArcList, flows: Array) -> ExactFlows:
-    """Wrap flows that are whole numbers, together with the excess that they leave."""
+    """Build ``ExactFlows`` from integer flows, computing the excess at each inner node."""
     excess = net_inflow(len(arcs.role), arcs.tails, arcs.heads, flows)
     return ExactFlows(*arcs, flows, np.where(arcs.role == INNER, excess, 0), None)
 
@@ -25,9 +26,9 @@ def exact_flows_of(arcs: ArcList, flows: Array) -> ExactFlows:
 def settle(arcs: ArcList, exact: ExactFlows, terminals_first: bool = False) -> Array:
     """Turn a pseudoflow into a flow without cycles, in place.
 
-    Arcs give up flow in the order of the list. With ``terminals_first``, the arcs at terminals go
-    before all others, which is the least work. Returns the nodes in an order in which all flow
-    goes forward.
+    Excesses and deficits are removed by lowering flows, on earlier arcs first. With
+    ``terminals_first``, the arcs at terminals are lowered before all others, which is quickest.
+    Returns the nodes in a topological order of the flow.
     """
     used, nodes = exact.used_arcs(), len(arcs.role)
     tails, heads = arcs.tails[used], arcs.heads[used]
@@ -51,7 +52,7 @@ def split(arcs: ArcList, flows: Claimed) -> tuple[Array, list[int], list[Any]]:
     """
     nodes = len(arcs.role)
     unit = flows.unit if len(flows.at) or flows.unit != 1 else None
-    # With every node a terminal, no excess is kept.
+    # Calling every node a sink stops ``ExactFlows`` from tracking excesses, which are not needed.
     exact = ExactFlows(
         arcs.tails, arcs.heads, np.full(nodes, SINK, np.uint8), flows.whole, NOTHING, unit
     )
@@ -62,7 +63,10 @@ def split(arcs: ArcList, flows: Claimed) -> tuple[Array, list[int], list[Any]]:
 
 
 def cut_up(items: Array, picks: Array, ends: Array) -> list[list[Any]]:
-    """Cut ``items[picks]`` into lists that end at ``ends``. The lists share the items' objects."""
+    """Split ``items[picks]`` into Python lists that end at the indices ``ends``.
+
+    If ``items`` holds objects, the lists refer to those objects and copy none.
+    """
     lists: list[list[Any]] = []
     done = 0
     with collector_paused():

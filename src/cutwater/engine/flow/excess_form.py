@@ -18,15 +18,17 @@ from cutwater.kernels.topologies.neighbours import INNER, LEFT, RIGHT, Adjacency
 from cutwater.kernels.topologies.terminals import fold_terminals, list_inner_arcs
 from cutwater.results import Array
 
-# A lattice takes a sixth of the memory for each slot, but its empty slots are scanned too.
+# A lattice is used only if it has at most this many slots for each arc. Its slots take a sixth of
+# the memory of adjacency slots, but solvers scan the empty ones too.
 _MOST_SLOTS_PER_ARC = 5
-_MOST_OFFSETS = 32  # Each way. A volume with 26 neighbours has 13.
-# Nodes this far apart share no cache. The widest level graphs of the benchmark stay below it,
-# and gain nothing from being renumbered.
+_MOST_OFFSETS = 32  # In each direction. A volume with 26 neighbours has 13.
+# An arc whose ends are more than this many nodes apart is likely to miss the cache. The widest
+# level graphs of the benchmark have shorter arcs, and gain nothing from renumbering.
 _FAR = 8192
 # If consecutive arcs have ends this close together, memory is read in order, even for long arcs.
 _NEAR = 64
-# Graphs of 32-bit residuals cap capacities at the first. Wider ones cap at the second, or higher.
+# A graph caps capacities at the narrow ceiling if its residuals have 32 bits, and otherwise at the
+# wide ceiling or higher.
 _NARROW_CEILING, _WIDE_CEILING = 2**31 - 1, 2**58
 
 
@@ -35,10 +37,11 @@ class TooLarge(Exception):
 
 
 class Layout(NamedTuple):
-    """How the inner arcs lie in memory, as far as a sample shows.
+    """How the inner arcs lie in memory, judged from a sample of them.
 
-    If all of them lead by a few ``offsets``, a lattice can hold them. They are ``scattered`` if
-    the two ends of an arc are mostly far apart, and far from the ends of the next arc.
+    ``offsets`` lists the values of ``head - tail``, in both signs, if they are few enough for a
+    lattice. The arcs are ``scattered`` if the two ends of an arc are mostly far apart, and far from
+    the ends of the next arc.
     """
 
     offsets: Array | None = None
@@ -68,12 +71,15 @@ class ExcessForm:
         if totals is None:
             raise TooLarge
         self.totals, self.supply = totals, totals.supply + given
-        self.size = self.nodes + totals.inner_arcs  # Budgets are measured by it.
+        self.size = self.nodes + totals.inner_arcs  # Step budgets are multiples of this size.
         self.ceiling = ceiling_for(min(totals.most, self.supply + 1))
 
     @property
     def degrees(self) -> Array:
-        """For each node, the number of open inner arcs out of it, and then the number into it."""
+        """The out-degree and in-degree of each node, interleaved. Only open inner arcs count.
+
+        An arc is open if its capacity is above zero.
+        """
         if self._degrees is NOTHING:
             self._degrees = zero_int32s(2 * self.nodes)
             fold_terminals(*self.problem.columns, zero_int64s(self.nodes), self._degrees)
@@ -115,16 +121,16 @@ class ExcessForm:
 
 
 def ceiling_for(needed: int) -> int:
-    """The level to which a graph cuts capacities down, if no arc needs to carry over ``needed``.
+    """Choose the cap on a graph's capacities, given that no arc must carry more than ``needed``.
 
-    It is as high as the graph's residuals allow, which leaves room for edits.
+    The cap is as high as the width of the residuals allows, so that later edits fit.
     """
     return _NARROW_CEILING if needed <= _NARROW_CEILING else max(needed, _WIDE_CEILING)
 
 
 def _sampled_layout(arcs: ArcList) -> Layout:
     tails, heads, role = arcs
-    if len(tails) <= SAMPLE:  # Looking would take longer than it could save.
+    if len(tails) <= SAMPLE:  # On so few arcs, sampling costs more than it could save.
         return PLAIN
     some = sample_of(len(tails) - 1)
     some = some[role[tails[some]] | role[heads[some]] == INNER]
@@ -143,7 +149,7 @@ def _sampled_layout(arcs: ArcList) -> Layout:
 
 
 def excess_form_of(problem: Problem, layout: Layout | None = None) -> ExcessForm:
-    """The problem with no flow yet. A grid's arcs are listed for it."""
+    """Build the ``ExcessForm`` of a problem. A grid is first turned into a list of arcs."""
     if not isinstance(problem, ListedProblem):
         assert isinstance(problem.topology, Cells)
         problem = ListedProblem(listed(problem.topology), None, problem.excess)

@@ -21,7 +21,10 @@ _NO_SIDE = np.empty(0, np.uint8)
 
 
 class ForestState(NetworkState):
-    """Only the arcs of a forest carry flow. ``form`` is None if the topology is a grid."""
+    """A flow that is stored as a forest: only the arc from a node to its parent may carry any.
+
+    ``form`` is None if the topology is a grid.
+    """
 
     def __init__(self, problem: Problem, form: ExcessForm | None) -> None:
         self.problem, self.form = problem if form is None else form.problem, form
@@ -82,10 +85,10 @@ class ForestState(NetworkState):
         return self._flows_on(self.listed.topology, self.listed.columns[2])
 
     def flows_in_grid(self, nodes: Array, has_weight: Array) -> tuple[ArcList, None, Array]:
-        """``flows_near`` for a grid, less the arcs that can change nothing.
+        """Do for a grid what ``flows_near`` does, but omit the arcs that cannot affect the answer.
 
-        Those are the arcs without flow that leave the marked cells, and the arcs among cells that
-        no path joins to a weight or a flow, such as the air above a mine.
+        Two kinds of arc are omitted: arcs without flow between a marked cell and an unmarked one,
+        and arcs among cells that no path joins to a weight or a flow, such as the air above a mine.
         """
         (tails, heads, flows), cells = self.used_arcs(), only(self._cells(), nodes)
         starts = has_weight.copy()

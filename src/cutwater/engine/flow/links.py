@@ -1,4 +1,8 @@
-"""The links of a grid, which put a price on setting two cells apart, and their lattice."""
+"""The links of a grid, and the lattice that holds them.
+
+A link joins every pair of cells at one offset. A cut pays the link's price for each such pair that
+it separates.
+"""
 
 from __future__ import annotations
 
@@ -13,14 +17,16 @@ from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.proofs.grid import Shape, cell_at, flat_offset, windows
 from cutwater.results import Array
 
-# A lattice is filled this many cells at a time, which stay in cache for all the links.
+# A lattice is filled in slabs of about this many cells, so that a slab stays in the cache while all
+# its links are written.
 _CELLS_AT_ONCE = 1 << 14
 
 
 class Link(NamedTuple):
     """The prices between each cell and the later cell at ``offset`` from it.
 
-    The offset fits the grid. The prices broadcast to the cells that have such a neighbour.
+    The offset is shorter than the grid on every axis. The prices broadcast to the cells that have
+    such a neighbour.
     """
 
     offset: Shape
@@ -29,9 +35,10 @@ class Link(NamedTuple):
 
 
 class Links(NamedTuple):
-    """The topology of a grid. Its links go in the order of their flat offsets.
+    """The shape of a grid and its links, which are sorted by flat offset.
 
-    If it is a part of the user's grid, its first cell is at ``corner`` there.
+    If this grid is a box within the user's grid, ``corner`` is the position of the box's first
+    cell.
     """
 
     shape: Shape
@@ -39,6 +46,7 @@ class Links(NamedTuple):
     corner: Shape | int = 0
 
     def name(self, cell: int) -> Shape:
+        """The coordinates of a flat cell in the user's grid, for messages."""
         return tuple(np.add(cell_at(self.shape, cell), self.corner).tolist())
 
     @property
@@ -76,14 +84,14 @@ class Links(NamedTuple):
         return table.reshape(*self.shape, table.shape[1])
 
     def prices_at(self, index: int, cells: Array, is_forward: bool) -> Amounts:
-        """The prices of one link at these flat cells, each of which must start a pair."""
+        """The prices of link ``index`` at these flat cells, which must all pass ``starts``."""
         offset, forward, backward = self.links[index]
         places = np.unravel_index(cells, self.shape)
         within = (place - max(-step, 0) for place, step in zip(places, offset, strict=True))
         return picked(forward if is_forward else backward, tuple(within))
 
     def starts(self, index: int, cells: Array) -> Array:
-        """Keep those flat cells that start a pair of one link. Negative numbers are dropped too."""
+        """Keep the flat cells that have a neighbour by link ``index``. Drop negative indices."""
         cells = cells[cells >= 0]
         places, (here, _) = (
             np.unravel_index(cells, self.shape),
@@ -106,7 +114,7 @@ def lattice_of_steps(cells: int, steps: list[int], ceiling: int) -> Lattice:
 
 
 def picked(prices: Amounts, places: tuple[Array, ...]) -> Amounts:
-    """Index prices that have an axis for each of the grid's, of full length or of length 1."""
+    """Index ``prices`` by grid coordinates, broadcasting along any axis of length 1."""
     lengths = prices.values.shape
     return prices[tuple(p * (length > 1) for p, length in zip(places, lengths, strict=True))]
 

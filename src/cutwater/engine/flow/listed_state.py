@@ -24,7 +24,10 @@ _ALL = slice(0, None)
 
 @dataclass(eq=False)
 class ListedState(ResidualState):
-    """Every inner arc has a slot, even one with no capacity, because an edit may open it."""
+    """A residual state that knows the slot of each listed arc in its graph.
+
+    Every inner arc has a slot, even one with no capacity, because an edit may raise the capacity.
+    """
 
     places: Array  # Each arc's slot when the graph was built, or NONE. A lattice needs none.
     shifts: Array | None = None  # How far renumbering has moved each node's slots since then.
@@ -74,8 +77,12 @@ class ListedState(ResidualState):
 
 
 def listed_state(form: ExcessForm) -> ListedState:
-    """Build the graph that suits the form's layout, with no flow. It uses up the form's excess."""
-    # Arcs of capacity 0 go in with 1, and are then lowered. Another arc would reuse an empty slot.
+    """Build a state with no flow, on the graph that suits the form's layout.
+
+    The state may take over the form's array of excesses and change it.
+    """
+    # An arc of capacity 0 is inserted with capacity 1 and then lowered to 0. Otherwise its slot
+    # would look empty, and another arc could take it.
     closed = form.closed_arcs() if form.totals.closed_arcs else NOTHING
     state = _on_lattice(form, closed) or _on_residual(form, closed)
     if len(closed):
@@ -95,7 +102,7 @@ def with_flows(form: ExcessForm, flows: Array, excess: Array) -> ListedState:
 
 
 def _on_lattice(form: ExcessForm, closed: Array) -> ListedState | None:
-    """None unless every inner arc fits a slot of its own."""
+    """Build the state on a lattice, or return None unless every inner arc gets its own slot."""
     if form.layout.offsets is None:
         return None
     lattice = Lattice(form.nodes, form.layout.offsets, form.ceiling)

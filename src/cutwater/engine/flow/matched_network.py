@@ -15,7 +15,10 @@ from cutwater.results import Array
 
 
 class MatchedNetwork(MatedState, NetworkState):
-    """A mate for each node. A search for a cut needs residuals, which are built on demand."""
+    """A network's flow, stored as a mate for each node.
+
+    Finding a cut needs a residual graph, which is built on demand.
+    """
 
     def __init__(self, form: ExcessForm, side: Array) -> None:
         graph = form.adjacency(at_tails=True, at_heads=True)
@@ -49,7 +52,7 @@ class MatchedNetwork(MatedState, NetworkState):
 
 
 def _unpickled(problem: ListedProblem, mates: Array, pairs: int) -> MatchedNetwork:
-    """The state can be read and edited, which needs only the mates."""
+    """Rebuild a pickled state from its mates, which are all that reading and editing need."""
     form = ExcessForm(problem)
     state = MatchedNetwork(form, np.asarray(form.matching_sides()))
     np.asarray(state.mates())[:], state.pairs = mates, pairs

@@ -24,10 +24,13 @@ _CELLS_AT_ONCE = 1 << 16
 
 
 class MatedCells(MatedState):
-    """Item ``i`` of a side is the cell ``start + step * i``. Each side has its own start."""
+    """A matching on a grid, with an array of bytes for each side.
+
+    Item ``i`` of side ``s`` stands for the flat cell ``_starts[s] + _step * i``.
+    """
 
     def __init__(self, problem: Problem, cells: Cells, first_cell: int) -> None:
-        """If the colours are told by parity, the one of ``first_cell`` is the left side."""
+        """If every offset is odd, the left side is the cells with the parity of ``first_cell``."""
         self._cells, both = cells, LEFT | RIGHT
         if alternate(cells.offsets):
             step, starts, bits = 2, (first_cell % 2, 1 - first_cell % 2), (both, both)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class MatedState(State):
-    """Each left node has a unit of excess, or has sent it to its mate on the right.
+    """A matching, seen as a flow. Each matched left node sends one unit to its mate.
 
     ``sides`` holds the left nodes and the right ones, as ``UnitPushRelabel`` takes them.
     ``graphs`` holds the arcs out of each side.
@@ -39,10 +39,10 @@ class MatedState(State):
         return self._mate
 
     def cover(self, is_opposite: bool = False) -> Buffer:
-        """A byte for each node, which is 1 for the nodes of a minimum vertex cover.
+        """Return a byte for each node, which is 1 for the nodes of a minimum vertex cover.
 
-        Of all such covers, it is the one with the most nodes of the larger side, or of the smaller
-        side if it ``is_opposite``.
+        Of all minimum covers, this one has the most nodes of the larger side. With ``is_opposite``,
+        it has the most nodes of the smaller side.
         """
         import numpy as np
 
@@ -58,7 +58,11 @@ class MatedState(State):
         return solved
 
     def _solver(self, is_opposite: bool, steps: StepCounter) -> tuple[int, UnitPushRelabel]:
-        """The smaller side pushes, as a pusher that can never be matched is costly."""
+        """Make a solver, and return the index of the side that pushes together with it.
+
+        The smaller side pushes, unless ``is_opposite``, because a pushing node that can never be
+        matched is costly.
+        """
         pushing = int((self.lefts > self.rights) != is_opposite)
         sides = self.sides[pushing], self.sides[1 - pushing]
         return pushing, UnitPushRelabel(*sides, self._mate, steps)
@@ -69,7 +73,10 @@ class MatedState(State):
 
 
 def listed_parts(graph: Adjacency, side: Buffer) -> tuple[list[Neighbours], list[Buffer], Buffer]:
-    """The parts of a ``MatedState`` with no pairs. The graph lists each edge at both ends."""
+    """Build the ``graphs``, ``sides`` and ``mate`` of an empty ``MatedState``.
+
+    ``graph`` must list each edge at both of its ends.
+    """
     mate = zero_int32s(len(side))
     fill(mate, NONE, StepCounter())
     return [graph, graph], [marks_of(side, bit, 0, 1) for bit in (LEFT, RIGHT)], mate

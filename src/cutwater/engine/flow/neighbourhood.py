@@ -1,7 +1,7 @@
-"""Pairs of neighbours with a price on each, from a grid or a network, and a graph to hold them.
+"""The priced pairs of neighbours in a grid or a network, for labelling and denoising.
 
-A network lists its pairs. A grid lists them only on demand, since a list takes more memory than
-its lattice does. Both classes have the same methods.
+``ListedPairs`` stores a network's pairs. ``GridPairs`` has the same methods for a grid. It lists
+its pairs only on demand, because a list takes more memory than a lattice.
 """
 
 from __future__ import annotations
@@ -22,9 +22,10 @@ from cutwater.results import Array
 
 
 class ListedPairs(NamedTuple):
-    """``prices`` lead from the ones to the others. With no ``backward``, they hold both ways.
+    """The pairs ``(ones[i], others[i])``, in which ``ones[i]`` is the lower node.
 
-    Each of the ones is the lower of its pair. To make a state, the pairs must be sorted.
+    ``prices`` apply from ``ones`` to ``others``, and ``backward`` the other way. If ``backward`` is
+    None, ``prices`` apply both ways. The pairs must be sorted before a state is made from them.
     """
 
     nodes: int
@@ -41,7 +42,7 @@ class ListedPairs(NamedTuple):
         return self.backward is None
 
     def tables(self) -> list[Amounts]:
-        """All the prices forward."""
+        """The tables of forward prices. A network has one, and a grid has one for each link."""
         return [self.prices]
 
     def most_neighbours(self) -> int:
@@ -62,7 +63,7 @@ class ListedPairs(NamedTuple):
         return self.listed_state(ceiling)[0]
 
     def listed_state(self, ceiling: int) -> tuple[ResidualState, ListedPairs, Array]:
-        """The state, all the pairs, and the arc of each."""
+        """Return an empty state, the list of all pairs, and each pair's arc in the graph."""
         count = len(self.ones)
         graph, arcs = Residual(self.nodes, 2 * count, ceiling), np.empty(count, np.int32)
         degrees = [np.bincount(ends, minlength=self.nodes) for ends in (self.ones, self.others)]
@@ -74,7 +75,7 @@ class ListedPairs(NamedTuple):
 
 
 class GridPairs(NamedTuple):
-    """The grid has at least one link."""
+    """The pairs that a grid's links join. The grid must have at least one link."""
 
     grid: Links
 

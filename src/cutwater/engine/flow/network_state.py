@@ -18,12 +18,15 @@ class NetworkState(State):
 
     @property
     def listed(self) -> ListedProblem:
-        """The problem, which must not be a grid whose arcs are implied."""
+        """The problem as a list of arcs. A grid whose arcs are not listed has no such form."""
         assert isinstance(self.problem, ListedProblem)
         return self.problem
 
     def copy(self) -> Self:
-        """A state with the same flow, which later edits of this one leave alone."""
+        """Return a state with the same flow, which later edits of this state do not affect.
+
+        Edits change only a ``ResidualState``, so the other states need no real copy.
+        """
         return self
 
     def with_residuals(self) -> ResidualState:
@@ -35,14 +38,15 @@ class NetworkState(State):
         raise NotImplementedError
 
     def holding(self, sign: int, above: int) -> Array:
-        """Mark the nodes with an excess ``above`` an amount, or such a deficit if ``sign < 0``."""
+        """Mark the nodes whose excess exceeds ``above`` or, if ``sign < 0``, whose deficit does."""
         return self.excess() > above if sign > 0 else self.excess() < -above
 
     def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
-        """Mark all that the marked nodes can reach or, if not ``forward``, be reached from.
+        """Extend ``marks``, in place, to every node that a marked node reaches.
 
-        The search follows only residuals ``above`` the given amount. Unless ``found_from`` is
-        empty, it receives each new node's parent, and the nodes are returned with parents first.
+        If not ``forward``, extend it to every node that reaches a marked node. The search follows
+        only residuals greater than ``above``. Unless ``found_from`` is empty, it receives each new
+        node's parent, and the nodes are returned with parents first.
         """
         raise NotImplementedError
 
@@ -73,10 +77,10 @@ class NetworkState(State):
         return flows
 
     def flows_near(self, nodes: Array) -> tuple[ArcList, Array | None, Array]:
-        """The arcs that touch the marked nodes, their indices if they have any, and their flows."""
+        """Return the arcs with an end at a marked node, their indices, and their flows."""
         near = self.listed.topology.touching(nodes)
         return self.listed.topology.picked(near), near, self.flows()[near]
 
     def used_arcs(self) -> tuple[Array, Array, Array]:
-        """The tails, heads and flows of the arcs that carry flow, where arcs are not listed."""
+        """For a grid with no list of arcs: the tails, heads and flows of the arcs in use."""
         raise NotImplementedError

@@ -22,7 +22,11 @@ PUSH_RELABEL_BUDGET = 25
 
 
 class Pairs:
-    """A network of integer ``units``, which add up to less than ``2**62`` at any one node."""
+    """Finds the maximum flow value between any two nodes of one network.
+
+    The capacities are ``units / denominator``. The units must add up to less than ``2**62`` at each
+    node.
+    """
 
     def __init__(self, arcs: ArcList, units: Array, denominator: int) -> None:
         self._arcs, self._units, self._denominator = arcs, units, denominator
@@ -62,7 +66,7 @@ class Pairs:
 
 
 def pairs_of(nodes: int, tails: Array, heads: Array, capacities: Amounts) -> Pairs | None:
-    """None unless the capacities are finite, and fit 64 bits over a common denominator."""
+    """Build ``Pairs``, or return None if the capacities are infinite or do not fit 64 bits."""
     if capacities.infinite is not None or has_fractions(capacities.values) or not len(tails):
         return None
     whole = capacities.as_integers()

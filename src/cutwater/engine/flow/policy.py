@@ -33,14 +33,17 @@ from cutwater.kernels.support.steps import StepCounter
 
 # Incremental BFS goes first if this share of the nodes lie within this many arcs of a terminal.
 NEAR_SHARE, NEAR_HOPS = 2 / 3, 4
-# It is skipped if many nodes are terminals, and their arcs are this many times as large as their
-# excesses. Flow then takes long paths, and on photographs pseudoflow is up to three times as fast.
+# Incremental BFS is skipped if many nodes are terminals, and their arcs are this many times as
+# large as their excesses. Flow then takes long paths, and on photographs pseudoflow is up to three
+# times as fast.
 MOST_CAPACITY_RATIO = 40
-# Where it goes first, incremental BFS takes 3 to 25 steps on circuits, scans and photographs.
+# Budgets are in steps for each node and arc. Where incremental BFS goes first, it takes 3 to 25 on
+# circuits, scans and photographs.
 LOCAL_BUDGET = 40
 # Pseudoflow takes 5 to 100 steps on ordinary networks, and its long walks are charged extra.
 PSEUDOFLOW_BUDGET = 800
-# If both fail, these take turns. Each is quadratic on some networks where another is linear.
+# If incremental BFS and pseudoflow both run out of steps, these solvers take turns, with these
+# budgets. Each is quadratic on some networks where another is linear.
 TURNS = (
     (incremental_bfs, 5),
     (gather, 20),
@@ -106,7 +109,11 @@ def _is_local(state: ResidualState) -> bool:
 
 
 def _solve_unlimited(problem: Problem, form: ExcessForm | None) -> NetworkState:
-    """Solve a closure. Its flow fits in a forest, so no residuals are stored unless that fails."""
+    """Solve a network whose inner arcs never fill, such as a closure.
+
+    Pseudoflow runs first on a forest, which stores no residuals. If it runs out of steps, Dinic
+    gets a short trial, and then the general solvers take turns from the forest's flow.
+    """
     forest = forest_state.ForestState(problem, form)
     in_waves = form is not None and not has_many_terminals(form.excess)
     if run(partial(forest_state.pseudoflow, in_waves=in_waves), forest, PSEUDOFLOW_BUDGET):

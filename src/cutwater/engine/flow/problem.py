@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 class Problem:
     """A topology, its integer ``capacities``, and each node's ``excess``; negative is a deficit.
 
-    With no ``capacities``, nothing limits an arc. With no ``excess``, the topology implies it.
-    With no ``topology``, the state's graph is the whole problem.
+    If ``capacities`` is None, the arcs have no limit. If ``excess`` is None, it follows from the
+    topology. If ``topology`` is None, the problem exists only as the state's graph.
     """
 
     __slots__ = ("capacities", "excess", "topology")
@@ -49,11 +49,11 @@ class Cells:
 
 
 class Jumps:
-    """A padded grid whose cells have the capacities, and are joined as ``Pillars`` describes.
+    """A padded grid with capacities on its cells, which are joined as ``Pillars`` describes.
 
-    The excess is a byte for each cell, and the ``exits`` take any amount. A nonzero ``rim`` is the
-    longest jump, and says that the exits are just the cells that close to the outside. Distances
-    to the exits then need no search.
+    The problem's excess is a byte for each cell, and the ``exits`` take any amount. If ``rim`` is
+    not 0, it is the longest jump, and the exits are exactly the cells within ``rim`` of the
+    outside. Distances to the exits can then be computed without a search.
     """
 
     __slots__ = ("exits", "grid", "offsets", "rim", "runs")

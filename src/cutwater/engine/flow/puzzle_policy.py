@@ -1,6 +1,7 @@
 """Chooses the solvers for rooms and matchings.
 
-Rooms and boards need no NumPy. Imports wait for the call, so that the command starts quickly.
+Rooms and boards need no NumPy. Most imports are inside the functions, so that the command loads
+only what it uses.
 """
 
 from __future__ import annotations
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from cutwater.engine.flow.problem import Cells, Jumps
     from cutwater.kernels.support.buffers import Buffer
 
-# Push-relabel with a queue solves a room in up to about 30 steps, 1.5 times as fast as in waves.
+# Push-relabel with a queue usually solves a room within 30 steps for each node and arc, and is 1.5
+# times as fast as push-relabel in waves.
 QUEUE_BUDGET = 100
 
 

@@ -22,8 +22,8 @@ from cutwater.results import Array
 class ResidualState(NetworkState):
     """A residual graph, and the excess of each of its nodes.
 
-    The graph may number the nodes in its own way. Indexing by ``own`` picks the problem's nodes
-    from the graph's.
+    The graph may pad or renumber the problem's nodes. For any array in the graph's numbering, such
+    as ``balance``, ``balance[own]`` is in the problem's numbering.
     """
 
     problem: Problem
@@ -40,7 +40,7 @@ class ResidualState(NetworkState):
         return replace(self, graph=self.graph.copy(), balance=self.balance.copy(), side=side)
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
-        """Edits write to the arrays, and those of a pickle may be shared or read-only."""
+        """Copy the unpickled arrays. They may be shared or read-only, and edits write to them."""
         side = None if fields["side"] is None else np.array(fields["side"])
         vars(self).update(fields, balance=np.array(fields["balance"]), side=side)
 
@@ -88,6 +88,6 @@ class ResidualState(NetworkState):
 
 
 def lattice_state(lattice: Lattice, balance: Array) -> ResidualState:
-    """The state of a problem that comes as a lattice. It uses up both arguments."""
+    """Wrap a filled lattice and its excesses as a state, which then owns and changes both."""
     own, size = slice(lattice.margin, -lattice.margin), len(balance) + lattice.table().size
     return ResidualState(Problem(None), lattice, balance, own, size, None)

@@ -1,6 +1,6 @@
 """Evenly spread samples and orders, which are the same in every run.
 
-They go by steps of the golden ratio, which fall in step with no regular pattern in a list.
+Positions advance by the golden ratio, so that they line up with no regular pattern in a list.
 """
 
 import numpy as np

@@ -30,10 +30,11 @@ from cutwater.results import Array
 
 Solver = Callable[[ResidualState, StepCounter], bool]
 
-# In most networks, nearly all nodes have an excess or a deficit, or only a few do.
+# The share of nodes with an excess or a deficit that counts as many. The value is not critical, as
+# in most networks the share is near 0 or near 1.
 _MANY_TERMINALS = 0.4
-# Each pass of balancing keeps a row of an image, or a slice of a volume, in the cache. Passes pay
-# while they all fit.
+# Each pass of balancing keeps one row of an image, or one slice of a volume, in the cache. More
+# passes are worth making as long as all their rows fit.
 _FEWEST_PASSES, _MOST_PASSES, _ARCS_IN_CACHE = 6, 32, 1 << 19
 
 
@@ -52,14 +53,16 @@ def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
 def balanced_bfs(state: ResidualState, steps: StepCounter) -> bool:
     """Run incremental BFS. A grid with many excesses and deficits is balanced first.
 
-    Listed arcs are not, as balancing leaves cycles of flow that would have to be removed.
+    A list of arcs is never balanced, because balancing leaves cycles of flow that would have to be
+    removed.
     """
     lattice, balance = state.graph, state.balance
     is_listed = state.problem.topology is not None
     if is_listed or not isinstance(lattice, Lattice) or not has_many_terminals(state.excess()):
         return incremental_bfs(state, steps)
     table = lattice.table()
-    # The unit is such that all the links of a typical cell fit the 14 bits of a level.
+    # The balancer works in 16-bit numbers. Choose its unit so that the total residual of a typical
+    # cell fits 14 bits.
     widths = np.sort(table[sample_of(len(table))].sum(axis=1, dtype=float))
     shift = max(int(widths[len(widths) * 9 // 10]).bit_length() - 14, 0)
     # Rounding may add a unit of excess for each arc, and the sums must stay within 64 bits.
@@ -112,7 +115,7 @@ def gather(state: ResidualState, steps: StepCounter) -> bool:
 
 
 def backward(solver: Solver) -> Solver:
-    """The same solver, but it moves the deficits towards the excess."""
+    """Wrap a solver to run on the reversed network, so that deficits move towards the excess."""
 
     def solve(state: ResidualState, steps: StepCounter) -> bool:
         if not state.can_gather_deficits():

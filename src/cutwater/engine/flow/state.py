@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class State:
     problem: Problem
-    size: int  # The nodes and arcs, by which budgets are measured.
+    size: int  # About the number of nodes plus arcs. Step budgets are multiples of it.
 
     def stranded(self) -> int:
         """The excess that is left. Once the flow is maximal, none can reach a deficit."""

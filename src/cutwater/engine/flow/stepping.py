@@ -1,6 +1,7 @@
 """Runs a textbook method one path at a time, with numbers of any size.
 
-The kernel only searches for paths, so all that it knows is which arcs are open.
+The residuals are kept here as Python integers. The kernel only searches for paths, and is told only
+which arcs have room.
 """
 
 from collections import defaultdict
@@ -28,12 +29,12 @@ class Sent:
         self._hops: list[tuple[list[int], list[int], int]] = []
 
     def add(self, slots: list[int], reverses: list[int], units: int) -> int:
-        """Record one path, and return how many there are."""
+        """Record one augmenting path, and return the number of paths so far."""
         self._hops.append((slots, reverses, units))
         return len(self._hops)
 
     def flows_after(self, steps: int) -> Array:
-        """The flow on each arc after so many steps."""
+        """The flow on each arc after the first ``steps`` paths."""
         net = [0] * (self._size + 1)  # The last item serves the arcs that have no slot.
         for slots, reverses, units in self._hops[:steps]:
             for slot, reverse in zip(slots, reverses, strict=True):
@@ -49,10 +50,10 @@ class Step(NamedTuple):
     nodes: list[int]
     backward: list[bool]  # For each hop, whether it takes flow back.
     units: int
-    searches: int  # How many have run so far.
-    found_levels: Array  # As the kernel found them, from a node before the sources.
+    searches: int  # The number of searches so far.
+    found_levels: Array  # Distances from the extra source that feeds the real sources.
     sent: Sent
-    paths: int  # How many have been filled, with this one.
+    paths: int  # The number of paths so far, including this one.
 
     def levels(self) -> Array:
         """Each node's distance from the sources, or NONE if the search stopped short of it."""
@@ -63,7 +64,8 @@ class Step(NamedTuple):
 
 def shortest_paths(arcs: ArcList, capacities: Amounts, method: Method) -> Iterator[Step]:
     """Yield each step of the method. The flow must be bounded, and the capacities integers."""
-    # One source before all the others and one sink after them keep paths the shortest.
+    # Add one source that feeds all the sources, and one sink that all the sinks feed. Each path is
+    # then a shortest one over all the terminals.
     source, terminals = len(arcs.role), np.flatnonzero(arcs.role != INNER)
     is_source = arcs.role[terminals] == SOURCE
     tails = np.append(arcs.tails, np.where(is_source, source, terminals)).astype(np.int32)

@@ -16,9 +16,10 @@ NO_RANKS = np.zeros((), np.int32)
 
 
 class Forcing(NamedTuple):
-    """``forced`` is 1 for each flat cell that must be in, -1 for each that must be out, or 0.
+    """The cells that infinite prices force in or out.
 
-    ``ranks`` prove to ``check_grid_cut`` that infinite links force those cells.
+    ``forced`` is 1 for each flat cell that must be in, -1 for each that must be out, and otherwise
+    0. ``ranks`` give the order in which infinite links force cells, for ``check_grid_cut``.
     """
 
     forced: Array
@@ -26,13 +27,13 @@ class Forcing(NamedTuple):
 
 
 def forced_by_costs(cost_in: Amounts, cost_out: Amounts) -> Array:
-    """1 where the cost out is infinite and -1 where the cost in is. Both are flat lists."""
+    """Return 1 where a flat ``cost_out`` is infinite, -1 where ``cost_in`` is, and otherwise 0."""
     forced: Array = cost_out.is_infinite().view(np.int8) - cost_in.is_infinite().view(np.int8)
     return forced
 
 
 def forced_cells(cost_in: Amounts, cost_out: Amounts, grid: Links) -> Forcing:
-    """Find the cells that have no choice. Raises ``UnboundedError`` if one can be on no side."""
+    """Find the forced cells. Raises ``UnboundedError`` if a cell is forced both in and out."""
     if cost_in.infinite is None and cost_out.infinite is None:
         return Forcing(np.asarray(zero_bytes(grid.cells)).view(np.int8), NO_RANKS)
     inside, outside = (
@@ -46,7 +47,7 @@ def forced_cells(cost_in: Amounts, cost_out: Amounts, grid: Links) -> Forcing:
 
 
 def _follow_infinite_links(grid: Links, inside: Array, outside: Array) -> Array:
-    """Also mark the cells that infinite links tie to the marked ones. Returns their ranks."""
+    """Extend ``inside`` and ``outside`` along infinite links, in place. Returns the ranks."""
     lattice = grid.lattice(1, Amounts.is_infinite)
     margin, ranks = lattice.margin, np.zeros(grid.cells, np.int32)
     found_from = np.full(grid.cells + 2 * margin, NONE, np.int32)

@@ -28,11 +28,14 @@ _OWN_UNITS = 3
 def lift_grid(
     stage: RoundedGrid, merged: Array, corrected: Array, corrections: Array, scale: int
 ) -> list[Claimed]:
-    """For each link, what each cell sends along it. ``corrections`` are as for ``lift``."""
+    """Return the exact flow on each link, as the amount that each cell sends along it.
+
+    The other arguments are the result of ``Refinement.corrections``.
+    """
     grid, flows = stage.grid, _whole_flows(stage)
     unit = Fraction(2) ** stage.shift
     if stage.inexact:
-        # How far each merged cell is on the right side of zero.
+        # The units that each merged cell can spare and still keep the sign that the proof needs.
         slack = abs(stage.state.excess()) - _OWN_UNITS
         cut, rests = _cut_rests(stage, merged)
         for ends in _ends(stage, cut):
@@ -104,5 +107,5 @@ def _totals_at(stage: RoundedGrid, arcs: Array, amounts: Array) -> tuple[Array, 
 
 
 def _finer_scale(rests: Array, scale: int) -> int:
-    """A scale that makes these floats whole too, as integers are far quicker than fractions."""
+    """Raise ``scale`` until it makes any float ``rests`` whole. Fractions would be far slower."""
     return max(scale, 1 << max(-finest_bit_of(rests), 0)) if rests.dtype.kind == "f" else scale

@@ -14,8 +14,8 @@ from cutwater.exact.patched import Patched
 class GridNumbers:
     """A grid's costs and its links.
 
-    All the tables are stored in one way, as floats, as machine integers or as Python numbers, and
-    over one denominator. The solver subtracts one from another, which is exact only then.
+    All the tables have one denominator and one storage: floats, machine integers or Python numbers.
+    The solver subtracts one table from another, and relies on this to do so exactly.
     """
 
     cost_in: Patched
@@ -28,7 +28,7 @@ class GridNumbers:
 
     @classmethod
     def of(cls, cost_in: Amounts, cost_out: Amounts, grid: Links) -> GridNumbers:
-        """The costs must broadcast to the grid's shape."""
+        """Wrap two tables of costs, which must broadcast to the grid's shape."""
         return cls(Patched(cost_in, grid.shape), Patched(cost_out, grid.shape), grid)
 
     @property

@@ -27,18 +27,20 @@ from cutwater.exact.rounding import (
 from cutwater.proofs.numbers import MANTISSA_BITS
 from cutwater.results import Array
 
-MOST_GAINS = 2.0**60  # In the unit that is chosen, the sizes of the gains add up to less.
+MOST_GAINS = 2.0**60  # The absolute gains, in the chosen unit, add up to less than this.
 _NO_CAP = 1 << 61
 _NARROW_BITS = 31  # A lattice whose links fit these takes half the memory, and a tenth less time.
-# A cell stays undecided only if all its prices are small. On photographs, this share of small
-# prices leaves under one cell in a hundred undecided.
+# The largest share of small prices at which links are still rounded to 31 bits. A cell stays
+# undecided only if all its prices are small, so on photographs this share leaves under one cell in
+# a hundred undecided.
 _SELDOM = 0.15
 
 
 class GridUnit(NamedTuple):
-    """Prices count in units of ``2**shift``. A cell that has no choice gains ``forced_gain``.
+    """The unit ``2**shift`` to which a grid's prices are rounded.
 
-    Gains can be capped only if all the links are finite.
+    A forced cell gets a gain of plus or minus ``forced_gain`` units. ``can_cap`` says whether other
+    gains are capped at that size, which is valid only if all the links are finite.
     """
 
     shift: int
@@ -52,9 +54,10 @@ class GridUnit(NamedTuple):
     def round_gains(
         self, gains: Array, forced: Array, inside: Array, outside: Array, units: Array | None = None
     ) -> tuple[Array, bool]:
-        """The flat ``gains`` in whole units, and whether those are exact.
+        """Round the flat ``gains`` to whole units. Returns the units, and whether they are exact.
 
-        The gains are ``outside - inside``, and are overwritten. ``units`` may share their memory.
+        ``gains`` must equal ``outside - inside``, and is overwritten. The result is written to
+        ``units`` if that is given, which may share memory with ``gains``.
         """
         places, is_float = np.flatnonzero(forced), gains.dtype.kind == "f"
         gains[places] = 0
@@ -63,7 +66,10 @@ class GridUnit(NamedTuple):
         return units, not (inexact or (is_float and _rounding_errors(inside, outside).any()))
 
     def rests_of_gains(self, inside: Amounts, outside: Amounts, forced: Array) -> list[Array]:
-        """What rounding took from each of these cells' gains, in one part or two."""
+        """What rounding took from each cell's gain, as a list of arrays to be added.
+
+        Floats need a second array, for the error of subtracting one cost from the other.
+        """
         gains = np.subtract(outside.values, inside.values, dtype=kind_of_gains(inside, outside))
         units, rest = split(abs(gains), self.shift, self.cap)
         rests = [np.where(gains < 0, -rest, rest)]
@@ -73,9 +79,10 @@ class GridUnit(NamedTuple):
 
 
 def choose_unit(gains: Array, forced: Array, grid: Links) -> GridUnit:
-    """The finest unit in which the gains add up within 64 bits, or a coarser one that saves memory.
+    """Choose the finest unit in which the gains add up within 64 bits.
 
-    It sets the gains of the forced cells to zero.
+    For floats, a coarser unit is chosen if it lets the links fit 31 bits and still decides most
+    cells. The ``gains`` of forced cells are set to zero in place.
     """
     dearest = [largest_size(prices.extremes) for prices in grid.prices()]
     can_cap, dearest_cell = grid.are_finite(), sum(dearest, Fraction(0))
@@ -84,7 +91,7 @@ def choose_unit(gains: Array, forced: Array, grid: Links) -> GridUnit:
     gains[places] = 0
     total = upper_sum(gains, cap if can_cap else None) + cap * len(places)
     shift = coarse_enough(total, gains)
-    if gains.dtype.kind == "f" and total:  # A difference of floats must be off by under a unit.
+    if gains.dtype.kind == "f" and total:  # The error of a float subtraction must be below a unit.
         largest = largest_size(extremes_of(gains))
         largest = min(largest, cap) if can_cap else largest
         shift = max(shift, log2_above(largest or cap) - MANTISSA_BITS + 1)
@@ -105,7 +112,7 @@ def kind_of_gains(cost_in: Amounts, cost_out: Amounts) -> np.dtype[Any]:
 
 
 def _decides_most(shift: int, gains: Array, grid: Links) -> bool:
-    """Whether a sample shows few prices so small that this unit could leave a cell undecided."""
+    """Whether a sample shows that the unit ``2**shift`` is fine enough to decide most cells."""
     small = float(Fraction(2) ** shift * most_rests(grid))
     for prices in (gains, *(link.forward.values for link in grid.links)):
         sizes = abs(prices.flat[sample_of(prices.size)])
@@ -115,7 +122,7 @@ def _decides_most(shift: int, gains: Array, grid: Links) -> bool:
 
 
 def _rounding_errors(inside: Array, outside: Array) -> Array:
-    """Exactly what ``outside - inside`` lacks as a float (Knuth's two-sum)."""
+    """The exact ``outside - inside`` less its value in floats (Knuth's two-sum)."""
     difference = outside - inside
     taken = outside - difference
     errors: Array = (outside - (difference + taken)) + (taken - inside)

@@ -30,10 +30,11 @@ from cutwater.results import Array
 def lift(
     stage: RoundedNetwork, merged: Array, corrected: Array, corrections: Array, scale: int
 ) -> tuple[ArcList, Claimed]:
-    """The stage's arcs, and an exact flow on them.
+    """Return the stage's arcs, and an exact flow on them.
 
-    The later stages add ``corrections`` to the ``corrected`` arcs. Like all amounts here, the
-    corrections are multiplied by ``scale``.
+    ``merged`` has each node's role after merging. The later stages add ``corrections`` to the arcs
+    with the indices ``corrected``. Like all amounts here, the corrections are multiplied by
+    ``scale``.
     """
     unit: int | Fraction = Fraction(2) ** stage.shift * scale
     unit = unit.numerator if unit.denominator == 1 else unit
@@ -62,7 +63,11 @@ def lift(
 
 
 def _rounding_against(stage: RoundedNetwork, merged: Array) -> Array:
-    """-1 for each member whose weight was rounded up, and 1 for each other node rounded down."""
+    """The change to each node's excess that covers the rounding of its weight in a closure.
+
+    It is -1 for a member whose weight was rounded up, and 1 for an excluded node whose weight was
+    rounded down.
+    """
     values, change = stage.numbers.values, np.zeros(len(merged), np.int8)
     for terminal, sign, is_against in ((SOURCE, -1, values < 0), (SINK, 1, values > 0)):
         nodes = np.flatnonzero(is_against & (merged == terminal))
@@ -103,8 +108,8 @@ def _grid_flows(
     undecided, is_left = merged == INNER, np.asarray(stage.topology.side) == LEFT
     near, _, near_flows = stage.flows_near(undecided)
     far = ~undecided[tails] & ~undecided[heads]
-    # The search goes with the arcs on the source's side, and against them on the sink's. Its other
-    # steps undo flow, and so are listed already.
+    # The search follows arcs forward on the source's side, and backward on the sink's. Any step
+    # that is not along such an arc undoes flow, so its arc is already listed.
     found = np.flatnonzero(found_from != NONE).astype(np.int32)
     is_fed = merged[found] == SOURCE
     starts = np.where(is_fed, found_from[found], found)

@@ -29,9 +29,9 @@ class _Stage(NamedTuple):
 
 
 class Refinement(Generic[First]):
-    """The ``first`` stage, and the later ones, which are solved on demand.
+    """The stages that solve one problem exactly. All but the ``first`` are solved on demand.
 
-    ``sides`` holds the smallest side of the SOURCE and of the SINK, once each is known.
+    ``sides`` caches the smallest source side and sink side, under the keys SOURCE and SINK.
     """
 
     def __init__(self, first: First, sides: dict[int, Array] | None = None) -> None:
@@ -48,8 +48,8 @@ class Refinement(Generic[First]):
     def side(self, terminal: int, known: Array | None = None) -> Array:
         """Mark the smallest side of the SOURCE or the SINK.
 
-        If ``known`` is given, the first stage uses it and does not search its residual graph. It
-        has the role of each node that is sure to be in or out of that side, and INNER elsewhere.
+        ``known`` saves the first stage a search of its residual graph. It holds SOURCE or SINK for
+        each node whose side is certain, and INNER for the others.
         """
         if terminal not in self.sides:
             side = np.empty(0, bool)
@@ -98,7 +98,8 @@ def _stages_from(problem: RoundedProblem, merged: Array | None = None) -> list[_
         if remainder is None:
             return stages
         capacities = remainder.capacities
-        if has_fractions(capacities.values):  # Only a common denominator makes the stages end.
+        # Rounding a fraction such as 1/3 always leaves a rest, so the stages would never end.
+        if has_fractions(capacities.values):
             capacities = capacities.as_integers()
         bound = remainder.bound * capacities.denominator
         problem, merged = solve_rounded(remainder.arcs, capacities, problem.method, bound), None

@@ -32,8 +32,9 @@ class RoundedGrid(RoundedProblem):
     state: ResidualState
     role: Array
     inexact: int
-    ceiling: int  # No link has more units.
-    # If some link was cut down to the ceiling: a bound on the flow, which must stay below it.
+    ceiling: int  # The cap on the units of a link.
+    # An upper bound on the flow, or None if no link was capped. It must stay below the ceiling, so
+    # that no capped link is cut.
     supply: int | None
     forcing: Forcing | None  # Needed only if some link is infinite.
 
@@ -86,7 +87,7 @@ class RoundedGrid(RoundedProblem):
                 (others, ones, count - 1 - index, ~arcs),
             ):
                 room = table[tails, arc].astype(np.int64)
-                tight = np.flatnonzero(room <= self.inexact)  # The others can never fill.
+                tight = np.flatnonzero(room <= self.inexact)  # Wider arcs can never fill.
                 rest = self.link_rests(index, ones[tight], is_forward=tails is ones)
                 residuals.append(Leftovers(tails, heads, room, origins))
                 rests.append(Leftovers(tails[tight], heads[tight], rest, origins[tight]))
@@ -126,7 +127,10 @@ def solve_grid(numbers: GridNumbers) -> RoundedGrid:
 
 
 def _rounded_gains(numbers: GridNumbers, forced: Array) -> tuple[GridUnit, Array, bool]:
-    """The unit, the gains in it with a lattice's margins round them, and whether they are exact."""
+    """Choose the unit and round the gains to it.
+
+    Returns the unit, the rounded gains padded with a lattice's margins, and whether they are exact.
+    """
     grid, (cost_in, cost_out) = numbers.grid, numbers.costs
     margin, kind = max(grid.steps(), default=1), kind_of_gains(cost_in, cost_out)
     balance = np.asarray(zero_int64s(grid.cells + 2 * margin))
@@ -139,7 +143,10 @@ def _rounded_gains(numbers: GridNumbers, forced: Array) -> tuple[GridUnit, Array
 
 
 def _link_units(prices: Amounts, shift: int, ceiling: int) -> tuple[Array, int]:
-    """The prices in whole units, and how many lost something. Small integers are not copied."""
+    """Round link prices to whole units, and count those that lost something.
+
+    Integers that need no rounding or capping are returned without a copy.
+    """
     units, inexact = prices.values, 0
     if units.dtype.kind != "i" or shift:
         flat, inexact = round_down(units.ravel(), shift, ceiling)

@@ -70,7 +70,8 @@ class RoundedNetwork(RoundedProblem):
         return self.inexact + len(self.role)
 
     def merge_threshold(self) -> int:
-        # Opposite arcs share one residual. Doubling ensures that one of them can take it all.
+        # Two opposite arcs share one residual. Doubling ensures that one arc of the two has room
+        # for the whole correction.
         return 2 * self.max_correction()
 
     def finest_bit(self) -> int | None:
@@ -79,11 +80,11 @@ class RoundedNetwork(RoundedProblem):
         return min(self.shift, finest_bit_of(self.numbers.values)) if self.inexact else self.shift
 
     def rest(self, indices: Array) -> Array:
-        """What rounding took from the size of each of the numbers at these indices."""
+        """What rounding took from the absolute value of each number at these indices."""
         return split(abs(self.table[indices].values), self.shift, self.ceiling)[1]
 
     def flows_near(self, undecided: Array) -> tuple[ArcList, Array | None, Array]:
-        """The arcs that a later stage needs, their indices if they have any, and their flows."""
+        """The arcs at the undecided nodes, their indices (None on a grid) and their flows."""
         if isinstance(self.state, ForestState) and self.state.form is None:
             return self.state.flows_in_grid(undecided, self.numbers.values != 0)
         return self.state.flows_near(undecided)
@@ -132,7 +133,7 @@ def solve_rounded(
 
 def solve_weights(topology: ArcList | Cells, weights: Amounts, method: Method) -> RoundedNetwork:
     """Solve a closure. Its weights are rounded unless they are finite 32-bit integers."""
-    if isinstance(topology, Cells):  # Absent cells need no deciding.
+    if isinstance(topology, Cells):  # Absent cells count as sinks, so they are never undecided.
         role = (np.asarray(topology.side) == ABSENT) * np.uint8(SINK)
     else:
         role = topology.role
@@ -166,7 +167,8 @@ def _solved_network(
     totals, state = form.totals, solve_network(form, method)
     solved = RoundedNetwork(arcs, arcs.role, table, False, method, state, units)
     solved.supply, solved.demand, solved.widest = totals.supply, totals.demand, totals.most
-    # The state holds the terminal arcs whole, so edits must find them below the ceiling.
+    # Terminal arcs went into the state uncapped. An edit rounds the old capacities again, so the
+    # ceiling must be high enough to leave those arcs unchanged.
     solved.ceiling = min(max(form.ceiling, 2 * totals.supply, 2 * totals.demand), 2**61)
     solved.stranded = state.stranded()
     return solved

@@ -40,7 +40,10 @@ class Remainder(NamedTuple):
 
 
 class Leftovers(NamedTuple):
-    """Arcs for a remainder. The source and the sink have the two numbers after the last node's."""
+    """Some of the arcs of a ``Remainder``, still in the rounded problem's numbering.
+
+    With ``n`` nodes, the source is node ``n`` and the sink is node ``n + 1``.
+    """
 
     tails: Array
     heads: Array
@@ -49,7 +52,11 @@ class Leftovers(NamedTuple):
 
 
 class RoundedProblem:
-    """A ``state`` solved in units of ``2**shift``. At most ``inexact`` more units can flow."""
+    """A problem whose ``state`` is solved in units of ``2**shift``.
+
+    The exact flow exceeds the rounded one by at most ``inexact`` units. So an ``inexact`` of 0
+    means that rounding lost nothing.
+    """
 
     state: NetworkState
     role: Array
@@ -66,9 +73,10 @@ class RoundedProblem:
         raise NotImplementedError
 
     def leftovers(self, undecided: Array, nodes: Array) -> tuple[list[Leftovers], list[Leftovers]]:
-        """The arcs at the undecided nodes: their residuals in units, and what was rounded away.
+        """Return two lists of arcs at the undecided nodes: their residuals, and their rests.
 
-        ``undecided`` marks those nodes, and ``nodes`` lists them.
+        Residuals are in units. A rest is the exact amount that rounding took from a number.
+        ``undecided`` marks the nodes, and ``nodes`` lists them.
         """
         raise NotImplementedError
 

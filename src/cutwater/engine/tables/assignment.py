@@ -19,16 +19,22 @@ from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.kernels.topologies.market import Market
 from cutwater.results import Array
 
-# An auction takes about this many steps for each row, and reads each row about so many times.
-# Half or twice these measure alike. Below the least budget, it saves less than it takes to start.
+# The Hungarian method's budget is the estimated cost of an auction: AUCTION_STEPS steps and
+# AUCTION_READS reads for each row, plus LEAST_BUDGET for starting it. Halving or doubling these
+# makes no measurable difference.
 AUCTION_STEPS, AUCTION_READS, LEAST_BUDGET = 300, 3, 30_000
-EXACT_BIDS = 4  # For each row, before any search. They cost less than the searches that they save.
-LOOKS = 8  # How often, within that budget, the Hungarian method's progress is judged.
-# The first tolerance is this far below a typical gap between costs. Each next one falls by FALL.
-# The last is this far below the gap between a row's two best columns.
+# Bids for each row, with no tolerance, before the Hungarian method starts. They cost less than the
+# searches that they save.
+EXACT_BIDS = 4
+LOOKS = 8  # How many times the Hungarian method's progress is judged within its budget.
+# The auction's first tolerance is a typical gap between costs, divided by FIRST. Each phase divides
+# it by FALL. The auction ends once the tolerance is below the typical gap between a row's two best
+# columns, divided by LAST.
 FIRST, FALL, LAST = 4, 6, 3
-LEFT_OVER = 0.004  # The last few rows of a phase would take most of its bids.
-MOST_BIDS = 100  # For each row in a phase. Only a table with no assignment comes near it.
+# A phase may leave this share of rows unmatched, as the last few would take most of its bids.
+LEFT_OVER = 0.004
+# The limit on bids for each row in a phase. Only a table with no assignment comes near it.
+MOST_BIDS = 100
 
 
 class Crowded(Exception):
@@ -39,10 +45,10 @@ class Crowded(Exception):
 
 
 def cheapest_columns(matrix: CostMatrix) -> Array:
-    """The column of each row. A row that stays out has a column beyond the matrix.
+    """Return each row's column in a cheapest assignment.
 
-    Unless rows can stay out, there must be no more of them than columns. Raises ``Crowded`` or
-    ``BadEntry``.
+    A row that stays out gets a column of ``matrix.cols`` or more. Unless rows can stay out, there
+    must be no more rows than columns. Raises ``Crowded`` or ``BadEntry``.
     """
     stage = Stage(matrix, *matrix.approximate())
     may_be_gated = matrix.starts is None and matrix.outside is None and matrix.forbidden is None
@@ -67,7 +73,8 @@ def _in_stages(stage: Stage) -> Array:
         doubt = Doubt.of(size, height, gap)
         if stage.is_decided(doubt):
             return chosen
-        # Rows can exchange columns only within a strong component, and one row is no exchange.
+        # Rows can exchange columns only within a strong component of two or more nodes. If there is
+        # no such component, the assignment is exactly optimal.
         groups = strong_components(exchanges(market, doubt.window), height + 1)
         if groups[groups.argmax()] == height:
             return chosen
@@ -98,7 +105,10 @@ def solve_market(table: CostTable) -> Market:
 
 
 def _by_paths(hungarian: Hungarian, market: Market, budget: int) -> bool:
-    """Search while the last rate of progress promises to end in budget. Returns if it ended."""
+    """Run the Hungarian method for as long as it is on course to finish within the budget.
+
+    Returns whether it ended, either with an assignment or with crowded rows.
+    """
     steps, before = budget // LOOKS, market.unmatched
     while not hungarian.solve(steps) and not hungarian.crowded:
         if steps * market.unmatched > budget * (before - market.unmatched):

@@ -6,9 +6,9 @@ import numpy as np
 
 from cutwater.results import Array
 
-GROUP = 4  # So many rows become one.
+GROUP = 4  # The number of rows that are merged into one.
 _PROBES = 8
-_SCATTER = 2654435761  # Its multiples fall far apart, modulo any width.
+_SCATTER = 2654435761  # The multiples of this number are well spread, modulo any number of columns.
 
 
 def similar_order(costs: Array, factor: float) -> Array | None:

@@ -1,8 +1,8 @@
-"""Makes a dense table sparse where most of its entries have one cost, which is the dearest.
+"""Makes a dense table sparse where most of its entries share its highest cost, the gate.
 
-Trackers mark far pairs with a huge cost, and tables of scores are mostly 0. Any row can have that
-cost with any column that is left over. So it may as well stay out at that cost, and those entries
-can go. Left in, they would all tie.
+Trackers mark distant pairs with one huge cost, and tables of scores are mostly 0. Any row can take
+any free column for at most the gate. So the gate's entries can be dropped, if each row may stay out
+at that cost instead. Left in, those entries would all tie.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from cutwater.engine.tables.matrix import CostMatrix
 
 
 def without_gate(matrix: CostMatrix) -> CostMatrix | None:
-    """A sparse matrix with an outside cost, or None if too few entries would go."""
+    """Replace the gate's entries by an outside cost, or return None if too few would be dropped."""
     values, height, cols, sign = matrix[:4]
     gate = values.max() if sign > 0 else values.min()
     is_kept = values != gate
@@ -23,7 +23,8 @@ def without_gate(matrix: CostMatrix) -> CostMatrix | None:
         return None
     places = is_kept.nonzero()[0]
     kept, outside = values[places], sign * (gate.item() if values.dtype != object else gate)
-    # With this cost or any higher, as few rows as possible stay out. A lower one saves precision.
+    # Any outside cost from ``enough`` up keeps as few rows out as possible. So a huge gate is
+    # lowered to about ``enough``, which saves precision.
     enough = (
         4
         * height

@@ -18,7 +18,7 @@ from cutwater.results import Array
 
 # Floats are read in units of two to this power, so that no sum of them overflows.
 _HEADROOM = 40
-_MOST_BITS = 900  # A float's exponent has room for this, either way.
+_MOST_BITS = 900  # Scaling by two to this power, up or down, stays within a float's range.
 
 
 class BadEntry(Exception):
@@ -26,14 +26,17 @@ class BadEntry(Exception):
 
 
 class CostMatrix(NamedTuple):
-    """The costs ``sign * values``, whose sum is to be least. ``values`` are flat, in reading order.
+    """A matrix of costs to minimise, ``sign * values``. ``values`` is flat, row by row.
 
-    They are floats or integers of 32 or 64 bits, or Python integers and fractions. A forbidden
-    float is infinite. Other forbidden entries hold 0, and are marked in ``forbidden``.
+    The values are floats or integers of 32 or 64 bits, or Python integers and fractions. Among
+    floats, a forbidden entry is infinite. Among other types it holds 0, and is marked in
+    ``forbidden``.
 
-    A sparse matrix has ``starts`` and ``columns``, which ascend in each row. ``outside`` is what
-    it costs to leave each row out, with no further sign, as 64-bit floats or Python numbers. It is
-    infinite for a row that may not stay out.
+    A sparse matrix has ``starts`` and ``columns``, as in the CSR format, with the columns ascending
+    in each row.
+
+    ``outside`` is the cost of leaving each row out, as 64-bit floats or Python numbers. ``sign``
+    does not apply to it. It is infinite for a row that may not stay out.
     """
 
     values: Array
@@ -64,7 +67,7 @@ class CostMatrix(NamedTuple):
         return low
 
     def approximate(self, shares_outside: bool = False) -> tuple[CostTable, int]:
-        """A table of the costs as floats, in units of two to the power that comes with it."""
+        """Return the costs as a table of floats in units of ``2**exponent``, and that exponent."""
         values, outside, exponent = self.values, self.outside, _HEADROOM
         objects = [part for part in (values, outside) if part is not None and part.dtype == object]
         if objects:
@@ -82,9 +85,9 @@ class CostMatrix(NamedTuple):
         return table, exponent
 
     def remainders(self, rows: Array, cols: Array, shift: int) -> tuple[Array, int]:
-        """How far each of these costs is above the nearest multiple of ``2**shift``, in that unit.
+        """Return each entry's cost less the nearest multiple of ``2**shift``, in that unit.
 
-        Also returns a denominator that all of the costs have.
+        Also returns a common denominator of these costs.
         """
         rests, denominator = np.zeros(len(rows)), 1
         for places, values, sign in self._parts(rows, cols):
@@ -93,7 +96,7 @@ class CostMatrix(NamedTuple):
         return rests, denominator
 
     def amounts(self, rows: Array, cols: Array) -> Amounts:
-        """These costs, which must be finite."""
+        """The exact costs of these entries, which must be finite."""
         parts = self._parts(rows, cols)
         pieces = in_common([_as_amounts(values) for _, values, _ in parts])
         costs = np.zeros(len(rows), np.result_type(np.int64, *(piece.values for piece in pieces)))
@@ -102,9 +105,11 @@ class CostMatrix(NamedTuple):
         return Amounts(costs, pieces[0].denominator, pieces[0].kind)
 
     def _parts(self, rows: Array, cols: Array) -> list[tuple[Array, Array, int]]:
-        """Which of these entries are stored in each array, their values there, and its sign.
+        """Split these entries into those stored in ``values`` and those stored in ``outside``.
 
-        A column beyond the matrix is the outside. A row beyond it is a dummy, whose costs are 0.
+        Each part has the entries' positions in ``rows``, their stored values, and the sign to
+        apply. A column beyond the matrix is the outside. A row beyond the matrix is a dummy, which
+        costs 0 and is in neither part.
         """
         is_real = rows < self.height
         inner = (is_real & (cols < self.cols)).nonzero()[0]
@@ -141,7 +146,7 @@ class CostMatrix(NamedTuple):
 
 
 def starts_of(rows: Array, height: int) -> Array:
-    """Where each row starts, once the entries are sorted by these rows."""
+    """The CSR row pointers for entries in these ``rows``, once they are sorted by row."""
     return np.append(0, np.bincount(rows, minlength=height).cumsum()).astype(np.int64)
 
 
@@ -165,7 +170,7 @@ def _as_amounts(values: Array) -> Amounts:
 
 
 def exact_objects(numbers: Iterable[Any]) -> Array:
-    """As Python integers where they are whole, and otherwise as fractions. Infinity stays."""
+    """Convert to an array of Python integers and fractions. Infinity stays a float."""
     exact = (number if number == math.inf else Fraction(number) for number in numbers)
     return np.array(
         [n if n == math.inf or n.denominator > 1 else n.numerator for n in exact], object
@@ -173,12 +178,12 @@ def exact_objects(numbers: Iterable[Any]) -> Array:
 
 
 def largest_finite(values: Array) -> Fraction:
-    """The greatest size of the values, leaving out infinity."""
+    """The largest absolute value, leaving out infinity."""
     return largest_size(extremes_of(values[values != math.inf]))
 
 
 def denominator_of(values: Array) -> int:
-    """A number that makes each of the finite values whole."""
+    """A common denominator of the finite values, which need not be the least."""
     if values.dtype.kind == "f":
         return 1 << max(-finest_bit_of(values), 0)
     if values.dtype != object:

@@ -21,20 +21,24 @@ from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
-# In units this many bits below the largest price, a reduced cost errs by less than a third.
+# The unit is this many bits below the largest price. A reduced cost in floats is then wrong by less
+# than a third of a unit.
 _BITS = 47
-_FINEST = 2.0**-900  # Far above what is lost where a float underflows.
+_FINEST = 2.0**-900  # The least unit. It is far above the error of a float that underflows.
 
 
 class Doubt(NamedTuple):
-    """How far floats can be trusted: ``unit`` for one entry, and ``window`` for any cycle."""
+    """Bounds on the error of floats: ``unit`` for one entry, and ``window`` for any cycle."""
 
     unit: float
     window: float
 
     @classmethod
     def of(cls, size: float, rows: int, gap: float = 0) -> Doubt:
-        """For prices up to ``size``, and cycles through so many rows, each wrong by ``gap``."""
+        """Compute the bounds for prices up to ``size``, and cycles through at most ``rows`` rows.
+
+        ``gap`` is the most by which the solver has left any row above its best entry.
+        """
         unit = math.ldexp(1, math.frexp(max(size * 2.0**-_BITS, gap, _FINEST))[1])
         return cls(unit, 2 * (rows + 3) * unit)
 
@@ -50,9 +54,11 @@ class Ties(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """A ``table`` in units of ``2**exponent``, and the original ``rows`` and ``cols`` that it has.
+    """One round of solving: a ``table`` of floats in units of ``2**exponent``.
 
-    The first stage has all of them. A later one knows a ``denominator`` of all its costs.
+    ``rows`` and ``cols`` give the place in ``matrix`` of each row and column of the table, and
+    ``denominator`` is a common denominator of its exact costs. The first stage covers the whole
+    matrix, and leaves these three unset.
     """
 
     matrix: CostMatrix
@@ -63,7 +69,11 @@ class Stage(NamedTuple):
     denominator: int = 0
 
     def is_decided(self, doubt: Doubt) -> bool:
-        """Whether the costs are so coarse that no cycle can gain less than the window."""
+        """Whether this stage's answer is sure to be exact.
+
+        It is if all the costs are multiples of a step wider than the window. Any cycle that saved
+        something would then save enough for the floats to show it.
+        """
         bits = -math.frexp(doubt.window)[1] - self.exponent  # The window is below 2**-bits.
         if self.denominator or bits < 0:
             return self.denominator.bit_length() <= bits
@@ -80,19 +90,21 @@ class Stage(NamedTuple):
     def near_ties(
         self, doubt: Doubt, rows: Array, values: Array, prices: Array, groups: tuple[Array, Array]
     ) -> Ties:
-        """The entries of these rows that may be needed. ``values`` are the rows' best keys.
+        """Find the entries of these rows that are within the window of their row's best.
 
-        An entry counts only if its row and its column are in the same one of the ``groups``.
+        ``values`` holds each row's least cost plus column price. ``groups`` has a group number for
+        each row and for each column, and an entry is kept only if its two numbers agree.
         """
         unit, window = doubt
         values, prices = np.rint(values / unit) * unit, np.rint(prices / unit) * unit
         return Ties(rows, prices, *near_ties(self.table, rows, values, prices, window, *groups))
 
     def next(self, doubt: Doubt, ties: Ties, has_free_columns: bool = False) -> Stage:
-        """The stage that has only these entries. It takes over their arrays."""
+        """Build the next stage from the near ties. It reuses and overwrites their arrays."""
         (unit, window), (rows, prices, starts, columns, costs) = doubt, ties
         shift = self.exponent + math.frexp(unit)[1] - 1
-        # To leave a column free loses its price. A loss beyond the window is as good as any more.
+        # Leaving a column free forfeits its price, so taking the column earns that price as a
+        # reward. Rewards are capped, because all those beyond the window have the same effect.
         rewards = np.minimum(prices - prices.min(), 2 * window) * (has_free_columns / unit)
         rows = rows if self.rows is None else self.rows[rows]
         cols = np.arange(len(prices)) if self.cols is None else self.cols

@@ -31,8 +31,9 @@ class Tree(NamedTuple):
 
 
 def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> Tree:
-    """Ship whole numbers, or leave them outside. Every row must have a finite outside cost.
+    """Return an exactly optimal basis for shipping whole-number supplies to the demands.
 
+    Every row must have a finite outside cost, which it pays for each unit that it does not ship.
     The prices that make the tree's entries tight are exactly feasible.
     """
     stage = Stage(matrix, *matrix.approximate(shares_outside=True))
@@ -42,7 +43,7 @@ def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> Tree:
     while not stage.is_decided(doubt):
         prices = simplex.prices()
         ties = stage.near_ties(doubt, every, prices[cols:], prices[:cols], (groups, groups))
-        if len(ties.costs) == nodes:  # Nothing but the tree is left.
+        if len(ties.costs) == nodes:  # Only the tree's own entries tie, so it is optimal.
             break
         stage = stage.next(doubt, ties)
         doubt = _doubt_of(stage.table)
@@ -52,13 +53,13 @@ def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> Tree:
 
 
 def rough_tree(table: CostTable, supplies: Array, demands: Array) -> tuple[Tree, Array]:
-    """The best tree for rounded costs, and its prices: those of the columns, then the rows'."""
+    """Return the best basis for the rounded costs, and its prices, with the columns' first."""
     simplex, _, bits = _solve_roughly(table, supplies, demands)
     return _read(simplex, bits), simplex.prices()
 
 
 def _doubt_of(table: CostTable, outside: float = 0) -> Doubt:
-    """No price is greater than the cost of a path in the tree."""
+    """Bound the errors of floats, given that no price exceeds the cost of a path in the tree."""
     rows = min(table.height, table.cols) + 1
     return Doubt.of(2 * (rows * table.largest() + outside), rows)
 
@@ -78,7 +79,11 @@ def _solve_roughly(
 def _offer_from_coarser(
     simplex: Transport, table: CostTable, supplies: Array, demands: Array
 ) -> None:
-    """Ship between groups of similar rows and columns, and list the entries of the pairs in use."""
+    """Solve a coarser table, and offer the simplex method the entries that its answer suggests.
+
+    The coarser table merges groups of similar rows and of similar columns. For each pair of groups
+    in its basis, all the entries between the two groups are offered.
+    """
     costs = table.array.reshape(table.height, table.cols)
     rows, cols = similar_order(costs, table.factor), similar_order(costs.T, table.factor)
     if rows is None or cols is None:
@@ -114,10 +119,11 @@ def _read(simplex: Transport, bits: int) -> Tree:
 
 
 def _first_flows(supplies: Array, demands: Array) -> tuple[ExactArray, int]:
-    """The flows of the first tree, with so many more bits below the amounts.
+    """Return the perturbed flows of the first basis, and the number of low bits added to them.
 
-    In those bits each row has 1 more, and each column wants more than all the rows together. No
-    set of nodes without the dummy then balances, so no arc of a tree can be empty.
+    The perturbation prevents degenerate pivots. In the added bits, each row supplies 1 more, and
+    each column demands more than all the rows' additions together. No set of nodes without the
+    dummy then balances, so every arc of every basis carries flow.
     """
     rows, cols = len(supplies) + 1, len(demands) + 1
     bits = (rows * cols).bit_length() + 1
