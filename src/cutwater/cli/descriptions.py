@@ -1,35 +1,42 @@
 """What --help says of each command."""
 
 KNIGHTS = """\
-Print the most knights that can stand on free cells with none attacking another.
+Print how many knights fit on a board's free cells, if no knight may attack another.
 
---format picks the layout. Rows and columns count from 1.
+Choose the layout of the input with --format. Rows and columns count from 1.
 
-obstacles: `n m` or `rows cols m`, then m times `row col`. This is the default.
+obstacles: the default. Write `n m` for an n by n board with m obstacles, and then
+`row col` for each obstacle. If the board is not square, start with `rows cols m`.
 
   3 2
   1 1
   3 3        gives 5
 
-map: rows of . for a free cell and # for an obstacle, or of 0 and 1.
+map: a drawing, with . for a free cell and # for an obstacle. You can also write 0 for
+a free cell and 1 for an obstacle.
 
   #..
   ...
   ..#        gives 5
 
-weights: `rows cols`, then the weights. The answer is the greatest total.
+weights: `rows cols`, then the weight of each cell. The answer is the greatest total
+weight of the cells that hold a knight.
 
   2 3
   1 20 3
   4 -5 6     gives 30
 
-csv: the same table of weights with no first line, as a spreadsheet saves it.
-npy: a NumPy array of weights, or of True for each free cell.
+csv: a table of weights as a spreadsheet saves it, with no `rows cols` line.
+npy: a saved NumPy array of weights, or of booleans with True for each free cell.
 """
 LIZARDS = """\
-Print the fewest lizards that cannot escape a room of crumbling pillars.
+Print how many lizards must stay behind in a room of crumbling pillars.
 
-The input is `rows cols jump`, then the pillars' heights, then L for each lizard:
+Lizards jump from pillar to pillar until they can jump out of the room. Each time a
+lizard leaves a pillar, the pillar's height drops by 1. At 0, the pillar is gone.
+
+The input starts with `rows cols jump`, where jump is the longest possible jump. Then
+come a grid of the pillars' heights, and a grid with L for each lizard:
 
   3 3 1
   010
@@ -39,7 +46,8 @@ The input is `rows cols jump`, then the pillars' heights, then L for each lizard
   .L.
   ...        gives 1
 
-A first line with one number counts cases in the ICPC layout, each opening `rows jump`:
+If the first line is a single number, the input is in the ICPC layout. That number says
+how many rooms follow, and each room starts with `rows jump`:
 
   1
   2 1
@@ -49,9 +57,12 @@ A first line with one number counts cases in the ICPC layout, each opening `rows
   .L         gives Case #1: 2 lizards were left behind.
 """
 FLOW = """\
-Print the maximum flow of a network, or the least cost. --format picks the layout.
+Print the maximum flow of a network, or the cost of the cheapest flow.
 
-dimacs: the default. The source is s, and the sink t.
+Choose the layout of the input with --format. Nodes count from 1.
+
+dimacs: the default. Start with `p max NODES ARCS`. Mark the source with `n NODE s` and
+the sink with `n NODE t`. Write each arc as `a TAIL HEAD CAPACITY`.
 
   p max 3 2
   n 1 s
@@ -59,73 +70,96 @@ dimacs: the default. The source is s, and the sink t.
   a 1 2 5
   a 2 3 4    gives 4
 
-With `p min`, it prints the least cost. Nodes have supplies, and arcs have a lower bound,
-a capacity and a cost:
+For the cheapest flow, start with `p min NODES ARCS`. Write each supply as
+`n NODE SUPPLY`, where a negative supply is a demand. Write each arc as
+`a TAIL HEAD LOWER CAPACITY COST`.
 
   p min 2 1
   n 1 3
   n 2 -3
   a 1 2 0 9 4    gives 12
 
-judge: `n m s t`, then m times `tail head capacity`.
+judge: `n m s t` for n nodes, m arcs, the source s and the sink t. Each arc follows as
+`tail head capacity`.
 
   3 2 1 3
   1 2 5
   2 3 4      gives 4
 
-csv: a table of tail, head and capacity, with any names. It needs --source and --sink.
+csv: one row for each edge, with its tail, head and capacity. Nodes can have any names.
+Name the source and the sink with --source and --sink.
 
   well,pump,5
   pump,town,4
 
-With --supplies in place of those, it prints the least cost. The table then has the
-headings from, to and cost, and perhaps capacity and lower. The supplies are rows of
-node, supply and perhaps capacity, where a demand is a negative supply.
+For the cheapest flow in a csv table, pass --supplies instead of --source and --sink.
+The edges then need the headings from, to and cost, and may also have capacity and
+lower. Each row of the supplies file has a node, its supply and an optional capacity.
+Write a demand as a negative supply.
 """
 CHECK = """\
-Prove a solution saved by --json legal and best, without running a solver.
-Give the options that set the rules, as for solving: the solution does not choose them.
-Exits 0 if it is proved, 1 if it has a fault, and 2 if a file is malformed.
+Check that a solution saved by --json is legal and best, without solving again.
+
+The rules come from your options, never from the solution file. If you solved with an
+option such as --piece or --metric, pass the same option here.
+
+The exit code is 0 if the solution is proved, 1 if it has a fault, and 2 if a file is
+malformed.
 """
 GENERATE = """\
-Print a problem as its solving command reads it, the same for the same seed.
+Make one random problem, or a whole set of tests.
 
-With --suite DIR, write a whole set of tests there: 01.in and 01.ans, 02.in and so on.
-It has samples, edge cases, every family and the largest sizes, within the judges' limits.
+With --size N, print one problem that `cutwater knights`, `lizards` or `flow` can read.
+The same options and seed always give the same problem.
+
+With --suite DIR, write tests and their answers to DIR, as 01.in, 01.ans, 02.in and so
+on. The set has samples, edge cases, problems from every family, and problems of the
+largest size. `cutwater stress --help` lists the limits on size.
 """
 JUDGE = """\
-Judge a program's OUTPUT for the problem INPUT, against an optimum that is found and proved.
+Judge whether OUTPUT is the right answer to the problem in INPUT. You need no answer
+file, because cutwater solves the problem itself and verifies its own solution.
 
-OUTPUT is the number alone. For knights, a `row col` for each piece may follow it.
-For lizards in the ICPC layout, it is that judge's sentences.
-Exits 0 to accept, 1 to reject with the first reason, and 2 if INPUT is bad.
+OUTPUT holds a single number. For knights, the number may be followed by `row col` for
+each piece. For lizards in the ICPC layout, OUTPUT holds one sentence for each room,
+such as `Case #1: 2 lizards were left behind.`
 
-A judging system can call it in either of two conventions. ANSWER is the jury's answer.
+The exit code is 0 if the answer is accepted, 1 if it is rejected, and 2 if INPUT or an
+option is invalid.
+
+A judging system can call this command as a testlib checker or as an ICPC output
+validator. ANSWER is the file with the jury's answer.
 
   cutwater judge PROBLEM --testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
-      exits 0 to accept, 1 for a wrong answer, 2 for an unreadable one, 3 for a failure
+      exit codes: 0 accepted, 1 wrong answer, 2 unreadable output, 3 judging failure
   cutwater judge PROBLEM --icpc-validator INPUT ANSWER FEEDBACK_DIR < OUTPUT
-      exits 42 to accept, 43 to reject, 2 for a failure
+      exit codes: 42 accepted, 43 rejected, 2 judging failure
 """
 STRESS = """\
-Run COMMAND on varied problems until it gives a wrong answer, crashes or times out.
-Then shrink that problem, show it, and exit 1. If all answers agree, show the slowest run
-and exit 0.
+Find a small problem on which your program fails. COMMAND starts your program:
 
   cutwater stress knights -- python3 solve.py
 
-COMMAND reads a problem from standard input, and prints the number. The problems are:
+cutwater runs your program on varied problems until it gives a wrong answer, crashes or
+times out. cutwater then shrinks the failing problem, prints it, and exits with code 1.
+If every answer is right, cutwater shows the slowest run and exits with code 0.
 
-  knights   `n m`, then m obstacles `row col`, which may repeat; n up to 200
-  lizards   `rows cols jump`, heights, lizards; sides up to 20, jump 4, height 3;
-            with --format icpc, up to 25 rooms in that layout, and its sentences
-  flow      `n m s t`, then m arcs `tail head capacity`; n up to 200, m 5000,
-            capacities below 2^31
+Your program must read one problem from standard input and print the answer. It
+receives these layouts:
+
+  knights   `n m`, then m obstacles as `row col`. An obstacle may be listed more than
+            once. n is at most 200.
+  lizards   `rows cols jump`, then a grid of heights and a grid of lizards. Sides are
+            at most 20, the jump is at most 4, and heights are at most 3. With
+            --format icpc, an input has up to 25 rooms: print a sentence for each.
+  flow      `n m s t`, then m arcs as `tail head capacity`. n is at most 200, m is at
+            most 5000, and capacities are below 2^31.
 """
 OVERVIEW = """\
-Exact maximum flow and minimum cut. For a 3x3 board with 2 obstacles:
+Solve maximum flow and minimum cut problems exactly, including the Knights and Lizards
+puzzles. For example, to count the knights that fit on a 3x3 board with 2 obstacles:
 
   echo "3 2  1 1  3 3" | cutwater knights        prints 5
 
-Each command's --help shows its own input.
+Run `cutwater COMMAND --help` to see what input a command expects.
 """

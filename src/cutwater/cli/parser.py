@@ -50,15 +50,19 @@ def parse(arguments: list[str]) -> argparse.Namespace:
             _add_knights_options,
         ),
         "lizards": ("get lizards out of a room", descriptions.LIZARDS, _add_lizards_options),
-        "flow": ("solve a network", descriptions.FLOW, _add_flow_options),
-        "check": ("prove a saved solution", descriptions.CHECK, _add_check_options),
-        "judge": ("judge an answer in plain text", descriptions.JUDGE, _add_judge_options),
+        "flow": ("find a maximum flow, or the cheapest flow", descriptions.FLOW, _add_flow_options),
+        "check": ("check a saved solution and its proof", descriptions.CHECK, _add_check_options),
+        "judge": ("judge a program's answer", descriptions.JUDGE, _add_judge_options),
         "stress": (
-            "find a problem on which a program fails",
+            "find a problem on which your program fails",
             descriptions.STRESS,
             _add_stress_options,
         ),
-        "generate": ("print a problem", descriptions.GENERATE, _add_generate_options),
+        "generate": (
+            "make a random problem, or a set of tests",
+            descriptions.GENERATE,
+            _add_generate_options,
+        ),
     }
     # Setting up the other commands would take longer than solving a small board.
     for name in arguments[:1] if arguments and arguments[0] in known else known:
@@ -118,7 +122,8 @@ def _add_knights_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=LAYOUTS,
-        help="how the board is written (default: csv or npy by the file's name, else obstacles)",
+        help="the layout of the board (default: csv for a .csv or .tsv file, npy for a .npy "
+        "file, otherwise obstacles)",
     )
     _add_labels(parser)
     _add_board_options(parser)
@@ -127,7 +132,9 @@ def _add_knights_options(parser: argparse.ArgumentParser) -> None:
 def _add_lizards_options(parser: argparse.ArgumentParser) -> None:
     _add_metric(parser, "euclidean")
     parser.add_argument(
-        "--shortest", action="store_true", help="get them out by the fewest jumps, and print that"
+        "--shortest",
+        action="store_true",
+        help="find the routes with the fewest jumps in total, and also print that total",
     )
     _add_board_options(parser)
 
@@ -137,32 +144,43 @@ def _add_flow_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=NETWORK_LAYOUTS,
-        help="how the network is written (default: csv by name or by the options, else dimacs)",
+        help="the layout of the network (default: csv for a .csv or .tsv file, or with "
+        "--source, --sink or --supplies; otherwise dimacs)",
     )
     _add_edge_options(parser)
     _add_supply_options(parser)
-    parser.add_argument("--output", metavar="FILE", help="write each row and its flow as CSV")
+    parser.add_argument("--output", metavar="FILE", help="save each edge and its flow as CSV")
     parser.add_argument("--cut", action="store_true", help="also print a minimum cut")
     parser.add_argument("--flows", action="store_true", help="also print the flow on each arc")
-    parser.add_argument("--paths", action="store_true", help="also print the flow as paths")
+    parser.add_argument(
+        "--paths", action="store_true", help="also print the flow, split into paths"
+    )
     _add_plot(parser)
     _add_json(parser)
 
 
 def _add_check_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="INPUT", help="the problem")
-    parser.add_argument("solution", metavar="SOLUTION", help="its solution; - is standard input")
+    parser.add_argument("input", metavar="INPUT", help="the file with the problem")
+    parser.add_argument(
+        "solution", metavar="SOLUTION", help="the file saved by --json, or - for standard input"
+    )
     _add_rules(parser)
     _add_supply_options(parser)
     parser.add_argument(
-        "--shortest", action="store_true", help="lizards: prove the fewest jumps too"
+        "--shortest",
+        action="store_true",
+        help="lizards: also check that the routes have the fewest jumps",
     )
 
 
 def _add_judge_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", choices=PROBLEMS)
-    parser.add_argument("input", metavar="INPUT", help="the problem")
-    parser.add_argument("output", metavar="OUTPUT", help="the answer; - is standard input")
+    parser.add_argument("input", metavar="INPUT", help="the file with the problem")
+    parser.add_argument(
+        "output",
+        metavar="OUTPUT",
+        help="the file with the program's answer, or - for standard input",
+    )
     parser.add_argument("more", nargs="*", default=[], help=argparse.SUPPRESS)
     conventions = parser.add_mutually_exclusive_group()
     conventions.add_argument("--testlib", action="store_true", help="act as a testlib checker")
@@ -178,8 +196,8 @@ def _add_stress_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s {knights,lizards,flow} [options] -- COMMAND..."
     parser.add_argument("problem", choices=PROBLEMS)
     for option, default, meaning in (
-        ("--seconds", 20, "how long to search"),
-        ("--timeout", 5, "the time for one run"),
+        ("--seconds", 20, "how many seconds to search for a failure"),
+        ("--timeout", 5, "how many seconds your program may take on each problem"),
     ):
         parser.add_argument(
             option,
@@ -190,13 +208,13 @@ def _add_stress_options(parser: argparse.ArgumentParser) -> None:
         )
     _add_seed(parser)
     parser.add_argument(
-        "--save", type=values.file_name, metavar="FILE", help="write the failing problem"
+        "--save", type=values.file_name, metavar="FILE", help="save the shrunk failing problem"
     )
     parser.add_argument(
         "--save-slowest",
         type=values.file_name,
         metavar="FILE",
-        help="if all answers agree, write the problem that took longest",
+        help="if every answer is right, save the problem that took longest",
     )
     _add_piece(parser, None)
     _add_metric(parser, None)
@@ -204,14 +222,17 @@ def _add_stress_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=values.whole, default=0, metavar="S", help="default: 0")
+    parser.add_argument(
+        "--seed", type=values.whole, default=0, metavar="S", help="the random seed (default: 0)"
+    )
 
 
 def _add_written_layout(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--format",
         choices=("dimacs", "judge", "icpc"),
-        help=f"flow: dimacs or judge (default: {default}); lizards: icpc, for several rooms",
+        help=f"the layout of the problems. For flow, choose dimacs or judge (default: {default}). "
+        "For lizards, choose icpc to put several rooms in one input",
     )
 
 
@@ -221,7 +242,7 @@ def _add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=list(dict.fromkeys(LAYOUTS + NETWORK_LAYOUTS)),
-        help="how INPUT is written (default: as for knights or flow)",
+        help="the layout of INPUT (default: the same as for `cutwater knights` or `cutwater flow`)",
     )
     _add_edge_options(parser)
 
@@ -232,7 +253,8 @@ def _add_piece(parser: argparse.ArgumentParser, default: str | None) -> None:
         type=values.piece,
         default=default,
         metavar="NAME|A,B",
-        help="knight (default), wazir, ferz, dabbaba, alfil, camel, zebra, giraffe, or a leap",
+        help="the piece to place: knight (default), wazir, ferz, dabbaba, alfil, camel, zebra, "
+        "giraffe, or a leap such as 2,5",
     )
 
 
@@ -241,13 +263,15 @@ def _add_metric(parser: argparse.ArgumentParser, default: str | None) -> None:
         "--metric",
         choices=METRICS,
         default=default,
-        help="how a jump is measured (default: euclidean)",
+        help="how the length of a jump is measured (default: euclidean)",
     )
 
 
 def _add_labels(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--labels", choices=LABELS, help="csv: what has labels, where the file leaves a doubt"
+        "--labels",
+        choices=LABELS,
+        help="csv: say whether the rows or the columns have labels, if the file is ambiguous",
     )
 
 
@@ -258,28 +282,40 @@ def _add_edge_options(parser: argparse.ArgumentParser) -> None:
             action="append",
             default=[],
             metavar="NAME",
-            help=f"csv: the {end}; repeat it for several",
+            help=f"csv: the name of the {end}; repeat the option for several {end}s",
         )
-    parser.add_argument("--undirected", action="store_true", help="edges carry flow either way")
+    parser.add_argument(
+        "--undirected", action="store_true", help="let each edge carry flow in either direction"
+    )
     _add_labels(parser)
 
 
 def _add_supply_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--supplies", metavar="FILE", help="csv: find the least cost, for this table of nodes"
+        "--supplies",
+        metavar="FILE",
+        help="csv: find the cheapest flow that meets the supplies and demands in FILE",
     )
     parser.add_argument(
-        "--partial", action="store_true", help="supplies are limits: ship as much as possible"
+        "--partial",
+        action="store_true",
+        help="treat supplies and demands as upper limits, and ship as much as possible",
     )
 
 
 def _add_solver_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "input", nargs="?", default="-", metavar="FILE", help="default: standard input"
+        "input",
+        nargs="?",
+        default="-",
+        metavar="FILE",
+        help="the file with the problem (default: standard input)",
     )
     _add_method(parser)
     parser.add_argument(
-        "--trace", action="store_true", help="also print each augmenting path of a textbook method"
+        "--trace",
+        action="store_true",
+        help="also print each augmenting path of Dinic's algorithm, or of the chosen --method",
     )
 
 
@@ -288,7 +324,8 @@ def _add_plot(parser: argparse.ArgumentParser) -> None:
         "--plot",
         type=values.picture,
         metavar="FILE",
-        help="draw it as PNG, SVG or PDF; or with --trace, animate the steps as GIF",
+        help="draw the solution in a PNG, SVG or PDF file; with --trace, name a GIF file to "
+        "animate the steps",
     )
 
 
@@ -297,13 +334,14 @@ def _add_method(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=METHODS,
         default="auto",
-        help="auto is fastest; the others solve the textbook network",
+        help="the algorithm: auto (default) is fastest; dinic and edmonds-karp run on the "
+        "textbook flow network",
     )
 
 
 def _add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
-        "--json", action="store_true", help="print the whole solution and its proof"
+        "--json", action="store_true", help="print the whole solution and its proof as JSON"
     )
 
 
@@ -316,26 +354,40 @@ def _add_board_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--marks",
         action="store_true",
-        help="with --plot: mark the cells used always and never, or those worth raising",
+        help="with --plot: on a board, mark the cells that every best placement uses, and the "
+        "cells that none uses; in a room, mark where one more unit of height frees a lizard",
     )
     parser.add_argument(
-        "--dimacs", type=values.file_name, metavar="FILE", help="write the textbook network"
+        "--dimacs",
+        type=values.file_name,
+        metavar="FILE",
+        help="save the puzzle's textbook flow network in the DIMACS layout",
     )
 
 
 def _add_generate_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", choices=PROBLEMS)
-    parser.add_argument("--suite", metavar="DIR", help="write a whole set of tests with answers")
     parser.add_argument(
-        "--size", type=values.positive, metavar="N", help="rows and columns, or nodes"
+        "--suite", metavar="DIR", help="write a set of tests and their answers to DIR"
     )
-    parser.add_argument("--cols", type=values.positive, metavar="N", help="columns, if they differ")
+    parser.add_argument(
+        "--size",
+        type=values.positive,
+        metavar="N",
+        help="the number of rows and of columns; for flow, the number of nodes",
+    )
+    parser.add_argument(
+        "--cols",
+        type=values.positive,
+        metavar="N",
+        help="the number of columns (default: the same as --size)",
+    )
     _add_seed(parser)
     parser.add_argument(
         "--family",
         metavar="NAME",
-        help=f"knights: {', '.join(BOARD_FAMILIES)}; lizards: {', '.join(ROOM_FAMILIES)}; "
-        f"flow: {', '.join(NETWORK_FAMILIES)}",
+        help=f"the kind of problem (default: random). For knights: {', '.join(BOARD_FAMILIES)}. "
+        f"For lizards: {', '.join(ROOM_FAMILIES)}. For flow: {', '.join(NETWORK_FAMILIES)}",
     )
     parser.add_argument(
         "--density",
@@ -347,29 +399,39 @@ def _add_generate_options(parser: argparse.ArgumentParser) -> None:
         "--max-weight",
         type=values.positive,
         metavar="W",
-        help="knights: give cells weights up to W, to be read with --format weights",
+        help="knights: give the cells weights from 1 to W; solve the board with --format weights",
     )
     parser.add_argument(
         "--jump",
         type=values.whole,
         metavar="D",
-        help="lizards (default: 2; metric-trap and tight 3; pins 1)",
+        help="lizards: the longest jump (default: 3 for the families metric-trap and tight, "
+        "1 for pins, otherwise 2)",
     )
     parser.add_argument(
-        "--max-height", type=values.positive, metavar="H", help="lizards (default: 3)"
+        "--max-height",
+        type=values.positive,
+        metavar="H",
+        help="lizards: the greatest height of a pillar (default: 3)",
     )
     parser.add_argument(
-        "--degree", type=values.positive, metavar="D", help="flow: arcs out of a node (default: 3)"
+        "--degree",
+        type=values.positive,
+        metavar="D",
+        help="flow: the number of arcs out of a node (default: 3)",
     )
     parser.add_argument(
-        "--max-capacity", type=values.positive, metavar="C", help="flow (default: 100)"
+        "--max-capacity",
+        type=values.positive,
+        metavar="C",
+        help="flow: the greatest capacity of an arc (default: 100)",
     )
     parser.add_argument(
         "--rooms",
         type=values.positive,
         metavar="K",
-        help="lizards, with --format icpc (default: 1)",
+        help="lizards: the number of rooms, with --format icpc (default: 1)",
     )
-    _add_written_layout(parser, "dimacs; for --suite, judge")
+    _add_written_layout(parser, "judge with --suite, otherwise dimacs")
     _add_piece(parser, None)
     _add_metric(parser, None)
