@@ -1,4 +1,4 @@
-"""``cutwater check``. The rules are the user's options: a solution file does not choose them."""
+"""``cutwater check``. The rules come from the command's options, never from the solution file."""
 
 import shlex
 from argparse import Namespace
@@ -26,7 +26,9 @@ def run(options: Namespace, output: Output) -> str:
         records = read_records(data)
         for record in records:
             if record.problem != records[0].problem:
-                raise record.error("all solutions in a file must be to one kind of problem")
+                raise record.error(
+                    "all solutions in a file must be to one kind of problem: split the file"
+                )
     problem = records[0].problem
     if option := foreign_option(options, "flow" if problem == "min-cost" else problem):
         raise VerificationError(f"the solution is for {problem}, which has no {option}")
@@ -89,7 +91,10 @@ def _flow(options: Namespace, records: list[Record]) -> Iterator[str]:
     _require_one_each(records, 1)
     with named_errors(options.solution):
         if isinstance(file, CostFile) != (record.problem == "min-cost"):
-            raise VerificationError(f"the solution is for {record.problem}, and the input is not")
+            raise VerificationError(
+                f"the solution is for {record.problem}, and the input is not: check that the two "
+                "files belong together"
+            )
         if isinstance(file, CostFile):
             proved = claims.check_costs(record, file)
         else:
@@ -118,7 +123,10 @@ def _forbid(other_rules: list[str]) -> None:
 
 def _require_one_each(records: list[Record], cases: int) -> None:
     if len(records) != cases:
-        raise VerificationError(f"the solutions number {len(records)}, and the cases {cases}")
+        raise VerificationError(
+            f"the solutions number {len(records)}, and the cases {cases}: the solution file needs "
+            "one solution for each case of the input"
+        )
 
 
 @contextmanager

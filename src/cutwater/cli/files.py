@@ -54,7 +54,7 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def exit_tidily_when_told_to() -> None:
-    """By default these signals, from `timeout` or a closed terminal, would leave things behind."""
+    """Turn SIGTERM and SIGHUP into a normal exit, so that temporary files are removed."""
     import signal
 
     for name in ("SIGTERM", "SIGHUP"):
@@ -87,7 +87,7 @@ def numbered(path: str, case: int, cases: int) -> str:
 
 
 class _Draft:
-    """A file written beside its place. What was there is kept until the command has succeeded."""
+    """A temporary file that will replace ``path``. If the command fails, the old file is kept."""
 
     def __init__(self, path: str) -> None:
         self.path, self.place = path, os.path.realpath(path)
@@ -119,7 +119,7 @@ class _Draft:
 
 
 class Output:
-    """All of a command's files and its text, or none of them."""
+    """Collects a command's files and text, and writes all of them or none."""
 
     def __init__(self, *inputs: str | None) -> None:
         self.inputs: list[str | int] = [0 if path == "-" else path for path in inputs if path]
@@ -152,9 +152,9 @@ class Output:
             file.writelines(chunks)
 
     def require_writable(self, path: str) -> None:
-        """For a command that works long before it writes."""
+        """Fail now if ``path`` cannot be written, rather than after a long run."""
         if os.path.isdir(path):
-            raise InputError(f"{path} is a folder")
+            raise InputError(f"{path} is a folder: name a file")
         if not os.path.exists(path) or os.path.isfile(path):
             with Output("-") as trial:
                 trial.add(path, [])
@@ -177,7 +177,7 @@ class Output:
                 raise InputError(f"{path} is the input, and would be lost: name another file")
         draft = _Draft(path)
         if any(other.place == draft.place for other in self.drafts):
-            raise InputError(f"{path} is named for two outputs")
+            raise InputError(f"{path} is named for two outputs: give each output a file of its own")
         exit_tidily_when_told_to()
         self.drafts.append(draft)
         return open(draft.new, "xb")
@@ -185,7 +185,7 @@ class Output:
 
 @contextmanager
 def _blamed(path: str) -> Iterator[None]:
-    """An error names the user's file, and not our draft."""
+    """Make an ``OSError`` in the block name the user's file, and not the temporary one."""
     try:
         yield
     except OSError as error:

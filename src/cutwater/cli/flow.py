@@ -52,7 +52,9 @@ def run(options: Namespace, output: Output) -> str:
 def _cheapest(file: CostFile, options: Namespace, output: Output) -> str:
     given = [f"--{name}" for name in ("cut", "trace") if getattr(options, name)]
     if given or options.method != "auto":
-        raise InputError(f"{(given or ['--method'])[0]} is for a maximum flow, not the least cost")
+        raise InputError(
+            f"{(given or ['--method'])[0]} is for a maximum flow, not the least cost: leave it out"
+        )
     arcs = arcs_of(file.network)
     if options.plot:
         require_drawable(arcs)
@@ -159,7 +161,10 @@ def _read_lanes_and_sites(options: Namespace) -> CostFile:
         raise InputError(f"--supplies is for --format csv, not {options.format}")
     for option in ("source", "sink", "labels"):
         if getattr(options, option):
-            raise InputError(f"--{option} is for a maximum flow: leave out that or --supplies")
+            raise InputError(
+                f"--{option} is an option for a maximum flow, not for the least cost: leave "
+                "out that or --supplies"
+            )
     if options.input == options.supplies == "-":
         raise InputError("only one of the files can be standard input")
     with opened(options.input) as data:
@@ -170,14 +175,14 @@ def _read_lanes_and_sites(options: Namespace) -> CostFile:
     if options.partial and not supplies.extremes[0] < 0 < supplies.extremes[1]:
         lacking = "a demand" if supplies.extremes[1] else "a supply"
         raise InputError(
-            f"no site has {lacking}, so nothing can be shipped. Head the columns supply and "
+            f"no site has {lacking}, so nothing can be shipped. Name the columns supply and "
             "demand, or write each demand as a negative supply"
         )
     return CostFile(network_of(arcs), supplies, arcs.nodes, options.partial, sheet)
 
 
 def _word(name: str) -> str:
-    """A name stays one word of its line, and sends no control code to a terminal."""
+    """Quote a name if it has spaces, quotes or control codes, so that it prints as one word."""
     if not name.isprintable():
         return json.dumps(name)
     return name if _PLAIN_NAME.fullmatch(name) else json.dumps(name, ensure_ascii=False)

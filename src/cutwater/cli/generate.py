@@ -33,7 +33,10 @@ def run(options: Namespace, output: Output) -> str:
     if options.size is None:
         raise InputError("give --size N for one problem, or --suite DIR for a set of tests")
     if options.piece or options.metric:
-        raise InputError("--piece and --metric set the answers of --suite, and change no problem")
+        raise InputError(
+            "--piece and --metric set the answers of --suite, and change no problem: leave them "
+            "out, or use --suite DIR"
+        )
     if options.rooms and options.format != "icpc":
         raise InputError("only the ICPC layout holds several rooms: add --format icpc")
     return _problem(options)
@@ -65,7 +68,7 @@ def _problem(options: Namespace) -> str:
 
 
 def _write_suite(tests: Iterable[tuple[str, Case]], folder: str, output: Output) -> str:
-    """Returns a line for each test. Every answer is proved before it is written."""
+    """Write each test and its verified answer. Returns a line that describes each test."""
     output.add_folder(folder)
     if any(name.endswith((".in", ".ans")) for name in os.listdir(folder)):
         raise InputError(f"{folder} already holds tests: delete them, or name another folder")

@@ -77,7 +77,7 @@ def _require_one_standard_input(files: list[str]) -> None:
 
 
 def _trusted_judge(options: Namespace, answer: str) -> Judge:
-    """The judge, once it agrees with the jury's answer. A wrong one is no contestant's fault."""
+    """Build the judge, and check the jury's answer. A wrong one is not the contestant's fault."""
     judge = _judge(options)
     if fault := _fault_in(answer, judge):
         raise InputError(f"the jury's answer is wrong: {fault}")

@@ -67,7 +67,7 @@ def _report(message: str, code: int) -> int:
 
 
 def console() -> int:
-    """The whole process is ours, so it can be set up for this one job."""
+    """Run the ``cutwater`` command, with process-wide settings that suit one short job."""
     gc.disable()  # Solutions are millions of small lists, with no cycles among them.
     sys.set_int_max_str_digits(1_000_000)
     # NumPy would start a thread for each core, for linear algebra that is never used here.

@@ -1,4 +1,4 @@
-"""Shows a terminal that long work is going on."""
+"""Shows a progress line on a terminal during long work."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ _REFRESH_SECONDS = 0.1
 
 
 class Progress:
-    """Kernels release the GIL, so a thread can report the steps that they have taken."""
+    """Reports the kernels' step count from a thread, which can run as they release the GIL."""
 
     def __init__(self, hidden: bool) -> None:
         self.shown = os.isatty(2) and not hidden

@@ -35,7 +35,7 @@ def trace_cells(network: Network, options: Namespace, output: Output, gif: str |
 
 
 def _line(step: Augmentation, word: Callable[[Any], str]) -> str:
-    """A hop that takes flow back goes against its arrow."""
+    """Format one augmenting path. A hop that takes flow back is written ``<-``."""
     hops = zip(step.backward, step.path[1:], strict=True)
     path = "".join(f" {'<-' if back else '->'} {word(node)}" for back, node in hops)
     return f"phase {step.phase}, {number_text(step.amount)}: {word(step.path[0])}{path}\n"

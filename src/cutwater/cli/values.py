@@ -14,7 +14,9 @@ def piece(given: str) -> str | tuple[int, ...]:
     try:
         return tuple(map(int, given.strip("()").split(",")))
     except ValueError:
-        raise argparse.ArgumentTypeError(f"a leap is two whole numbers, not {given!r}") from None
+        raise argparse.ArgumentTypeError(
+            f"a leap is two whole numbers, not {given!r}: write it as in 1,2"
+        ) from None
 
 
 def file_name(path: str) -> str:

@@ -1,6 +1,6 @@
-"""Problems for a program under test, each with its text, its judge and its simpler variants.
+"""Test problems for a program, each with its text, its judge and its simpler variants.
 
-Every variant is within the judges' limits if the problem is, and simpler by its ``size``.
+Every variant has a smaller ``size``, and is within the judges' limits if the problem is.
 """
 
 from __future__ import annotations
@@ -199,7 +199,7 @@ Case = BoardCase | RoomCase | IcpcCase | NetworkCase
 
 
 def _without_some(count: int) -> Iterator[Array]:
-    """Marks of what to keep: without all, without each half, each quarter, and so on."""
+    """Yield masks of items to keep: first drop all, then each half, each quarter, and so on."""
     length = count
     while length:
         for start in range(0, count, length):

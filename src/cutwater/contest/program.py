@@ -23,7 +23,7 @@ class Run(NamedTuple):
 
 
 def run_program(command: list[str], given: str, limit: float) -> Run:
-    # Files, as a pipe would wait for every process that inherits it.
+    # Use files, because reading a pipe would wait for every process that inherits it.
     with (
         tempfile.TemporaryFile() as stdin,
         tempfile.TemporaryFile() as stdout,
@@ -37,9 +37,14 @@ def run_program(command: list[str], given: str, limit: float) -> Run:
                 command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
             )
         except OSError as error:
-            hint = ". There is no shell: give each word apart" if " " in command[0] else ""
+            hint = ""
+            if " " in command[0]:
+                hint = ". There is no shell: pass the program and each argument as separate words"
             if os.path.isfile(command[0]):
-                hint = ". Name a program here as ./NAME, and put a script after its interpreter"
+                hint = (
+                    ". Name a program in this folder as ./NAME, and put a script after its "
+                    "interpreter"
+                )
             raise InputError(f"cannot run {shown(command[0])}: {error.strerror}{hint}") from None
         try:
             while code is None and time.monotonic() - start < limit:

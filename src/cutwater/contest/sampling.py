@@ -27,7 +27,7 @@ _FIRST_LARGE, _PER_LARGE = 39, 20  # Large problems are slow to run, and find fe
 
 
 class _Draws:
-    """The choices that make problem ``number``."""
+    """The random choices for problem ``number``."""
 
     def __init__(self, seed: int, number: int) -> None:
         self.number, self.seed = number, seed << 32 | number
@@ -41,7 +41,10 @@ class _Draws:
         return items[self.between(0, len(items) - 1)]
 
     def size(self, least: int, usual: int, most: int) -> int:
-        """Mostly in the upper half of what is usual by now."""
+        """Draw a size. The upper limit grows with the problem's number, up to ``usual``.
+
+        Most draws are in the upper half of the range. A large problem may reach ``most``.
+        """
         if self.is_large:
             return self.one_of((most, self.between(usual, most)))
         top = min(least + self.number // 2, usual)
@@ -52,7 +55,7 @@ class _Draws:
 
 
 def boards(seed: int, piece: object, reach: int) -> Iterator[BoardCase]:
-    """``reach`` is the piece's longest step."""
+    """Yield random boards without end. ``reach`` is the piece's longest step."""
     for number in count():
         draws = _Draws(seed, number)
         side = draws.size(1, min(max(draws.one_of((9, 9, 9, 20)), 3 * reach), 60), BOARD_SIDE)

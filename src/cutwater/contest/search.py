@@ -19,7 +19,7 @@ SHRINKING_SECONDS = 60
 # A wrong answer can get stuck at a large problem, so up to this many more problems are tried in
 # the hope of one that shrinks further.
 _MORE_PROBLEMS = 150
-# While a time-out shrinks, a run is given this many times its shortest, and this much at least.
+# While shrinking a time-out, the limit is _SLOWDOWN times the quickest run, or _LEAST_SECONDS.
 _SLOWDOWN, _LEAST_SECONDS = 10, 0.5
 
 
@@ -37,7 +37,7 @@ class Timed(NamedTuple):
 
 
 class Search:
-    """``report`` is told of each run, and whether it is for shrinking."""
+    """Runs a program on problems. ``report(is_shrinking)`` is called before each run."""
 
     def __init__(self, command: list[str], limit: float, report: Callable[[bool], object]) -> None:
         self.command, self.limit, self.report = command, limit, report
@@ -55,7 +55,7 @@ class Search:
         return None
 
     def smallest(self, first: Failure, cases: Iterator[Case]) -> Failure:
-        """A failure of the same kind that none of its simpler variants has, if time allows."""
+        """Shrink a failure until no simpler variant fails in the same way, or time runs out."""
         self.deadline = time.monotonic() + SHRINKING_SECONDS
         if first.kind == TIME_OUT:
             quick = _SLOWDOWN * self.shortest if self.tried > 1 else 0

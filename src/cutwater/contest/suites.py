@@ -23,7 +23,7 @@ _MOST_TRIES = 40  # For a room in which some lizards escape and some do not.
 
 
 def boards(seed: int, piece: object, reach: int) -> Iterator[tuple[str, BoardCase]]:
-    """``reach`` is the piece's longest step."""
+    """Yield each test board with its purpose. ``reach`` is the piece's longest step."""
     seeds, top = count(seed << 32), BOARD_SIDE
 
     def board(family: str, side: int, density: float) -> BoardCase:
@@ -52,7 +52,7 @@ def rooms(seed: int, metric: Metric) -> Iterator[tuple[str, RoomCase]]:
     seeds, top = count(seed << 32), (ROOM_SIDE, ROOM_SIDE)
 
     def room(family: str, shape: tuple[int, int], jump: int, density: float = 0.6) -> RoomCase:
-        """Few random rooms trap any lizard, so this takes the first that shows a difference."""
+        """Generate rooms until one passes ``_is_telling``. Few random rooms trap a lizard."""
         for _ in range(_MOST_TRIES):
             made = generate.room(family, shape, next(seeds), density, jump, TALLEST)
             if _is_telling(case := RoomCase(*made, jump, metric)):

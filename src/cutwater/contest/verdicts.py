@@ -40,7 +40,7 @@ class BoardJudge:
         self.answer = self.full_answer = number_text(self.best.value)
 
     def judge(self, output: bytes) -> None:
-        """The number may be followed by a row and a column for each piece."""
+        """Judge the number, and the row and column of each piece if the output lists them."""
         first, *rest = _words(output)
         _require_number(first, self.best.value)
         if rest:

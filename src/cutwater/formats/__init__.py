@@ -1,1 +1,1 @@
-"""Text and solution files."""
+"""Reads and writes the files of problems and of solutions."""

@@ -19,9 +19,9 @@ from cutwater.limits import MAX_ARCS, MAX_NODES
 
 
 class ArcTable:
-    """Room for the arcs that a file declares, which the scanner fills.
+    """Arrays for the arcs that a file declares, which the scanner fills.
 
-    Each arc has two ends and so many ``columns`` of numbers.
+    Each arc has two ends and ``columns`` numbers.
     """
 
     def __init__(self, text: Text, nodes: int, count: int, columns: int = 1) -> None:
@@ -36,7 +36,7 @@ class ArcTable:
         )
 
     def scan(self, as_dimacs: bool) -> None:
-        """Read on for as long as there are plain arcs."""
+        """Read arcs until the scanner meets something that is not a plain arc."""
         scanner, self.as_dimacs = Scanner(self.text.data, self.text.position), as_dimacs
         self.read = scanner.read_arcs(
             self.ends, self.values, self.places, self.nodes, self.read, as_dimacs
@@ -52,9 +52,11 @@ class ArcTable:
             self.scan(as_dimacs=True)
 
     def explain(self, fields: list[bytes], expected: str) -> NoReturn:
-        """Why the scanner stopped at this DIMACS line."""
+        """Raise an error that says why the scanner stopped at this DIMACS line."""
         if fields[0] == b"a" and self.read == self.count:
-            raise self.text.error("there are more arcs than the file declares")
+            raise self.text.error(
+                "there are more arcs than the file declares: correct the count on the `p` line"
+            )
         if fields[0] == b"a" and len(fields) == 3 + len(self.values):
             for field in fields[1:3]:
                 read_node(self.text, field, self.nodes)
@@ -69,7 +71,7 @@ class ArcTable:
         return self.text.error(cause, next(islice(found, place, None)).start())
 
     def finish(self, terminals: list[int], capacity_column: int = 0) -> Arcs:
-        """The nodes are named by the file's numbers."""
+        """Check that every arc was read, and build the ``Arcs``. Nodes keep the file's numbers."""
         if self.read < self.count:
             raise self.text.ends_early(
                 f"arc {self.read + 1:,} of the {self.count:,} that it declares"
@@ -89,7 +91,7 @@ class ArcTable:
 
 
 def read_judge(text: Text, undirected: bool) -> NetworkFile:
-    """``n m s t``, then m triples. Line breaks mean nothing."""
+    """Read ``n m s t``, then m triples of tail, head and capacity. Line breaks are ignored."""
     text.first_line()
     text.position = text.start
     nodes = text.count(text.field("the number of nodes"), "the number of nodes", least=2)
@@ -115,7 +117,9 @@ def read_dimacs(text: Text, undirected: bool) -> NetworkFile:
             arcs.explain(fields, "`a TAIL HEAD CAPACITY`, `n NODE s` or `n NODE t`")
         node = read_node(text, fields[1], arcs.nodes)
         if terminals.setdefault(node, fields[2]) != fields[2]:
-            raise text.error(f"node {node} is both a source and a sink")
+            raise text.error(
+                f"node {node} is both a source and a sink: delete one of its `n` lines"
+            )
     sources, sinks = (
         [node for node in terminals if terminals[node] == end] for end in (b"s", b"t")
     )

@@ -1,4 +1,4 @@
-"""The cells of a CSV file, as numbers into one list of the distinct cells."""
+"""Splits a CSV file into cells. Each cell is stored as an index into a list of distinct texts."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Cells(Sequence[str]):
         return self.texts[is_used].tolist(), (is_used.cumsum(dtype=np.int32) - 1).take(self.numbers)
 
     def changed(self, change: Callable[[list[str]], list[str]]) -> list[str]:
-        """Every cell, after a ``change`` that needs to see each text only once."""
+        """Apply ``change`` to the distinct texts, and return the new text of every cell."""
         texts, places = self.distinct()
         cells: list[str] = np.array(change(texts), object)[places].tolist()
         return cells
@@ -68,7 +68,7 @@ class Grid(NamedTuple):
 
 
 def read_grid(text: str, delimiter: str) -> Grid:
-    """Cells lose their quotes, and any spaces around them."""
+    """Split CSV text into cells, and strip the quotes and spaces around each."""
     data = text.encode() + b"\n" * (not text.endswith("\n"))
     octets = np.frombuffer(data, np.uint8)
     lines, marks = (np.count_nonzero(octets == ord(c)) for c in ("\n", delimiter))

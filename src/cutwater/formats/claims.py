@@ -1,4 +1,4 @@
-"""Holds saved solutions to the same checkers as ``verify``, and says what they prove."""
+"""Checks saved solutions with the same checkers as ``verify``, and says what they prove."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -139,7 +139,7 @@ def check_costs(record: Record, file: CostFile) -> str:
 
 
 def _by_node(record: Record, key: str, file: CostFile) -> Amounts:
-    """Of a list of ``[node, number]``. It is 0 for the nodes that are left out."""
+    """Read a list of ``[node, number]`` as a number for each node. Nodes left out get 0."""
     arcs, flat = arcs_of(file.network), record.flattened(key, record.items(key, required=False), 2)
     assert arcs.names is not None
     if arcs.names.listed.dtype == object:

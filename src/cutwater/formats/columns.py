@@ -17,14 +17,14 @@ _CURRENCIES = "$€£¥₹"
 
 
 def as_names(texts: list[str]) -> list[str]:
-    """Without the apostrophe that keeps a name from being taken for a formula."""
+    """Strip the apostrophe that keeps a spreadsheet from taking a name for a formula."""
     if "'" not in "".join(texts):
         return texts
     return [text[1:] if re.match(f"'{FORMULA}", text) else text for text in texts]
 
 
 def read_ends(tails: Cells, heads: Cells) -> tuple[Array, Names]:
-    """A row of numbers for each of the two columns, and their names."""
+    """Number the nodes. Returns a row of tails and a row of heads, and the nodes' names."""
     texts, places = Cells(tails.texts, np.append(tails.numbers, heads.numbers)).distinct()
     (numbers,), names = number_names([as_names(texts)])
     return numbers[places].reshape(2, -1), names
@@ -32,11 +32,16 @@ def read_ends(tails: Cells, heads: Cells) -> tuple[Array, Names]:
 
 def require_filled(sheet: Sheet, cells: Cells, what: str) -> None:
     if (is_empty := cells.is_empty()).any():
-        raise line_error(sheet.lines[np.argmax(is_empty)], f"the {what} is empty")
+        raise line_error(
+            sheet.lines[np.argmax(is_empty)], f"the {what} is empty: fill it in, or delete the row"
+        )
 
 
 def read_or_zero(sheet: Sheet, cells: Cells, is_money: bool = False) -> Amounts:
-    """Brackets may stand for a minus, as in accounts. Money may have the sign of one currency."""
+    """Read a column of numbers, in which an empty cell is 0.
+
+    (5) means -5, as in accounts. With ``is_money``, cells may have the sign of one currency.
+    """
     texts, places = cells.distinct()
     written = "".join(texts)
 
@@ -46,7 +51,9 @@ def read_or_zero(sheet: Sheet, cells: Cells, is_money: bool = False) -> Amounts:
     if is_money and (signs := [sign for sign in _CURRENCIES if sign in written]):
         if len(signs) > 1:
             other = next(at for at, text in enumerate(texts) if signs[1] in text)
-            raise line_error(line_of(other), "the costs are in more than one currency")
+            raise line_error(
+                line_of(other), "the costs are in more than one currency: convert them all to one"
+            )
         texts = [text.replace(signs[0], "").replace("- ", "-").strip() or text for text in texts]
     if "(" in written:
         texts = [re.sub(r"^\( *(\d.*?) *\)$", r"-\1", text) for text in texts]
@@ -60,7 +67,7 @@ def read_costs(sheet: Sheet, cells: Cells) -> Amounts:
 
 
 def read_limits(sheet: Sheet, cells: Cells | None) -> Amounts:
-    """An empty cell is no limit, and so is a column that is missing."""
+    """Read a column of capacities. An empty cell or a missing column means no limit."""
     if cells is None:
         return infinities(len(sheet.lines))
     limits = read_or_zero(sheet, cells)

@@ -27,7 +27,7 @@ def read_costs(text: Text, undirected: bool) -> CostFile:
             table.explain(fields, "`a TAIL HEAD LOWER CAPACITY COST` or `n NODE SUPPLY`")
         node = read_node(text, fields[1], table.nodes)
         if node in supplies:
-            raise text.error(f"node {node} has a supply already")
+            raise text.error(f"node {node} has a supply already: give each node one `n` line")
         try:
             supplies[node] = parse_number(fields[2].decode(errors="replace"))
         except InputError as error:

@@ -13,11 +13,14 @@ _ARCS_AT_ONCE = 100_000
 
 
 def write_dimacs(network: CellNetwork, total: int | Fraction) -> Iterator[bytes]:
-    """The answer is ``total`` less the flow. Capacities are scaled to integers."""
+    """Write the network, with its capacities scaled to integers.
+
+    A comment in the file says that the puzzle's answer is ``total`` minus the maximum flow.
+    """
     tails, heads, role = network.arcs
     capacities = network.capacities.as_integers()
     scale = capacities.denominator
-    # The least that serves as infinite, as other solvers may have only 32 bits.
+    # Use the smallest capacity that acts as infinity, as other solvers may have only 32 bits.
     plenty = int(exact_sum(capacities.values[tails == len(role) - 2])) + 1
     answer = f"{number_text(total * scale)} - flow"
     yield (

@@ -40,14 +40,15 @@ _INFINITY = re.compile(r"\+?inf(?:inity)?|\+?∞", re.I)
 def read_edge_table(
     data: bytes, sources: list[str], sinks: list[str], undirected: bool, labels: str | None
 ) -> NetworkFile:
-    """``labels`` is as for a table of weights."""
+    """Read a maximum-flow problem from CSV. ``labels`` is none, rows, columns, both or None."""
     whole = read_sheet(composed(data), has_usual_headings)
     sheet, headed = _by_headings(whole) or (_without_labels(whole, labels), {})
     if headed and "capacity" not in headed:
         raise line_error(
             whole.above[-1].line,
             f"the headings are {listing(list(_headings(whole)))}, but a maximum flow needs one "
-            "that is capacity. For the least cost, pass --supplies in place of --source and --sink",
+            "that is capacity: add or rename a column. For the least cost, pass --supplies in "
+            "place of --source and --sink",
         )
     arcs = _read_arcs(sheet, headed, labels)
     if not headed:
@@ -61,14 +62,15 @@ def read_edge_table(
 
 
 def read_lanes(data: bytes) -> tuple[Arcs, Sheet]:
-    """A table with headings and costs, in which an empty capacity is no limit."""
+    """Read the edges of a minimum-cost problem from CSV. An empty capacity means no limit."""
     whole = read_sheet(composed(data), has_usual_headings)
     sheet, headed = _by_headings(whole) or (whole, {})
     if COST not in headed:
         found = f", but they are {listing(list(whole.above[-1].cells))}" if whole.above else ""
         raise line_error(
             whole.above[-1].line if whole.above else whole.lines[0],
-            f"with --supplies, the table needs the headings from, to and cost{found}",
+            f"with --supplies, the table needs the headings from, to and cost{found}. Give the "
+            "three columns those names in the first row",
         )
     if "capacity" not in headed:
         for heading, column in zip(_headings(whole), whole.columns, strict=True):
@@ -78,15 +80,19 @@ def read_lanes(data: bytes) -> tuple[Arcs, Sheet]:
             ):
                 raise line_error(
                     whole.above[-1].line,
-                    f"the column {shown(heading)} could hold the capacities: if it does, head it "
-                    "capacity, and otherwise add an empty column with that heading",
+                    f"the column {shown(heading)} could hold the capacities: if it does, rename "
+                    "it to capacity. If there are no limits, add an empty column named capacity",
                 )
     arcs = _read_arcs(sheet._replace(columns=sheet.columns[:2]), headed, None)
     return arcs.with_costs(arcs.lower, read_costs(sheet, headed[COST])), whole
 
 
 def _read_arcs(sheet: Sheet, headed: dict[str, Cells], labels: str | None) -> Arcs:
-    """The sheet has the two ends, and then the capacities unless some may be empty."""
+    """Build the arcs from a sheet whose first two columns are the tails and the heads.
+
+    A third column holds capacities, and must be filled. Without one, the capacities come from
+    ``headed``, where an empty cell means no limit.
+    """
     require_at_most(len(sheet.lines), MAX_ARCS, "arcs")
     for part, column in zip(EDGE, sheet.columns, strict=False):
         require_filled(sheet, column, part)
@@ -101,7 +107,9 @@ def _read_arcs(sheet: Sheet, headed: dict[str, Cells], labels: str | None) -> Ar
         capacities = read_limits(sheet, headed.get("capacity"))
     lower = read_or_zero(sheet, headed[LOWER]) if LOWER in headed else None
     if lower is None and (negative := capacities.first_negative()) is not None:
-        raise line_error(sheet.lines[negative], "a capacity cannot be negative")
+        raise line_error(
+            sheet.lines[negative], "a capacity cannot be negative; for no limit, write inf"
+        )
     return (
         Arcs(ends[0], ends[1], capacities, len(names), names)
         .with_lookalikes()
@@ -114,7 +122,7 @@ def composed(data: bytes) -> str:
 
 
 def _normal(text: str) -> str:
-    """An accented letter, or a space, can be spelt in two ways."""
+    """Normalise accented letters and no-break spaces, so that equal names compare equal."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
@@ -124,7 +132,7 @@ def _headings(sheet: Sheet) -> list[str]:
 
 
 def _last_headings(sheet: Sheet) -> list[str]:
-    """Those over the three columns. The first two may be empty."""
+    """The last three cells of the row above the data. The first two may be empty."""
     cells = sheet.above[-1].cells if sheet.above else []
     return cells[-3:] if len(cells) >= len(EDGE) else []
 
@@ -157,7 +165,10 @@ def _without_labels(sheet: Sheet, labels: str | None) -> Sheet:
 
 
 def _by_headings(sheet: Sheet) -> tuple[Sheet, dict[str, Cells]] | None:
-    """The three parts of each edge in order, and all the columns that have a meaning."""
+    """Pick the columns by their headings, or return None if the headings are not recognised.
+
+    Returns a sheet of tail, head and any capacity, and a dict of every column that was recognised.
+    """
     headings = _headings(sheet)
     with _at_headings(sheet):
         if len(headings) != len(sheet.columns) or not (places := places_by_headings(headings)):

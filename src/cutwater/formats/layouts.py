@@ -40,7 +40,7 @@ def read_free_cells(data: bytes, layout: str) -> FreeCells:
 def read_board(
     data: bytes, path: str, given: str | None, labels: str | None, piece: object
 ) -> Board:
-    """``given`` is the layout, if the user chose one."""
+    """Read a board in any layout. ``given`` is the layout, if the user chose one."""
     import numpy as np
 
     from cutwater.boards.board import Board

@@ -9,7 +9,7 @@ from cutwater.limits import MAX_CELLS
 
 
 def read_map(text: Text) -> FreeCells:
-    """Rows of marks, under an optional size line."""
+    """Read rows of marks, under an optional size line."""
     first = text.first_line(b"." + OBSTACLES)
     starts, lines = [text.start], [first.translate(None, BLANKS)]
     for line in text.lines():
@@ -33,7 +33,7 @@ def read_map(text: Text) -> FreeCells:
 
 
 def _forbid_lost_rows(text: Text, cols: int) -> None:
-    """With no size line to count the rows, one of pieces could pass for a title."""
+    """Refuse a skipped title as wide as the map: it could be a row with unknown marks."""
     for start, title in text.titles:
         marks = title.translate(None, BLANKS).decode()
         if len(marks) == cols and len(fields_of(title)) in (1, cols):
@@ -41,7 +41,7 @@ def _forbid_lost_rows(text: Text, cols: int) -> None:
 
 
 def _is_size_line(fields: list[bytes], lines: list[bytes]) -> bool:
-    """A line such as ``10 11`` could be a size or a row, so the rows below it decide."""
+    """Whether the first line is a size. ``10 11`` could be a row too, so the next rows decide."""
     if len(fields) > 2 or not all(field.isdigit() and field[:1] != b"0" for field in fields):
         return False
     if lines[0].translate(None, b"01") or any(line[:1] in b"." + OBSTACLES for line in lines[1:2]):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class NetworkFile(NamedTuple):
-    """The network's names are the file's: numbers from 1, or text."""
+    """A maximum-flow problem from a file. Nodes have the file's names: numbers from 1, or text."""
 
     instance: Instance
     nodes: int  # As declared. Those on no arc may be left out of the network.

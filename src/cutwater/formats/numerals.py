@@ -1,4 +1,4 @@
-"""Written numbers as exact amounts."""
+"""Parses written numbers into exact amounts."""
 
 import re
 from collections.abc import Callable
@@ -28,14 +28,17 @@ def parse_number(written: str) -> Decimal | Fraction:
     if not decimal:
         raise InputError(f"{quoted(written.encode(errors='replace'))} is not a number")
     if Decimal(decimal[1] or 0) + len(written) > MAX_DIGITS:
-        raise InputError(f"an exponent and a length may add up to {MAX_DIGITS:,} at most")
+        raise InputError(
+            f"an exponent and a length may add up to {MAX_DIGITS:,} at most: write this number "
+            "with fewer digits, or a smaller exponent"
+        )
     return Decimal(written)
 
 
 def amounts_of(
     values: Array, places: Array, text: Text, error: Callable[[int, str], InputError]
 ) -> Amounts:
-    """The scanner's tokens as amounts. ``error`` words a fault in the token at an index."""
+    """Convert the scanner's tokens to amounts. ``error(index, cause)`` makes a token's error."""
     unusual = np.flatnonzero(places == UNUSUAL)
     parsed = np.empty(len(unusual), object)
     for slot, index in enumerate(unusual.tolist()):

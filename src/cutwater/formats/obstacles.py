@@ -13,13 +13,16 @@ FreeCells = tuple[int, int, bytes | bytearray]  # Rows, columns, and a byte for 
 
 
 def read_obstacles(text: Text) -> FreeCells:
-    """``n m`` or, as a first line of exactly three numbers, ``rows cols m``; then m pairs."""
+    """Read ``n m`` or ``rows cols m``, and then the row and column of m obstacles.
+
+    The header is ``rows cols m`` only if the first line has exactly three numbers.
+    """
     fields = fields_of(text.first_line())
     after_first_line = text.position
     try:
         if len(fields) == 1 and _is_square_map(text, fields[0]):
             raise text.error(
-                "a row of cells stands where the number of obstacles should", after_first_line
+                "a row of cells stands where the number of obstacles should be", after_first_line
             )
         board = _read_pairs(text, 3 if len(fields) == 3 else 2)
     except InputError as error:
@@ -29,7 +32,12 @@ def read_obstacles(text: Text) -> FreeCells:
         size = re.search(rb"\b(\d{1,9}) ?x ?(\d{1,9})\b", title, re.I)
         if size and max(map(int, size.groups())) > board[0]:
             cause = f"{quoted(title)} could be a title or give a size"
-            raise text.error(f"{cause}: the next line reads as `n m`, with n = {board[0]}", start)
+            raise text.error(
+                f"{cause}: the next line reads as `n m`, with n = {board[0]}. Delete this line if "
+                "it is a title, and otherwise replace it with the size and the number of "
+                "obstacles",
+                start,
+            )
     return board
 
 
@@ -64,7 +72,7 @@ def _bad_coordinate(text: Text, position: int, read: int, count: int, limit: int
 
 
 def _is_square_map(text: Text, size: bytes) -> bool:
-    """Rows such as 001 would otherwise pass for numbers."""
+    """Whether the rest is a square map of 0 and 1, whose rows would pass for numbers."""
     if not size.isdigit() or len(size) > 5 or int(size) < 2:
         return False
     rows = rb"(?:\s*[01]{%d}(?!\S)){%d}\s*" % (int(size), int(size))

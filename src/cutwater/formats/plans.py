@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[+-] ?[$€£¥₹]? ?\d[\d.,' ]*(?:e[+-]?\d+)? ?[$€£�
 
 
 def write_plan(arcs: Arcs, sheet: Sheet | None, flows: Amounts) -> bytes:
-    """With the separator and the decimal mark of the ``sheet``, so that its program opens it."""
+    """Write the flows as CSV, with the same separator and decimal mark as the input ``sheet``."""
     written = list(map(str if flows.kind is int else number_text, flows.numbers().tolist()))
     if sheet is None:
         assert arcs.names is not None
@@ -38,7 +38,10 @@ def write_plan(arcs: Arcs, sheet: Sheet | None, flows: Amounts) -> bytes:
 
 
 def _has_decimal_commas(table: list[tuple[str, Cells]], delimiter: str) -> bool:
-    """Three digits after a mark may be thousands, so those tell nothing."""
+    """Whether the table's numbers use a decimal comma.
+
+    A mark before exactly three digits is ignored, as it may separate thousands.
+    """
     numeric = (cells for heading, cells in table if meaning(heading) not in (None, "tail", "head"))
     texts = "\n".join(text for cells in numeric for text in cells.distinct()[0])
     found = re.search(r"([.,])(?:\d{1,2}|\d{4,})\b", texts)
@@ -46,9 +49,10 @@ def _has_decimal_commas(table: list[tuple[str, Cells]], delimiter: str) -> bool:
 
 
 def _escaped(delimiter: str, texts: list[str]) -> list[str]:
-    """An apostrophe keeps a spreadsheet from taking a cell for a formula.
+    """Make texts safe as CSV cells.
 
-    A cell with any separator is quoted, as the spreadsheet may be set to split at another one.
+    A text that a spreadsheet would take for a formula gets an apostrophe in front. A text with any
+    separator is quoted, as the spreadsheet may be set to split at a different one.
     """
     whole = "\0".join(["", *texts, ""])
     if re.search(rf"\0(?!-[\d.,]+\0){FORMULA}", whole):

@@ -1,4 +1,8 @@
-"""Reads the objects of a solution file. A wrong shape is bad input; a wrong place is a fault."""
+"""Reads the JSON objects of a solution file.
+
+A value of the wrong type raises ``InputError``. A cell or a node that is out of range makes the
+solution wrong, and raises ``VerificationError``.
+"""
 
 import json
 import re
@@ -23,7 +27,10 @@ class Record:
     def __init__(self, fields: object, line: int) -> None:
         self.line = line
         if not isinstance(fields, dict):
-            raise self.error("a solution is a JSON object (the problem is named first, then it)")
+            raise self.error(
+                "a solution is a JSON object. Check the order of the files: the problem comes "
+                "first, then the solution"
+            )
         self.fields: dict[str, Any] = fields
         version = self.required("format")
         if type(version) is not int or version != FORMAT:
@@ -48,7 +55,7 @@ class Record:
         return self.amounts(key, [self.required(key)]).total()
 
     def confirm(self, **facts: int | Fraction) -> None:
-        """These keys may be left out, but must not contradict what is known."""
+        """Check that each of these keys, if the solution has it, holds the given value."""
         for key, fact in facts.items():
             if key in self.fields and self.number(key) != fact:
                 raise VerificationError(
@@ -64,7 +71,7 @@ class Record:
         return found
 
     def names(self, key: str, written: list[Any]) -> list[str]:
-        """A name that is a whole number may be written as one."""
+        """Read a list of node names as text. A name may be written as a JSON integer."""
         if set(map(type, written)) - {int, str}:
             raise self.error(f'"{key}" must hold names')
         return list(map(str, written))
@@ -90,7 +97,7 @@ class Record:
         return amounts
 
     def indices(self, key: str, written: list[Any], limit: int, what: str) -> Array:
-        """Numbers from 1 to ``limit``, counted from 0."""
+        """Check numbers that count from 1 to ``limit``, and return them counted from 0."""
         if set(map(type, written)) - {int}:
             raise self.error(f'each {what} in "{key}" must be a whole number')
         for extreme in (min(written), max(written)) if written else ():
@@ -99,7 +106,7 @@ class Record:
         return np.array(written, np.int64) - 1
 
     def cells(self, key: str, rows: list[Any], cols: list[Any], shape: tuple[int, int]) -> Array:
-        """Flat indices."""
+        """Convert rows and columns that count from 1 to flat indices."""
         row, col = (
             self.indices(key, rows, shape[0], "row"),
             self.indices(key, cols, shape[1], "column"),
@@ -122,7 +129,7 @@ class Record:
 
 
 def read_records(data: bytes) -> list[Record]:
-    """Objects may also be spread over lines, as a JSON formatter leaves them."""
+    """Read every JSON object in the file. An object may span several lines."""
     text, records = decode(data), []
     # Decimals stay strings until they are read exactly.
     decoder = json.JSONDecoder(parse_float=str, parse_constant=str)

@@ -81,7 +81,9 @@ def _columns_of(sheet: Sheet) -> dict[str, Cells]:
         is_plain = not any(likeness(h) not in (None, "capacity") for h in headings[1:])
         if not (2 <= len(sheet.columns) <= len(_PARTS) and fits and is_plain):
             raise line_error(
-                line, "give the columns the headings node, supply and, if any, capacity"
+                line,
+                "it is not clear what each column holds: give the columns the headings node, "
+                "supply and, if any, capacity",
             )
         return dict(zip(_PARTS, sheet.columns, strict=False))
     others = [place for place, part in enumerate(parts) if part is None and headings[place]]
@@ -96,19 +98,24 @@ def _columns_of(sheet: Sheet) -> dict[str, Cells]:
         )
     for heading in (headings[place] for place in others):
         if likeness(heading) in (COST, LOWER):
-            cause = "only lanes can have that: add it to the node's lanes, and delete this column"
+            cause = (
+                "only lanes can have that: add it to the lanes of each node, and delete this column"
+            )
             raise line_error(
                 line, f"{shown(heading)} looks like a {likeness(heading)}, and {cause}"
             )
         if "capacity" not in named and could_be_capacity(heading, has_numbers=False):
             raise line_error(
-                line, f"{shown(heading)} looks like a capacity: head it capacity, or delete it"
+                line, f"{shown(heading)} looks like a capacity: rename it to capacity, or delete it"
             )
     return {part: column for part, column in zip(parts, sheet.columns, strict=True) if part}
 
 
 def _numbers_of(sheet: Sheet, names: list[str], arcs: Arcs, matters: Array) -> Array:
-    """A site on no lane is refused if it ``matters``, as its name may be misspelt."""
+    """The node number of each site, or -1 for a site on no lane.
+
+    A site on no lane is refused if it ``matters``: if it has a supply or a capacity.
+    """
     assert arcs.names is not None
     seen = dict[str, int]()
     for name, line in zip(names, sheet.lines.tolist(), strict=True):
@@ -130,7 +137,10 @@ def _numbers_of(sheet: Sheet, names: list[str], arcs: Arcs, matters: Array) -> A
 
 
 def _forbid_slips(arcs: Arcs, sites: Array) -> None:
-    """A dead end that is no site carries nothing. If its name is nearly another's, it is a slip."""
+    """Refuse a dead end that is not a site and has nearly another node's name.
+
+    Such a node can carry no flow, so its name is probably misspelt.
+    """
     assert arcs.names is not None
     counts = [np.bincount(ends, minlength=arcs.nodes) for ends in (arcs.tails, arcs.heads)]
     is_dead = np.minimum(*counts) < arcs.per_row
@@ -140,5 +150,5 @@ def _forbid_slips(arcs: Arcs, sites: Array) -> None:
         if (twin := dead.get(plain_name(name), name)) != name:
             raise InputError(
                 f"the lanes have both {shown(name)} and {shown(twin)}, which could be one node or "
-                "two: spell them alike, or give both a row here"
+                "two: spell them alike, or if they are two, give both a row in this file"
             )

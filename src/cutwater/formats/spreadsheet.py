@@ -33,12 +33,15 @@ class Row(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """``above`` are the first rows, which cannot be data. Empty columns around are left out."""
+    """The table in a CSV file, without the empty columns on either side.
+
+    ``above`` holds the rows before the data: titles and headings.
+    """
 
     above: list[Row]
     columns: list[Cells]
-    lines: Array  # Of each row of the columns.
-    gaps: list[int]  # The lines of empty rows among them.
+    lines: Array  # The line number of each row of data.
+    gaps: list[int]  # The line numbers of empty rows within the data.
     delimiter: str
 
     def first_row(self) -> Row:
@@ -55,7 +58,7 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(text: str, are_headings: Callable[[list[str]], bool] = lambda _: False) -> Sheet:
-    """Every row below one that ``are_headings`` knows is data, however it looks."""
+    """Find the table in CSV text. If ``are_headings`` accepts a row, all below it is data."""
     delimiter = _delimiter(text)
     if delimiter == " ":
         text = re.sub(r"(?m)^ +| +$", "", text)
@@ -66,7 +69,10 @@ def read_sheet(text: str, are_headings: Callable[[list[str]], bool] = lambda _: 
         raise line_error(1, "the input is empty")
     top = _first_data_row(rows, are_headings)
     if top is None:
-        cause = f"the input holds no numbers in cells separated by {delimiter!r}, as this row's are"
+        cause = (
+            f"the input holds no numbers in cells separated by {delimiter!r}. That separator was "
+            "taken from this row, the last one: check that the row belongs to the table"
+        )
         raise line_error(lines[-1], cause, text[:80])
     above = [Row(int(lines[index]), rows.row(index)) for index in range(top)]
     lines = lines[top:]
@@ -91,7 +97,7 @@ def read_sheet(text: str, are_headings: Callable[[list[str]], bool] = lambda _: 
 
 
 def _delimiter(text: str) -> str:
-    """The last row shows it: a title may hold any punctuation."""
+    """Guess the separator from the last row, as a title may hold any punctuation."""
     last = re.sub(r'"[^"]*"', "q", text.rstrip().rpartition("\n")[2])
     delimiter = next((mark for mark in "\t;|, " if mark in last), ",")
     if delimiter == " " and _SPACED_THOUSANDS.fullmatch(text):
@@ -104,7 +110,10 @@ def _delimiter(text: str) -> str:
 
 
 def _first_data_row(rows: Grid, are_headings: Callable[[list[str]], bool]) -> int | None:
-    """Titles come before headings, so a row with gaps that follows headings is data."""
+    """The index of the first row of data, or None.
+
+    Titles come before headings, so a row with gaps that follows the headings is data.
+    """
     count = len(rows.lengths)
     width = median_high(rows.lengths[-3:]) if count > 3 else rows.lengths[-1]
     follows_headings = False
@@ -118,8 +127,10 @@ def _first_data_row(rows: Grid, are_headings: Callable[[list[str]], bool]) -> in
 
 
 def _could_be_data(cells: list[str], width: int) -> bool:
-    """Only words can be a title or headings. A number is allowed among them if the row could not
-    be one of the table's, being mostly words and of another width.
+    """Whether a row could be data, rather than a title or headings.
+
+    A row with a number counts as data, unless it starts with a word, is mostly words, and differs
+    in width from the table.
     """
     filled = [cell for cell in map(str.strip, cells) if cell]
     numbers = sum(_NUMERIC.fullmatch(cell) is not None for cell in filled)
@@ -136,19 +147,22 @@ def is_word(cell: str) -> bool:
 
 
 def _columns(rows: Grid, filled: Array, lines: Array) -> list[Cells]:
-    """``filled`` is the length of each row without the empty cells at its end."""
+    """Split rows into columns. ``filled`` is each row's length without its last empty cells."""
     width = rows.lengths[0]
     if (rows.lengths != width).any():  # Some end in empty cells, or they do not fit together.
         width = filled[0]
         if (faults := (rows.lengths < width) | (filled > width)).any():
             row = np.argmax(faults)
-            cause = f"this row has {rows.lengths[row]} cells, but the first has {width}"
+            cause = (
+                f"this row has {rows.lengths[row]} cells, but the first has {width}: give every "
+                "row the same number of cells"
+            )
             raise line_error(lines[row], cause)
     return [rows.cells[rows.starts + place] for place in range(width)]
 
 
 def read_numbers(cells: list[str], delimiter: str, line_of: Callable[[int], int]) -> Amounts:
-    """Cells as spreadsheets of any locale write them. None may be empty."""
+    """Parse cells as numbers, with a decimal point or a decimal comma. No cell may be empty."""
 
     def error(index: int, cause: str) -> InputError:
         return line_error(line_of(index), cause)
@@ -168,7 +182,10 @@ def read_numbers(cells: list[str], delimiter: str, line_of: Callable[[int], int]
 def _notation(
     cells: list[str], delimiter: str, error: Callable[[int, str], InputError]
 ) -> dict[int, int | None]:
-    """How to turn the numbers into plain ones. One notation must fit them all."""
+    """A ``str.translate`` table that drops thousands separators and makes the decimal mark ".".
+
+    All the cells must use the same notation.
+    """
     first_at = dict(zip(reversed(cells), range(len(cells) - 1, -1, -1), strict=True))
     not_point, not_comma = (
         [index for cell, index in first_at.items() if not notation.fullmatch(cell)]
@@ -177,11 +194,13 @@ def _notation(
     if not_point and not_comma:
         index = max(min(not_point), min(not_comma))
         raise error(
-            index, f"{shown(cells[index])} is not a number, or is written unlike the others"
+            index,
+            f"{shown(cells[index])} is not a number, or is written unlike the others: use one "
+            "decimal mark and one thousands separator throughout",
         )
     by_comma = bool(not_point)
     if not not_point and not not_comma:
-        # Only such as 1,234 or 1.234 are left, and semicolons go with decimal commas.
+        # Both notations fit, as with 1,234 or 1.234. Semicolons suggest decimal commas.
         by_comma, unexpected = (True, ".") if delimiter == ";" else (False, ",")
         if doubts := [index for cell, index in first_at.items() if unexpected in cell]:
             raise error(
@@ -193,7 +212,7 @@ def _notation(
 
 
 def first_of_count(cells: Sequence[str]) -> float | None:
-    """The first cell, if they are whole numbers that go up by one."""
+    """If the cells are consecutive whole numbers, such as 3, 4, 5, return the first. Else None."""
     try:
         start = float(cells[0])
         counts = start % 1 == 0 and all(float(cell) == start + n for n, cell in enumerate(cells))

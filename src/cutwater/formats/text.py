@@ -1,4 +1,4 @@
-"""Turns a file's bytes into plain lines, and words the errors found on them."""
+"""Turns a file's bytes into plain lines, and makes errors that give the line number."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ FIELD = rb"[^\s,;]+"
 
 
 def decode(data: bytes) -> str:
-    """The text, less what pasting and old editors put around it."""
-    # What is not valid is replaced: a title may hold anything, and any other line is refused.
+    """Decode a file, and drop code fences, invisible characters and a DOS end-of-file mark."""
+    # Invalid bytes are replaced. They do no harm in a title, and are refused later on other lines.
     text = io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), "replace").read()
     if "```" in text:
         text = re.sub(r"(?m)^```\w*$", "", text)
@@ -37,7 +37,7 @@ def decode(data: bytes) -> str:
 
 
 def normalised(text: str) -> str:
-    """With plain digits, spaces and signs for their typographic forms."""
+    """Replace typographic digits, spaces and signs with their ASCII forms."""
     if text.isascii():
         return text
     import unicodedata
@@ -48,7 +48,7 @@ def normalised(text: str) -> str:
 
 
 def line_error(line: int, cause: str, near: str = "") -> InputError:
-    hint = " (the file is not text in UTF-8: save it as that)" if "\ufffd" in near + cause else ""
+    hint = " (the file is not text in UTF-8: save it as UTF-8)" if "\ufffd" in near + cause else ""
     return InputError(f"line {line}: {cause}{hint}")
 
 
@@ -62,7 +62,7 @@ def quoted(found: bytes) -> str:
 
 
 class Text:
-    """Lines that are not blank, one at a time, as UTF-8 bytes."""
+    """A cursor over the lines of a file, as UTF-8 bytes. It skips blank lines."""
 
     def __init__(self, text: str) -> None:
         self.data = text.encode()
@@ -116,7 +116,7 @@ class Text:
         return found[0]
 
     def first_line(self, marks: bytes = b"") -> bytes:
-        """The first line that is no title, or that is made of these marks."""
+        """Skip the titles, and return the next line. A line made of ``marks`` is never a title."""
         for number, line in enumerate(self.lines()):
             if (
                 number == _MOST_TITLE_LINES
@@ -128,7 +128,7 @@ class Text:
                 return line
             self.titles.append((self.start, line))
         if self.data.strip():
-            raise self.error("the input holds words but no problem")
+            raise self.error("the input holds words but no problem: every line looks like a title")
         raise self.error("the input is empty")
 
     def field_at(self, position: int) -> bytes:
@@ -144,7 +144,7 @@ class Text:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Errors in the block are the fault of the line read last."""
+        """Add the number of the line read last to any ``InputError`` in the block."""
         try:
             yield
         except InputError as error:
@@ -160,7 +160,7 @@ class Text:
 
     @contextmanager
     def not_a_network(self) -> Iterator[None]:
-        """If the block fails on a DIMACS file, that is the cause to name."""
+        """If the block fails and the input is a DIMACS network, report that as the cause."""
         try:
             yield
         except InputError:
@@ -171,7 +171,10 @@ class Text:
 
 
 def read_below_titles(text: Text, read: Callable[[Text], Problem]) -> Problem:
-    """Where the titles' numbers would open a valid problem too, they may be its header."""
+    """Read a problem, and refuse it if a skipped title could have been its header.
+
+    A title could be the header if the file is also valid with the title's numbers in front.
+    """
     problem = read(text)
     numbers = [
         re.findall(r"(?<![^\Wx])(?<!\.)\d+(?![^\Wx])", title.decode(), re.A)
@@ -186,14 +189,15 @@ def read_below_titles(text: Text, read: Callable[[Text], Problem]) -> Problem:
             except InputError:
                 continue
             raise text.error(
-                f"{quoted(title)} could be a title or give a size: delete the line, or its words",
+                f"{quoted(title)} could be a title or give a size: delete the line if it is a "
+                "title, or keep only its numbers if they are the size",
                 start,
             )
     return problem
 
 
 def _is_title(line: bytes) -> bool:
-    """A title has a word, and no numbers side by side or with a label, as in `Size: 8`."""
+    """Whether a line is a title: it has a word, and no numbers as in `8 3` or `Size: 8`."""
     if not line.translate(None, BLANKS + b"0123456789."):  # This spares compiling the patterns.
         return False
     written = line.decode()

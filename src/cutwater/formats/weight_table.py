@@ -29,7 +29,7 @@ _LIST_OR_TABLE = (
 
 
 def read_weight_table(data: bytes, labels: str | None, format_given: bool) -> Amounts:
-    """``labels`` is none, rows, columns or both. Without it, the file must leave no doubt."""
+    """Read the weights. ``labels`` is none, rows, columns, both, or None to detect them."""
     sheet = read_sheet(normalised(decode(data)))
     if labels in ("columns", "both") and sheet.delimiter == " " and _has_headings(sheet):
         _forbid_two_headings(sheet, labels == "both")
@@ -57,7 +57,7 @@ def _lists_cells(headings: list[str]) -> bool:
 
 
 def _has_headings(sheet: Sheet, one_short: bool = True) -> bool:
-    """A row of words over every column, or over all but the first. A comment is no such row."""
+    """Whether the row above the data has a heading for every column, or all but the first."""
     cells = sheet.above[-1].cells if sheet.above else []
     if len(cells) < max(len(sheet.columns) - one_short, 1) or (sheet.delimiter, cells[0]) == (
         " ",
@@ -68,7 +68,7 @@ def _has_headings(sheet: Sheet, one_short: bool = True) -> bool:
 
 
 def _forbid_two_headings(sheet: Sheet, labelled: bool) -> None:
-    """Between spaces, the words of a title look like headings."""
+    """Refuse a space-separated table whose first row, like the line above, could be headings."""
     cells = sheet.first_row().cells[labelled:]
     if len(cells) > 1 and first_of_count(cells) in (0, 1):
         raise line_error(
@@ -138,10 +138,13 @@ def _doubt(sheet: Sheet, where: str, if_labels: str, if_weights: str) -> InputEr
 
 
 def _forbid_other_cells(sheet: Sheet, labelled: bool, headings: list[str]) -> None:
-    """Totals, or a second column of labels, would pass for weights."""
+    """Refuse totals and a second column of labels, which would be read as weights."""
     for line, label in zip(sheet.lines, sheet.columns[0] if labelled else (), strict=False):
         if is_total(label) or not label:
-            cause = f"the row labelled {shown(label)} could hold totals: delete it, or rename it"
+            cause = (
+                f"the row labelled {shown(label)} could hold totals: delete it if it does, and "
+                "otherwise rename it"
+            )
             raise line_error(line, cause)
     for place, heading in enumerate(headings):
         if is_total(heading) or (
@@ -151,7 +154,8 @@ def _forbid_other_cells(sheet: Sheet, labelled: bool, headings: list[str]) -> No
             and not _COORDINATES.search(",".join(headings))
         ):
             cause = (
-                f"the column {shown(heading)} could hold totals or labels: delete it, or rename it"
+                f"the column {shown(heading)} could hold totals or labels: delete it if it does, "
+                "and otherwise rename it"
             )
             raise line_error(sheet.above[-1].line, cause)
 
@@ -174,15 +178,15 @@ def _read_weights(sheet: Sheet, columns: Sequence[Sequence[str]]) -> Amounts:
 
 
 def _forbid_other_boards(weights: Amounts, labelled: bool, is_table: bool) -> None:
-    """A name that ends in .csv does not say that the numbers are weights.
+    """Refuse a table that could be a map or a list of cells, rather than weights.
 
-    A short file ``is_table`` if the user has said where its labels are.
+    ``is_table`` is true if the user passed --labels. A short file is then taken as a table.
     """
     table, one = weights.values, weights.denominator
     if table.min() == 0 and ((table == 0) | (table == one)).all():
         raise InputError(
-            "a table of 0 and 1 could be a map, where 1 is blocked, or weights, where 0 is: "
-            "pass --format map or --format csv"
+            "a table of 0 and 1 could be a map, where 1 is blocked, or weights, where 0 is "
+            "blocked: pass --format map or --format csv"
         )
     rows, cols = table.shape
     places = table[:, :2]

@@ -57,7 +57,10 @@ def _read_table(text: Text, rows: int, cols: int) -> Amounts:
 
 
 def read_npy(data: bytes) -> Array:
-    """NumPy's own loader would allocate whatever the header promises."""
+    """Read a table from a .npy file, after checking its size against its header.
+
+    NumPy's own loader would allocate whatever the header promises.
+    """
     file = io.BytesIO(data)
     try:
         old = np.lib.format.read_magic(file) == (1, 0)
@@ -72,6 +75,9 @@ def read_npy(data: bytes) -> Array:
     require_at_most(math.prod(shape), MAX_CELLS, "cells")
     declared, found = math.prod(shape) * dtype.itemsize, len(data) - file.tell()
     if declared != found:
-        raise InputError(f"the file declares {declared:,} bytes of weights but holds {found:,}")
+        raise InputError(
+            f"the file declares {declared:,} bytes of weights but holds {found:,}, so it is "
+            "damaged: save it again"
+        )
     table = np.frombuffer(data, dtype, offset=file.tell())
     return table.reshape(shape, order="F" if by_column else "C")

@@ -1,4 +1,4 @@
-"""What a ``Network`` holds: validated arrays that no user can reach."""
+"""``Arcs``: the validated, private arrays that a ``Network`` holds."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Extras(NamedTuple):
 
     supplies: Mapping[Hashable, object] | None = None  # The attribute ``supply`` of each node.
     demands: Mapping[Hashable, object] | None = None  # The attribute ``demand``.
-    unread_on_nodes: tuple[Hashable, ...] = ()  # Others that look like those, or like costs.
+    unread_on_nodes: tuple[Hashable, ...] = ()  # Attributes named like supplies or costs.
     unread_on_edges: tuple[Hashable, ...] = ()  # Attributes or columns that may be costs.
 
 
@@ -38,19 +38,27 @@ class Rows(NamedTuple):
 
 
 _NO_EXTRAS = Extras()
+_ONE_LIMIT_EACH = "give each node one capacity"
 
 
 @dataclass(frozen=True, eq=False)
 class Arcs:
-    """An undirected row of the user's is two arcs in a row: forward, then backward."""
+    """The arcs of a network, with their capacities, bounds, costs and node names.
+
+    A row is an edge as the user gave it. An undirected row becomes two consecutive arcs, forward
+    and then backward, and ``per_row`` is then 2. The ``limited`` nodes are those with a capacity of
+    their own, which is in ``limits``.
+    """
 
     tails: Array
     heads: Array
     capacities: Amounts
     nodes: int
     names: Names | None = None
-    edges: list[Edge] | None = None  # What a NetworkX graph calls each arc.
-    has_both_ways: bool = False  # Whether that graph is undirected.
+    edges: list[Edge] | None = (
+        None  # Each arc as a NetworkX edge: (tail, head) or (tail, head, key).
+    )
+    has_both_ways: bool = False  # Whether the NetworkX graph is undirected.
     edge_numbers: dict[Edge, int] = field(default_factory=dict)  # Filled when first needed.
     per_row: int = 1
     limited: Array = field(default_factory=lambda: np.empty(0, np.int32))  # Ascending nodes.
@@ -61,30 +69,30 @@ class Arcs:
     stated: tuple[Amounts, Amounts | None] | None = None
     extras: Extras = _NO_EXTRAS
     labels: Labels | None = None  # Of the rows, if they have any.
-    rows: Rows | None = None  # If they came in a DataFrame.
+    rows: Rows | None = None  # The user's DataFrame, if there was one.
     floor: Floor | None = None  # If this is the textbook network of a puzzle.
     lookalikes: Sequence[tuple[int, int]] = ()
 
     @property
     def is_two_way(self) -> bool:
-        """Whether it came undirected, so that each arc has an opposite one of its capacity."""
+        """Whether the network is undirected: each arc has an opposite of the same capacity."""
         return self.per_row == 2 or self.has_both_ways
 
     @property
     def forbidden(self) -> Array | None:
-        """True for each arc whose cost is infinite, if there is any."""
+        """A mask of the arcs whose cost is infinite, or None if there are none."""
         return None if self.stated is None or self.costs is None else self.costs.is_infinite()
 
     def allowed(self, arcs: Array) -> Array:
-        """Those of these arcs that are not forbidden."""
+        """Drop the forbidden arcs from a list of arc numbers."""
         return arcs if self.forbidden is None else arcs[~self.forbidden[arcs]]
 
     def some_rows(self, rows: Array) -> Array | list[Edge]:
-        """As results give them."""
+        """Row numbers as a result shows them: a read-only array, or a list of NetworkX edges."""
         return frozen(rows) if self.edges is None else [self.edges[row] for row in rows.tolist()]
 
     def edge_number(self, edge: Any) -> int | None:
-        """The arc that a NetworkX graph calls so, or None."""
+        """The number of the arc for a NetworkX edge, or None if there is no such edge."""
         assert self.edges is not None
         if len(self.edge_numbers) < len(self.edges):
             self.edge_numbers.update(zip(self.edges, range(len(self.edges)), strict=True))
@@ -100,10 +108,11 @@ class Arcs:
         return frozen(marks[:: self.per_row] | marks[self.per_row - 1 :: self.per_row])
 
     def require_no_push(self) -> None:
+        """Refuse lower bounds and negative costs, which an undirected edge cannot have."""
         if self.lower is not None or (self.costs is not None and self.costs.extremes[0] < 0):
             raise InputError(
                 "an undirected edge can have no lower bound and no negative cost, as it is not "
-                "clear which way that would push: give two arcs"
+                "clear which way the flow should go: replace the edge with two directed arcs"
             )
 
     def undirected(self) -> Arcs:
@@ -117,7 +126,7 @@ class Arcs:
         return replace(ends, capacities=capacities, costs=costs, stated=stated)
 
     def output_type(self, *others: Amounts) -> Amounts:
-        """An empty list of amounts, of the kind in which flows are given."""
+        """An empty ``Amounts`` of the number type in which flows are returned."""
         kinds = {self.capacities.kind}
         for part in (self.lower, self.limits if len(self.limited) else None, *others):
             if part is not None:
@@ -125,16 +134,16 @@ class Arcs:
         return no_amounts(common_kind(kinds))
 
     def by_arc(self, numbers: Array) -> Array | dict[Edge, Number]:
-        """A number for each arc or row, as results give them."""
+        """A number for each arc or row, as a read-only array or a dict by NetworkX edge."""
         if self.edges is None:
             return frozen(numbers)
         return dict(zip(self.edges, numbers.tolist(), strict=True))
 
     def split_ends(self) -> tuple[Array, Array]:
-        """The engine sees each limited node as two, joined by an arc of the node's capacity.
+        """The tails and heads after each node with a capacity is split in two.
 
-        The node keeps its number and its entering arcs. Its second half and the joining arc are
-        numbered after the network's own.
+        An arc of the node's capacity joins the halves. The first half keeps the node's number and
+        its entering arcs. The second half and the joining arc are numbered after the network's own.
         """
         if not len(self.limited):
             return self.tails, self.heads
@@ -152,7 +161,7 @@ class Arcs:
         return halves.take(nodes)
 
     def numbers_of(self, keys: list[Any], what: str) -> Array:
-        """Of the nodes that are the keys of the mapping ``what``."""
+        """The node numbers for the keys of a mapping. ``what`` names the mapping in errors."""
         if self.names is None:
             return read_nodes(keys, self.nodes, what, f"a key of {what}")[0]
         return self.names.numbers(keys, f"in {what}, the key")
@@ -160,9 +169,10 @@ class Arcs:
     def with_costs(
         self, lower: object, costs: object, name: Callable[[int], str] | None = None
     ) -> Arcs:
-        """Add lower bounds and costs, and check the bounds. ``name`` says what an index is.
+        """Add lower bounds and costs, and check the bounds.
 
-        Each is None, one number for each arc, or one for all.
+        ``lower`` and ``costs`` are each None, one number for each arc, or one for all. ``name``
+        describes an arc in errors.
         """
         if lower is None and costs is None:
             forbid_negative(self.capacities, name or self.title)
@@ -194,7 +204,8 @@ class Arcs:
             if must_flow.any():
                 raise InputError(
                     f"{self.title(np.argmax(must_flow))} has an infinite cost, which forbids it, "
-                    "but its bounds force it to carry flow: change one of the two"
+                    "but its bounds force it to carry flow: give it a finite cost, or bounds "
+                    "that allow a flow of 0"
                 )
         capacities, lower = (
             bounds and bounds.arranged(lambda items: np.where(closed, 0, items))
@@ -205,13 +216,13 @@ class Arcs:
         return replace(self, capacities=capacities, lower=lower, stated=stated)
 
     def as_stated(self) -> Arcs:
-        """With the bounds that were given, even on the arcs that are forbidden."""
+        """Undo ``without_forbidden``: give the forbidden arcs their original bounds."""
         if self.stated is None:
             return self
         return replace(self, capacities=self.stated[0], lower=self.stated[1], stated=None)
 
     def require_room(self, name: Callable[[int], str] | None = None) -> None:
-        """No capacity may be below its arc's lower bound, which is 0 by default."""
+        """Refuse a capacity below its arc's lower bound, which is 0 by default."""
         if self.lower is None:
             return forbid_negative(self.capacities, name or self.title)
         capacities, lower = in_common([self.capacities, self.lower])
@@ -219,8 +230,9 @@ class Arcs:
         if (faults := faults | capacities.is_infinite(-1)).any():
             arc = int(np.argmax(faults))
             raise InputError(
-                f"the lower bound of {self.title(arc)} is {shortened(self.lower.text(arc))}, which "
-                f"is above its capacity, {shortened(self.capacities.text(arc))}"
+                f"the lower bound of {self.title(arc)} is {shortened(self.lower.text(arc))}, "
+                f"which is above its capacity, {shortened(self.capacities.text(arc))}: reduce the "
+                "lower bound, or raise the capacity"
             )
 
     def title(self, arc: Any) -> str:
@@ -231,15 +243,18 @@ class Arcs:
         return int(node) if self.names is None else self.names.of([node])[0]
 
     def with_limits(self, given: Any) -> Arcs:
-        """``given`` is one number for each node, or a mapping or a Series for some."""
+        """Add node capacities: one number for each node, or a mapping or a Series for some."""
         if given is None:
             return self
-        if isinstance(given := as_mapping(given, "node_capacities"), Mapping):
+        if isinstance(given := as_mapping(given, "node_capacities", _ONE_LIMIT_EACH), Mapping):
             keys = list(given)
             limited = self.numbers_of(keys, "node_capacities")
             limits = read_column(list(given.values()), lambda index: f"node {keys[index]!r}")
         elif self.names is not None and np.ndim(given):
-            raise InputError("where nodes have names, node_capacities must map names to numbers")
+            raise InputError(
+                "where nodes have names, node_capacities must map names to numbers: pass a dict, "
+                "or a Series indexed by the names"
+            )
         else:
             limited = np.arange(self.nodes, dtype=np.int32)
             limits = read_vector(given, self.nodes, "node_capacities", "the capacity of node {}")
@@ -259,14 +274,15 @@ class Arcs:
         return replace(self, lookalikes=lookalikes(self.names, self.tails, self.heads))
 
     def forbid_lookalikes(self, *named: Array) -> None:
-        """Refuse names that look like a typing slip, unless the call has ``named`` both nodes."""
+        """Refuse two nearly equal node names, unless both nodes are among those ``named``."""
         nodes = {node for some in named for node in some.tolist()} if self.lookalikes else set()
         for pair in self.lookalikes:
             if not nodes.issuperset(pair):
                 receiver, sender = (shown(self.name(node)) for node in pair)
                 raise InputError(
-                    f"arcs only enter {receiver} and only leave {sender}, so these could be one "
-                    "node or two: spell them alike, or give them clearly different names"
+                    f"arcs only enter {receiver} and only leave {sender}, and the names are "
+                    "nearly the same, so these could be one node or two: spell them alike, or "
+                    "give them clearly different names"
                 )
 
     def _require_forward_at_limits(self) -> None:

@@ -32,7 +32,7 @@ def columns_of_table(given: Any) -> list[Array | list[Any]] | None:
 
 
 def copy_of_table(given: Any) -> Any:
-    """A table of any library, or None if it is no such table."""
+    """Copy a table of any library. Returns None if ``given`` is not a table."""
     if hasattr(given, "iloc"):
         return given.copy() if given.ndim == 2 else None
     table = _through_narwhals(given)
@@ -66,7 +66,10 @@ def _has_machine_numbers(dtype: Any) -> bool:
 
 
 def _items(column: Any) -> Array | list[Any]:
-    """An array would turn dates into counts of days, and integers beside a gap into floats."""
+    """A column as an array if it holds plain numbers, and otherwise as a list.
+
+    An array would turn dates into counts of days, and integers beside a gap into floats.
+    """
     is_plain = _has_machine_numbers(column.dtype) and not column.null_count()
     items: Array | list[Any] = column.to_numpy() if is_plain else column.to_list()
     return items
@@ -94,7 +97,7 @@ def _converted(given: Any, what: str) -> Array:
         raise InputError(f"{what} must be a list or a dense array, not {type(given).__name__}")
     has_rows = isinstance(given, list | tuple) and given and hasattr(given[0], "__len__")
     if any(map(_has_masked_entries, given if has_rows else [given])):
-        raise InputError(f"{what} has masked entries: fill them first")
+        raise InputError(f"{what} has masked entries: fill them first, as in array.filled(0)")
     if has_rows and hasattr(given[0], "to_numpy"):
         require_same_labels({f"row {place} of {what}": row for place, row in enumerate(given)})
     try:
@@ -106,7 +109,10 @@ def _converted(given: Any, what: str) -> Array:
 
 
 def _has_masked_entries(given: Any) -> bool:
-    """The mask of a structured array has fields too, so its bytes are read."""
+    """Whether this is a masked array with some entry masked.
+
+    The mask is read as bytes, because the mask of a structured array has fields too.
+    """
     is_masked_array = isinstance(given, np.ndarray) and hasattr(given, "mask")
     return is_masked_array and 1 in np.ma.getmask(given).tobytes()
 

@@ -35,7 +35,9 @@ def read_bipartite(
 ) -> tuple[Side, Side]:
     """The left and the right side. A graph's nodes may have the attribute ``weight``."""
     if (given is None) == (pairs is None):
-        raise InputError("give either a matrix or a graph, or else a table as pairs=...")
+        raise InputError(
+            "give either a matrix or a graph, or else a table as pairs=..., but not both"
+        )
     if is_graph(given):
         return _sides_of_graph(given, ignore, weight)
     forbid_graph_options(ignore, None)
@@ -88,7 +90,10 @@ def _stated_sides(stated: list[Any], names: Names) -> Array:
 
 
 def _coloured(nodes: int, tails: Array, heads: Array) -> Array:
-    """True for each right node. A component's first node is left, unless arcs only enter it."""
+    """Two-colour the graph, and return True for each node on the right side.
+
+    The first node of a component goes on the left, unless arcs only enter it.
+    """
     only_receives = np.zeros(nodes, bool)
     only_receives[heads], only_receives[tails] = True, False
     children, via = forest_of(nodes, tails, heads, np.arange(len(tails)))

@@ -24,7 +24,7 @@ from cutwater.inputs.labels import (
     require_distinct,
 )
 from cutwater.inputs.matrices import read_entries
-from cutwater.inputs.numbers import read_amounts, read_column
+from cutwater.inputs.numbers import NAN_HINT, read_amounts, read_column
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.proofs.numbers import Given
 from cutwater.proofs.shipping import Table
@@ -34,9 +34,10 @@ _READ_IN_PLACE = {np.dtype(name) for name in ("f4", "f8", "i4", "i8")}
 
 
 class Costs(NamedTuple):
-    """The costs ``matrix / denominator``, which the user gave as ``kind`` in a ``container``.
+    """A matrix of costs, equal to ``matrix / denominator``.
 
-    If it ``is_borrowed``, the values are still the user's own array. Floats may hold NaN.
+    ``kind`` is the user's number type, and ``container`` the type of the user's table. If
+    ``is_borrowed``, the values are still the user's own array. Floats may hold NaN.
     """
 
     matrix: CostMatrix
@@ -47,7 +48,10 @@ class Costs(NamedTuple):
     container: type = np.ndarray
 
     def owned(self) -> Costs:
-        """A copy comes after solving, as the solver's own tables have been freed by then."""
+        """Copy the values if they are borrowed.
+
+        Call this after solving, when the solver's own tables have been freed.
+        """
         if not self.is_borrowed:
             return self
         return Costs(
@@ -96,7 +100,7 @@ def _bad_cost(cost: float, sign: int) -> str:
 
 
 def read_costs(given: Any, sign: int = 1) -> Costs:
-    """With a ``sign`` of -1, the sum is to be greatest."""
+    """Read a matrix of costs. ``sign`` is 1 to minimise the total, and -1 to maximise it."""
     if hasattr(given, "tocoo"):
         return _read_sparse(given, sign)
     labels = None if type(given) is np.ndarray else _read_labels(given)
@@ -123,8 +127,8 @@ def _read_labels(given: Any) -> Labels | None:
                 raise InputError(f"a {line} of costs has a missing label: give it one")
         if axis is not None and len(axis) > 1 and is_total(axis[-1]):
             raise InputError(
-                f"the last {line} of costs, {shown(axis[-1])}, could hold totals: leave it out, "
-                "or rename it"
+                f"the last {line} of costs, {shown(axis[-1])}, could hold totals: leave it out if "
+                "it does, and otherwise rename it"
             )
     return labels
 
@@ -143,9 +147,10 @@ def _with_values(costs: Costs) -> Costs:
     try:
         amounts = read_amounts(values, "costs", costs.entry_name)
     except InputError as error:
-        is_gap = str(error).endswith("is NaN")
+        cause = str(error).removesuffix(NAN_HINT)
+        is_gap = cause.endswith("is NaN")
         raise InputError(
-            str(error).replace("NaN", _bad_cost(math.nan, matrix.sign)) if is_gap else str(error)
+            cause.replace("NaN", _bad_cost(math.nan, matrix.sign)) if is_gap else cause
         ) from None
     values, forbidden = amounts.values, None
     if amounts.infinite is not None:
@@ -188,7 +193,9 @@ def read_per_line(given: Any, costs: Costs, axis: int, one: str, what: str) -> A
         if len(given) > count:
             known = set(names)
             stray = next(name for name in given if name not in known)
-            raise InputError(f"{what} has {shown(stray)}, which is no {line}: remove it{hint}")
+            raise InputError(
+                f"{what} has {shown(stray)}, which is no {line} of costs: remove it{hint}"
+            )
         given = [given[name] for name in names]
     elif (array := as_array(given, what)).ndim == 0:
         return read_amounts(array.reshape(1), what, lambda _: what).repeat(count)
@@ -205,12 +212,14 @@ def read_limits(given: Any, costs: Costs, axis: int, one: str, what: str) -> Amo
     amounts = read_per_line(given, costs, axis, one, what)
     if (at := amounts.first_negative()) is not None:
         name = f"{LINES[axis]} {shown(costs.names(axis)[at])}"
-        raise InputError(f"the {one} of {name} is negative: {shortened(amounts.text(at))}")
+        raise InputError(
+            f"the {one} of {name} is negative: {shortened(amounts.text(at))}. It must be 0 or more"
+        )
     return amounts
 
 
 def with_outside(costs: Costs, unassigned: object) -> Costs:
-    """Let each row stay out at this cost."""
+    """Allow each row to stay unassigned, at the cost ``unassigned``."""
     amounts, sign = (
         read_per_line(unassigned, costs, 0, "cost of staying out", "unassigned"),
         costs.matrix.sign,
@@ -218,7 +227,8 @@ def with_outside(costs: Costs, unassigned: object) -> Costs:
     if amounts.infinite is not None and amounts.is_infinite(-sign).any():
         row = shown(costs.names(0)[int(np.argmax(amounts.is_infinite(-sign)))])
         raise InputError(
-            f"unassigned is {-sign * math.inf} for row {row}, which is an infinite gain"
+            f"unassigned is {-sign * math.inf} for row {row}, which is an infinite gain: give a "
+            "finite number"
         )
     floats = in_common([amounts, Amounts(np.empty(0), kind=float)])[0].values
     if floats.dtype == float and costs.denominator == 1:

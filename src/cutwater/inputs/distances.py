@@ -12,7 +12,7 @@ from cutwater.proofs.grid import cell_at
 
 
 def read_distances(given: object, count: int) -> Amounts:
-    """As integers over a denominator. With none given, any two labels are 1 apart."""
+    """Read the distances as integers over one denominator. By default, all labels are 1 apart."""
     if given is None:
         return Amounts(1 - np.eye(count, dtype=np.int32))
     array = as_array(given, "distances")
@@ -38,7 +38,10 @@ def read_distances(given: object, count: int) -> Amounts:
 
 
 def _as_metric(table: Amounts) -> Amounts:
-    """In floats, a distance that only rounding makes longer than a detour is cut down to that."""
+    """Check the triangle inequality, and return the distances as integers.
+
+    A float distance that exceeds a detour only by rounding error is reduced to the detour.
+    """
     exact = table.as_integers()
     direct = exact.values.astype(np.int64 if exact.extremes[1] < 2**62 else object)
     spare = direct >> np.finfo(table.float_type).nmant - 2 if table.kind is float else 0

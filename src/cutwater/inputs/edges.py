@@ -26,13 +26,16 @@ from cutwater.inputs.headings import (
 )
 from cutwater.inputs.labels import labels_of, require_same_labels, row_labels
 from cutwater.inputs.names import number_names
-from cutwater.inputs.numbers import read_column, read_vector
+from cutwater.inputs.numbers import NAN_HINT, read_column, read_vector
 from cutwater.kernels.support.numbering import columns_of
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 
 
 class Choices(NamedTuple):
-    """For each part: a heading, the numbers themselves, False for none, or None to find it."""
+    """Where each part of an edge comes from.
+
+    Each is a heading, the numbers themselves, False for none, or None to go by the headings.
+    """
 
     tail: object = None
     head: object = None
@@ -45,7 +48,7 @@ _PARTS = (*EDGE, LOWER, COST)  # In the order of the choices.
 
 
 def read_edges(table: object, choices: Choices) -> Arcs:
-    """An arc for each row."""
+    """Read a table of edges, making one arc for each row."""
     headings, columns = _read_table(table, EDGE, "edges")
     places, apart = _find_columns(headings, columns, choices)
     options = dict(zip(_PARTS, Choices._fields, strict=True))
@@ -99,7 +102,10 @@ def read_edges(table: object, choices: Choices) -> Arcs:
 def _find_columns(
     headings: Sequence[object], columns: list[Any], choices: Choices
 ) -> tuple[dict[str, int], dict[str, object]]:
-    """The place of each part that is a column, and what was given apart for the others."""
+    """Find the column of each part of an edge.
+
+    Returns the column positions, and the parts that were passed as arguments instead.
+    """
     chosen, apart = dict[str, int | None](), dict[str, object]()
     for part, option, given in zip(_PARTS, Choices._fields, choices, strict=True):
         if isinstance(given, str) or (given is not None and part in EDGE[:2]):
@@ -107,11 +113,14 @@ def _find_columns(
         elif given is not None:
             apart[part] = given
     if len(set(chosen.values())) < len(chosen):
-        raise InputError("one column is named for two parts of an edge")
+        raise InputError(
+            "one column is named for two parts of an edge: tail=, head=, capacity=, lower= and "
+            "costs= must name different columns"
+        )
     if "capacity" in apart:
         chosen["capacity"] = None
     renamed = with_choices(headings, chosen)
-    # Costs that are given apart leave a third column to be the capacities.
+    # If the costs were passed as an argument, a third column can still hold the capacities.
     if (places := places_by_headings(renamed, {*chosen, *apart} - {COST})) is None:
         width = 2 if "capacity" in apart or len(columns) == 2 else 3
         _require_width(
@@ -119,7 +128,10 @@ def _find_columns(
         )
         places = {part: place for place, part in enumerate(EDGE[:width])}
         if any(place is not None and places.get(part) != place for part, place in chosen.items()):
-            raise InputError("name the columns of both ends too, with tail= and head=")
+            raise InputError(
+                "the headings do not show which columns hold the tails and the heads: name the "
+                "columns of both ends too, with tail= and head="
+            )
         require_order(renamed)
     if "capacity" not in places and "capacity" not in apart:
         for place in sorted(set(range(len(headings))) - set(places.values())):
@@ -150,9 +162,10 @@ def _read_capacities(column: Any, row_name: Callable[[int], str]) -> Amounts:
     try:
         return read_column(column, row_name)
     except InputError as error:
-        if not str(error).endswith(("is NaN", "is None, which is not a real number")):
+        cause = str(error).removesuffix(NAN_HINT)
+        if not cause.endswith(("is NaN", "is None, which is not a real number")):
             raise
-        raise InputError(f"{error}. If an empty cell means no limit, fill it with inf") from None
+        raise InputError(f"{cause}. If an empty cell means no limit, fill it with inf") from None
 
 
 def read_pairs(table: object, parts: tuple[str, str] = PAIR, what: str = "pairs") -> list[Any]:
@@ -163,7 +176,7 @@ def read_pairs(table: object, parts: tuple[str, str] = PAIR, what: str = "pairs"
 
 
 def read_ends(tails: Any, heads: Any) -> list[Any]:
-    """Two columns of names that are given apart."""
+    """Read the tails and the heads from two separate lists of node names."""
     require_same_labels({"tails": tails, "heads": heads})
     columns = []
     for what, given in (("tails", as_list(tails)), ("heads", as_list(heads))):
@@ -173,12 +186,15 @@ def read_ends(tails: Any, heads: Any) -> list[Any]:
         require_at_most(len(given), MAX_ARCS, what)
         columns.append(list(given))
     if len(columns[0]) != len(columns[1]):
-        raise InputError(f"there are {len(columns[0])} tails but {len(columns[1])} heads")
+        raise InputError(
+            f"there are {len(columns[0])} tails but {len(columns[1])} heads: give one of each for "
+            "every arc"
+        )
     return columns
 
 
 def is_table_of_text(table: Any) -> bool:
-    """Whether this is a table of two columns that both start with text. No matrix does."""
+    """Whether this is a table of two columns that both start with text, and so not a matrix."""
     if isinstance(table, list | tuple):
         first = table[0] if table and isinstance(table[0], list | tuple) else ()
     elif hasattr(table, "__array__") and tuple(getattr(table, "shape", ()))[1:] == (2,):
@@ -189,7 +205,7 @@ def is_table_of_text(table: Any) -> bool:
 
 
 def _read_named(column: Any, heading: object, given: object, option: str) -> Amounts:
-    """A column of lower bounds or costs, which must agree with any that are ``given`` apart."""
+    """Read a column of lower bounds or costs. If ``given`` holds them too, the two must agree."""
     what = f"the column {shown(heading)}"
     if given is not None and as_array(column, what).tolist() != as_array(given, option).tolist():
         raise InputError(f"{what} and {option}= differ: leave one of them out")

@@ -26,9 +26,10 @@ from cutwater.results import Array
 
 
 class EditedArcs(NamedTuple):
-    """A network whose ``capacities`` have been edited, without a copy of them for each edit.
+    """A network with edited ``capacities``, which are not copied at each edit.
 
-    ``outline`` has everything else. Its own capacities are out of date, but of the right kind.
+    ``outline`` holds everything else. Its own capacities are out of date, but have the right number
+    type.
     """
 
     outline: Arcs
@@ -100,7 +101,7 @@ def read_edit(
     lowest = places.min(axis=1)
     order = np.argsort(lowest, kind="stable")
     if len(twice := np.flatnonzero(np.diff(lowest[order]) == 0)):
-        raise InputError(f"{name(order[twice[0] + 1])} is given twice")
+        raise InputError(f"{name(order[twice[0] + 1])} is given twice: list each arc once")
     return places.ravel(), amounts.repeat(places.shape[1])
 
 
@@ -121,11 +122,14 @@ def _for_rows(arcs: Arcs, rows: Array, column: Any, what: str) -> Any:
 
 
 def _unlabelled(what: str) -> InputError:
-    return InputError(f"{what} has labels, but the rows of this network have none: {BY_POSITION}")
+    return InputError(
+        f"{what} has labels, but the rows of this network have none to match them with: "
+        f"{BY_POSITION}"
+    )
 
 
 def _pick_rows(arcs: Arcs, which: Any) -> Array:
-    """A pandas Index or Series goes by the labels of the rows. All else goes by position."""
+    """The rows that an edit picks: by label for a pandas Index or Series, or else by position."""
     is_labelled = index_of(which) is not None or hasattr(which, "get_indexer")
     if _is_mask(which):
         if index_of(which) is not None:

@@ -38,7 +38,8 @@ def read_graph(
     numbers = {node: number for number, node in enumerate(adjacency)}
     rows = adjacency.values()
     if not graph.is_directed():
-        # An undirected view has other attributes each way. NetworkX goes by the earlier node's.
+        # An undirected view of a digraph can have different attributes in each direction.
+        # Like NetworkX, use those of the edge that leaves the earlier node.
         rows = {
             tail: {
                 head: edge if numbers[tail] <= numbers[head] else adjacency[head][tail]
@@ -156,14 +157,17 @@ def read_structure(graph: Any, ignore: object, read: list[Hashable]) -> tuple[Ar
 
 
 def forbid_graph_options(ignore: object, weight: Hashable) -> None:
-    """Refuse these options in a call that was given no graph."""
+    """Refuse ``ignore`` and ``weight`` in a call that was given no graph."""
     if weight is not None or not (isinstance(ignore, list | tuple) and not ignore):
         option = "ignore" if weight is None else "weight"
-        raise InputError(f"{option}= is for the attributes of a NetworkX graph, and there is none")
+        raise InputError(
+            f"{option}= is for the attributes of a NetworkX graph, and no graph was given: leave "
+            "it out"
+        )
 
 
 def cost_attribute(graph: Any) -> Hashable:
-    """NetworkX's own name for costs, unless the edges have nothing but capacities."""
+    """The edge attribute to read as costs: "weight", or None if the edges have only capacities."""
     others = [key for key in _edge_attributes(graph) if key != "capacity"]
     rivals = [key for key in others if likeness(key) == COST]
     if rivals and "weight" in others:
@@ -188,8 +192,9 @@ def forbid_unread_costs(arcs: Arcs) -> None:
             else "from_networkx(graph, costs={})"
         )
         raise InputError(
-            f"no costs were read, although the edges have {listing(unread)}. Name the costs, as in "
-            f"Network.{way.format(shown(likely))}, or pass costs=False there if there are none"
+            f"no costs were read, although the edges have {listing(unread)}. If {shown(likely)} "
+            "is the cost per unit of flow, build the network with "
+            f"Network.{way.format(shown(likely))}. If there are no costs, pass costs=False there"
         )
 
 
@@ -207,7 +212,7 @@ def _edge_data(graph: Any) -> Iterator[dict[Hashable, Any]]:
 def _require_attribute(
     wanted: Hashable, known: Collection[Hashable], holder: str, option: str
 ) -> None:
-    """A misspelt attribute would lift every limit."""
+    """Refuse an attribute that no node or edge has. A misspelt capacity would mean no limits."""
     if wanted not in known:
         found = ", ".join(map(shown, list(known)[:20])) or "none"
         raise InputError(

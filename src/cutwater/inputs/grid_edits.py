@@ -24,7 +24,11 @@ _FEW_CELLS = 1 / 32  # For a larger share, copying the tables is quicker than li
 
 
 class Edit(NamedTuple):
-    """New costs in and out, or None, for the cells at ``index``. They broadcast to ``target``."""
+    """New costs for the cells at ``index``.
+
+    ``costs`` holds ``cost_in`` and ``cost_out``. Each is None, or broadcasts to the shape
+    ``target``.
+    """
 
     index: Any
     target: Shape
@@ -41,7 +45,9 @@ def read_edit(
     shape: Shape, labels: Labels | None, where: Any, cost_in: object = None, cost_out: object = None
 ) -> Edit:
     if where is None:
-        raise InputError("where must be an index, not None: for all the cells, write ...")
+        raise InputError(
+            "where must be an index, not None: for all the cells, pass an Ellipsis (...)"
+        )
     index = _read_where(where, shape, labels)
     try:
         target = np.broadcast_to(False, shape)[index].shape
@@ -82,7 +88,7 @@ def with_costs_at(earlier: GridNumbers, cells: Array, costs: _Costs) -> GridNumb
 
 
 def _stored(numbers: GridNumbers, costs: _Costs) -> tuple[GridNumbers, _Costs]:
-    """The old numbers and the new ones, in one storage that holds them all."""
+    """Convert the grid's numbers and the new costs to one dtype that holds them all."""
     stored = [new and stored_like(numbers.cost_in.base, new) for new in costs]
     if all(_fits(one) for one, new in zip(stored, costs, strict=True) if new):
         return numbers, stored
@@ -108,13 +114,16 @@ def _with_costs(numbers: GridNumbers, costs: _Costs, index: Any) -> GridNumbers:
 
 
 def _read_where(where: Any, shape: Shape, labels: Labels | None) -> Any:
-    """A plain NumPy index. Refuses what NumPy would read in a way that was hardly meant."""
+    """Turn ``where`` into a plain NumPy index. Refuse one that NumPy would probably misread."""
     parts = where if isinstance(where, tuple) else (where,)
     plain = tuple(as_array(part, "where") if hasattr(part, "__array__") else part for part in parts)
     for part, array in zip(parts, plain, strict=True):
         is_labelled = index_of(part) is not None or hasattr(part, "get_indexer")
         if labels and is_labelled and array.dtype != bool:
-            raise InputError(f"where could hold the grid's labels or positions: {BY_POSITION}")
+            raise InputError(
+                "where could hold the grid's labels or positions, as both it and the grid are "
+                f"labelled: {BY_POSITION}"
+            )
     if isinstance(where, tuple):
         if labels and any(map(labels_of, where)):
             if (
@@ -122,7 +131,10 @@ def _read_where(where: Any, shape: Shape, labels: Labels | None) -> Any:
                 or len(where) > len(shape)
                 or any(p is ... for p in where)
             ):
-                raise InputError(f"where has labels, but its axes are not clear: {BY_POSITION}")
+                raise InputError(
+                    "where has labels, but its axes are not clear, so they cannot be matched "
+                    f"with the grid's: {BY_POSITION}"
+                )
             for axis, part in enumerate(where):
                 own = labels.picked([slice(None) if at == axis else 0 for at in range(len(shape))])
                 require_same_labels({"the grid": own, "where": part})
@@ -162,7 +174,7 @@ def _is_basic(part: Any) -> bool:
 def _new_costs(
     given: object, shape: Shape, labels: Labels | None, index: Any, target: Shape, what: str
 ) -> Array:
-    """Costs for just the cells that are picked, or a whole image from which to pick them."""
+    """Read new costs, given either for the picked cells alone or for the whole grid."""
     array = as_array(given, what)
     try:
         np.broadcast_to(array, target)
@@ -170,7 +182,8 @@ def _new_costs(
         if array.shape != shape:
             raise InputError(
                 f"{what} has shape {array.shape}, but where picks cells of shape {target}, from a "
-                f"grid of shape {shape}"
+                f"grid of shape {shape}: give one number, one for each cell picked, or one for "
+                "each cell of the grid"
             ) from None
         require_same_labels({"the grid": labels, what: given})
         return np.asarray(array[index], array.dtype)
@@ -179,7 +192,7 @@ def _new_costs(
 
 
 def _cells_of(shape: Shape, index: Any) -> tuple[Array, Array | slice]:
-    """The distinct flat cells that are picked, ascending, and the last place at which each is."""
+    """The distinct flat cells that ``index`` picks, ascending, and where each is picked last."""
     if isinstance(index, np.ndarray) and index.dtype == bool and index.shape == shape:
         return np.flatnonzero(index), slice(None)
     cells: Array = np.zeros((), np.intp)

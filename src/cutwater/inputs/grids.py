@@ -69,7 +69,7 @@ def _checked_links(
 
 
 def read_grid(given: GivenGrid, corner: Shape | None = None) -> GridNumbers:
-    """``corner`` is where the grid starts, if it is a part of the user's."""
+    """Read a grid's numbers. For a crop of the user's grid, ``corner`` is where it starts."""
     shape, corner = given.shape, corner or (0,) * len(given.shape)
     costs = [
         read_costs(table, corner, what) for table, what in zip(given.costs, COSTS, strict=True)
@@ -78,7 +78,7 @@ def read_grid(given: GivenGrid, corner: Shape | None = None) -> GridNumbers:
 
 
 def read_links(links: dict[Shape, object], shape: Shape, start: Shape) -> list[Link]:
-    """Only those that fit the grid are kept."""
+    """Read and check the prices of the links. Offsets too long for the grid are dropped."""
     found = []
     for offset, prices in links.items():
         what, tables = f"the link by {offset}", link_tables(prices, shape, offset)
@@ -92,13 +92,13 @@ def read_links(links: dict[Shape, object], shape: Shape, start: Shape) -> list[L
 
 
 def turned_forward(shape: Shape, offset: Shape, one: Part, other: Part) -> tuple[Shape, Part, Part]:
-    """An offset that leads to a later cell, with what belongs to each of its two ways."""
+    """Make an offset lead to a later cell. If that reverses it, swap ``one`` and ``other``."""
     is_forward = flat_offset(shape, offset) > 0
     return (offset, one, other) if is_forward else (tuple(-step for step in offset), other, one)
 
 
 def grid_numbers(costs: list[Amounts], grid: Links) -> GridNumbers:
-    """The costs and the links, stored in one way. A link's two ways may share one table."""
+    """Convert the costs and the links to one dtype. A link's two directions may share a table."""
     links = sorted(grid.links, key=lambda link: flat_offset(grid.shape, link.offset))
     tables = {
         id(table): table
@@ -112,7 +112,9 @@ def grid_numbers(costs: list[Amounts], grid: Links) -> GridNumbers:
 def forbid_negative_link(prices: Amounts, what: str, cell_of: Callable[[int], object]) -> None:
     if (index := prices.first_negative()) is not None:
         found = shortened(prices.ravel().text(index))
-        raise InputError(f"{what} at {cell_of(index)} is negative: {found}")
+        raise InputError(
+            f"{what} at {cell_of(index)} is negative: {found}. A link must cost 0 or more"
+        )
 
 
 def broadcast_shape(**arrays: Array) -> Shape:
@@ -120,7 +122,9 @@ def broadcast_shape(**arrays: Array) -> Shape:
         return np.broadcast_shapes(*(array.shape for array in arrays.values()))
     except ValueError:
         shapes = " and ".join(f"{what} has shape {array.shape}" for what, array in arrays.items())
-        raise InputError(f"{shapes}, which do not broadcast") from None
+        raise InputError(
+            f"{shapes}, which do not broadcast: give the arrays the same shape"
+        ) from None
 
 
 def require_given_shape(shape: Shape, tables: list[Any], what: str) -> None:
@@ -135,7 +139,7 @@ def require_given_shape(shape: Shape, tables: list[Any], what: str) -> None:
 def _require_aligned(
     shape: Shape, labels: Labels | None, links: dict[Shape, object]
 ) -> Labels | None:
-    """Labelled links must have the labels of the cells at one end. Returns the grid's labels."""
+    """Require labelled links to have the labels of one end's cells. Returns the grid's labels."""
     for offset, prices in links.items():
         for table in filter(labels_of, _sides(prices)):
             what, lengths = f"the link by {offset}", as_array(table, "links").shape
@@ -175,7 +179,7 @@ def forbid_infinite_gain(costs: Amounts, what: str, cell_of: Callable[[int], obj
 
 
 def alike(parts: list[Amounts]) -> list[Amounts]:
-    """The same numbers, all stored in one way."""
+    """Convert the amounts to one dtype: Python integers if machine numbers could overflow."""
     parts = in_common(parts)
     is_float = parts[0].values.dtype.kind == "f"
     if not all(map(is_moderate, parts)):
@@ -199,9 +203,9 @@ def _by_offset(links: Any, shape: Shape) -> dict[Shape, object]:
     for offset, prices in zip(read_offsets(links, shape, "links"), links.values(), strict=True):
         opposite = tuple(-step for step in offset)
         if not any(offset):
-            raise InputError(f"the offset {offset} would link a cell to itself")
+            raise InputError(f"the offset {offset} would link a cell to itself: leave it out")
         if offset in given:
-            raise InputError(f"links has the offset {offset} twice")
+            raise InputError(f"links has the offset {offset} twice: keep one of the two")
         if opposite in given:
             raise InputError(
                 f"the offsets {opposite} and {offset} name the same pairs of cells: give one of "
@@ -240,7 +244,7 @@ def link_tables(given: object, shape: Shape, offset: Shape) -> list[Array]:
 
 
 def _read_prices(array: Array, corner: Shape, what: str) -> Amounts:
-    """With an axis for each of the grid's. One along which it only repeats has length 1."""
+    """Read an array with one axis for each of the grid's. Broadcast axes shrink to length 1."""
     array = array.reshape((1,) * (len(corner) - array.ndim) + array.shape)
     array = array[tuple(slice(None if stride else 1) for stride in array.strides)]
     return read_amounts(array, what, lambda index: f"{what} at {_cell(array.shape, corner, index)}")

@@ -1,4 +1,4 @@
-"""Hands out the parts of a result by name, and reads them back so that they can be checked."""
+"""Converts the parts of a result to node names, and back to numbers for checking."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -16,14 +16,14 @@ from cutwater.results import Array, frozen
 
 
 def node_numbers(handed: Any, names: Names | None, count: int, what: str) -> Array:
-    """Of a list of nodes."""
+    """The node numbers for a list of nodes from a result."""
     if names is not None:
         handed = [-1 if (number := names.number(name)) is None else number for name in handed]
     return claimed_indices(handed, count, what)
 
 
 def node_marks(handed: Any, names: Names | None, count: int, what: str) -> Array:
-    """Of a boolean array, or of a set of names."""
+    """A mask of nodes, from a result's boolean array or set of names."""
     if names is None:
         return claimed_marks(handed, (count,), what)
     marks = np.zeros(count, bool)
@@ -32,14 +32,14 @@ def node_marks(handed: Any, names: Names | None, count: int, what: str) -> Array
 
 
 def row_numbers(handed: Any, arcs: Arcs, what: str) -> Array:
-    """Of a list of rows, or of a graph's edges."""
+    """The row numbers for a result's list of rows or of NetworkX edges."""
     if arcs.edges is not None:
         handed = [arcs.edge_number(edge) for edge in handed]
     return claimed_indices(handed, len(arcs.tails) // arcs.per_row, what)
 
 
 def in_order(handed: Any, keys: Collection[Any] | None, what: str) -> Any:
-    """The numbers of a dict, in the order of its right ``keys``. With no keys, it is an array."""
+    """The values of a dict in the order of ``keys``. With no keys, return ``handed`` itself."""
     if keys is None:
         return handed
     if not isinstance(handed, Mapping) or len(handed) != len(keys):
@@ -51,7 +51,7 @@ def in_order(handed: Any, keys: Collection[Any] | None, what: str) -> Any:
 
 
 def by_key(amounts: Amounts, keys: list[Any] | None, only_nonzero: bool = False) -> Any:
-    """As results give them: an array, or with ``keys`` a dict, which may leave out the zeros."""
+    """Amounts as a result shows them: a read-only array, or with ``keys`` a dict."""
     if keys is None:
         return frozen(amounts.numbers())
     keys, amounts = _nonzero(keys, amounts) if only_nonzero else (keys, amounts)

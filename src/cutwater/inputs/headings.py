@@ -1,4 +1,4 @@
-"""What a column or an attribute holds, going by its name."""
+"""Decides from its name what a column or an attribute holds."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -16,8 +16,8 @@ _NAMES = {
     LOWER: "(?:lower|min|minimum) ?(?:bound|flow|capacity|cap)?|lb|low|lo",
     COST: r"(?:unit ?)?(?:cost|price)s?(?: per \w+)?",
 }
-# A name that holds one of these words may be that, so it is neither read nor ignored. The first
-# match counts: "min cost" may be a cost. In "Gb/min" and "time in min", min means minutes.
+# A name that only contains one of these words is doubtful, so the user is asked what it means.
+# The first match counts: "min cost" may be a cost. In "Gb/min" and "time in min", min is minutes.
 _WORDS = {
     COST: r"cost|[$€£¥]|\b(?:prices?|fees?|fares?|freight|tariffs?|tolls?|usd|eur|gbp)\b",
     None: r"(?:/|per )min\b|\b(?:time|duration|travel|wait|delay)\b.*\bmin$",
@@ -39,13 +39,13 @@ _VAGUE = {"start", "end", "c", "w", "weight", "max", "maximum"}
 
 
 def meaning(name: object) -> str | None:
-    """The part of an edge that a usual name stands for, or None."""
+    """The part of an edge that a name stands for, or None. "src" gives "tail"."""
     words = re.sub(r" ?[(\[].*[)\]]$", "", _words(name))  # A unit, as in "Cost ($/t)".
     return next((part for part, pattern in _NAMES.items() if re.fullmatch(pattern, words)), None)
 
 
 def likeness(name: object) -> str | None:
-    """What a name stands for or only looks like: "fixed cost" looks like a cost."""
+    """The part that a name stands for or resembles, or None. "fixed cost" gives "cost"."""
     parts = (part for part, pattern in _WORDS.items() if re.search(pattern, _words(name)))
     return meaning(name) or next(parts, None)
 
@@ -58,9 +58,10 @@ def has_usual_headings(headings: Sequence[object]) -> bool:
 
 
 def with_choices(headings: Sequence[object], chosen: Mapping[str, int | None]) -> list[object]:
-    """Give the usual name to the column that the user has chosen for each of these parts.
+    """Rename each column that the user has chosen after its part, such as "capacity".
 
-    Any other column with the name of such a part loses it, even if the user has chosen none.
+    Any other column named like a part in ``chosen`` is marked as not read. That holds even if the
+    part's choice is None.
     """
     renamed = [_SET_ASIDE if meaning(heading) in chosen else heading for heading in headings]
     for part, place in chosen.items():
@@ -72,10 +73,10 @@ def with_choices(headings: Sequence[object], chosen: Mapping[str, int | None]) -
 def places_by_headings(
     headings: Sequence[object], settled: Collection[str] = ()
 ) -> dict[str, int] | None:
-    """The column of each part of an edge, or None if the headings are not usual ones.
+    """Find the column of each part of an edge. Returns None if the headings are not recognised.
 
-    Besides a tail and a head, there may be a capacity, a ``LOWER`` and a ``COST``. For those that
-    the caller has ``settled`` in another way, a column that only looks like one is ignored.
+    Besides a tail and a head, there may be a capacity, a ``LOWER`` and a ``COST``. ``settled``
+    lists the parts that the user has already chosen. Columns that resemble those are ignored.
     """
     candidates = _candidates(headings)
     if list(map(len, candidates)) not in ([1, 1, 0], [1, 1, 1]):
@@ -116,14 +117,14 @@ def may_be_cost(heading: object) -> bool:
 
 
 def could_be_capacity(heading: object, has_numbers: bool) -> bool:
-    """Whether a column that is left over may be meant to limit the arcs."""
+    """Whether a column that was not read may have been meant as the capacities."""
     words = r"cap\b|capacit|\b(?:max|maximum|limits?|upper|throughput|bandwidth)\b"
     is_open = has_numbers and likeness(heading) is None and bool(_words(heading))
     return heading != _SET_ASIDE and (is_open or re.search(words, _words(heading)) is not None)
 
 
 def require_order(headings: Sequence[object]) -> None:
-    """Refuse to read three columns by their places if a heading says otherwise."""
+    """Refuse to read columns as (tail, head, capacity) if a heading contradicts that order."""
     for heading, part in zip(headings, EDGE, strict=False):
         found = likeness(heading)
         if found in EDGE and found != part:
@@ -133,9 +134,9 @@ def require_order(headings: Sequence[object]) -> None:
             )
         if part == "capacity" and found in (LOWER, COST, DEMAND):
             raise InputError(
-                f"the column {shown(heading)} looks like a {found}, but stands in the place of the "
-                "capacities. Head the columns from, to, and capacity or cost; or if this one holds "
-                "the capacities, rename it"
+                f"the column {shown(heading)} looks like a {found}, but stands in the place of "
+                "the capacities. If it holds the capacities, rename it to capacity. Otherwise, "
+                "name the columns from, to, and capacity or cost"
             )
 
 

@@ -77,7 +77,7 @@ def _cheapest(costs: Amounts) -> Array:
 def read_start(
     given: object, costs: LabelCosts, shape: Shape, name: Callable[[int], object]
 ) -> Array:
-    """A label for each flat cell."""
+    """Read the starting labelling, as a label for each flat cell."""
     cells, count = costs.table.shape
     start = as_array(given, "start")
     if start.shape not in (shape, ()) or (start.size and start.dtype.kind not in "iu"):

@@ -1,4 +1,4 @@
-"""The one rule for labelled data: labels say what a number belongs to, so we obey or refuse them.
+"""Matches labelled data by its labels, and refuses it where the labels disagree.
 
 Labelled data comes from pandas, xarray, Polars or Arrow. The last two label only their columns.
 """
@@ -18,7 +18,7 @@ BY_POSITION = "pass .to_numpy() to go by position"
 
 
 class Labels(NamedTuple):
-    """The labels of an array that is not kept.
+    """The labels of an array, without its values.
 
     ``axes`` has an item for each axis: a pandas Index, a list, or None where there are no labels.
     ``dims`` are the names of the axes of an xarray.
@@ -70,33 +70,36 @@ def forbid_margins(labels: Labels) -> None:
     if all(axis is not None and len(axis) and is_total(axis[-1]) for axis in labels.axes):
         raise InputError(
             f"the last row and column, {shown(labels.axes[0][-1])}, could be totals or a node: "
-            "leave them out, or rename them"
+            "leave them out if they are totals, and otherwise rename them"
         )
 
 
-def require_distinct(index: Any, what: str) -> None:
+def require_distinct(index: Any, what: str, remedy: str | None = None) -> None:
     if not index.is_unique:
         raise InputError(
             f"{what} has the label {shown(index[index.duplicated()].tolist()[0])} twice: "
-            f"make the labels distinct, or {BY_POSITION}"
+            + (remedy or f"make the labels distinct, or {BY_POSITION}")
         )
 
 
-def places_in(index: Any, wanted: Any, what: str) -> Array:
-    """The place in a pandas Index of each label that is ``wanted``. It must have them all."""
-    require_distinct(index, what)
+def places_in(index: Any, wanted: Any, what: str, remedy: str | None = None) -> Array:
+    """The position of each ``wanted`` label in a pandas Index, which must have them all.
+
+    ``remedy`` replaces the usual advice in the error.
+    """
+    require_distinct(index, what, remedy)
     places: Array = index.get_indexer(wanted)
     if (places < 0).any():
         missing = (wanted.tolist() if hasattr(wanted, "tolist") else wanted)[np.argmax(places < 0)]
         raise InputError(
-            f"labels are matched, and the index of {what} lacks {shown(missing)}: "
-            f"correct the labels, or {BY_POSITION}"
+            f"rows are looked up by label, and the index of {what} lacks {shown(missing)}: "
+            + (remedy or f"correct the labels, or {BY_POSITION}")
         )
     return places
 
 
 def in_order_of(given: Any, wanted: Any, what: str) -> Any:
-    """The items of a labelled column that have these labels. Others come back as they are."""
+    """Pick the ``wanted`` labels from a labelled column. Other input is returned unchanged."""
     index = index_of(given)
     if index is None or wanted is None or index.equals(wanted):
         return given
@@ -104,7 +107,7 @@ def in_order_of(given: Any, wanted: Any, what: str) -> Any:
 
 
 def in_node_order(given: Any, nodes: Sequence[Hashable] | None, what: str) -> object:
-    """A labelled column ordered by its labels, which must be the ``nodes``: by default 0, 1..."""
+    """Put a labelled column in node order. Its labels must be ``nodes``, by default 0, 1, ..."""
     if (index := index_of(given)) is None:
         return given
     nodes = range(len(index)) if nodes is None else nodes
@@ -118,11 +121,11 @@ def in_node_order(given: Any, nodes: Sequence[Hashable] | None, what: str) -> ob
     return ordered
 
 
-def as_mapping(given: Any, what: str) -> Any:
+def as_mapping(given: Any, what: str, remedy: str | None = None) -> Any:
     """A labelled column as a dict from its labels. Anything else comes back as it is."""
     if (index := index_of(given)) is None:
         return given
-    require_distinct(index, what)
+    require_distinct(index, what, remedy)
     return dict(zip(index.tolist(), given.to_numpy(), strict=True))
 
 
@@ -151,7 +154,8 @@ def require_same_labels(given: Mapping[str, object]) -> Labels | None:
             elif axis is not None and not _are_equal(axes[place], axis):
                 raise InputError(
                     f"{found[0][0]} and {what} have different indexes, so they could be matched "
-                    f"by label or by position: align them, or {BY_POSITION}"
+                    "by label or by position: give them the same labels in the same order, or "
+                    f"{BY_POSITION}"
                 )
     return Labels(tuple(axes), dims)
 

@@ -1,4 +1,4 @@
-"""Reads dense and SciPy sparse matrices, and refuses tables of edges that would pass for them."""
+"""Reads dense and SciPy sparse matrices, and refuses any that could be a table of edges."""
 
 from dataclasses import replace
 from operator import length_hint
@@ -13,7 +13,7 @@ from cutwater.inputs.arrays import as_array
 from cutwater.inputs.headings import meaning
 from cutwater.inputs.labels import BY_POSITION, forbid_margins, labels_of, require_distinct
 from cutwater.inputs.names import number_names
-from cutwater.inputs.numbers import forbid_negative, read_amounts, read_nodes
+from cutwater.inputs.numbers import NAN_HINT, forbid_negative, read_amounts, read_nodes
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.results import Array
 
@@ -80,14 +80,15 @@ def _node_labels(matrix: Any) -> tuple[Any, Any] | None:
         return None
     if rows is None or cols is None:
         raise InputError(
-            "only one axis of this table has labels, so they cannot be its nodes. "
-            f"{_EDGES_HINT}; for a matrix, {BY_POSITION}"
+            "a table is read here as a matrix of capacities, but only one axis of this table has "
+            f"labels, so they cannot be its nodes. {_EDGES_HINT}; for a matrix, {BY_POSITION}"
         )
     if set(rows).isdisjoint(cols):
         raise InputError(
-            "the row and column labels of this table have nothing in common, so they cannot be "
-            f"its nodes (they start {shown(rows[:1].tolist())} and {shown(cols[:1].tolist())}). "
-            f"{_EDGES_HINT}; for a matrix, {BY_POSITION}"
+            "a table is read here as a matrix of capacities, but the row and column labels of "
+            "this table have nothing in common, so they cannot be its nodes (they start "
+            f"{shown(rows[:1].tolist())} and {shown(cols[:1].tolist())}). {_EDGES_HINT}; for a "
+            f"matrix, {BY_POSITION}"
         )
     return rows, cols
 
@@ -110,7 +111,11 @@ def _by_labels(arcs: Arcs, rows: Any, cols: Any) -> Arcs:
 
 
 def forbid_triples(net: Any) -> None:
-    """Three edges are square too. Few networks have loops, so those tell the readings apart."""
+    """Refuse a table that could be a list of (tail, head, capacity) rather than a matrix.
+
+    A 3x3 table could be either. Few networks have loops, so it passes as a matrix if two of its
+    rows would be loops as edges, or if its diagonal is zero and its rows are not records.
+    """
     if (labels := labels_of(net)) and labels.axes and (cols := labels.axes[-1]) is not None:
         if getattr(cols, "name", None) is not None or list(cols) != [0, 1, 2]:
             return
@@ -132,7 +137,7 @@ def forbid_triples(net: Any) -> None:
 
 
 def read_biadjacency(matrix: Any) -> Entries:
-    """The edges of a bipartite graph, where every reading of the matrix gives the same."""
+    """Read the edges of a bipartite graph from a matrix. Refuse a matrix that is ambiguous."""
     entries = read_entries(
         matrix, "biadjacency", "a matrix (dense or SciPy sparse) or a NetworkX graph", _PAIRS_HINT
     )
@@ -152,7 +157,7 @@ def read_biadjacency(matrix: Any) -> Entries:
             )
         return entries
     if values.dtype.kind == "f" and np.isnan(values).any():
-        raise InputError(f"{entries.name(int(np.argmax(np.isnan(values))))} is NaN")
+        raise InputError(f"{entries.name(int(np.argmax(np.isnan(values))))} is NaN{NAN_HINT}")
     if values.dtype.kind in "if" and values.min(initial=0) < 0:  # Repeats may cancel.
         repeats = np.unique(entries.places(), return_inverse=True)[1]
         values = np.bincount(repeats, values)[repeats]
@@ -166,7 +171,7 @@ def read_biadjacency(matrix: Any) -> Entries:
 
 
 def _are_records(table: Any) -> bool:
-    """Rows that are tuples, or a table with names for its columns only, are seldom a matrix."""
+    """Whether the rows are tuples, or only the columns have names. A matrix seldom looks so."""
     if isinstance(table, list | tuple):
         return bool(table) and isinstance(table[0], tuple)
     labels = labels_of(table)
@@ -208,8 +213,9 @@ def read_entries(matrix: Any, what: str, accepted: str, hint: str) -> Entries:
         try:
             amounts = read_amounts(matrix, what, lambda entry: f"entry {divmod(entry, width)}")
         except InputError as error:
+            cause = str(error).removesuffix(NAN_HINT)
             raise InputError(
-                f"{error}. Where there is no edge, write 0, as .fillna(0) does"
+                f"{cause}. Where there is no edge, write 0, as .fillna(0) does"
             ) from None
         stored = amounts.values != 0
         rows, cols = np.nonzero(
@@ -225,7 +231,10 @@ def read_entries(matrix: Any, what: str, accepted: str, hint: str) -> Entries:
     rows = read_nodes(rows, height, what, "the row of entry {}")[0]
     cols = read_nodes(cols, width, what, "the column of entry {}")[0]
     if not rows.shape == cols.shape == np.shape(values):
-        raise InputError(f"{what} is damaged: its values and indices differ in number")
+        raise InputError(
+            f"{what} is damaged: its values and indices differ in number. Build the sparse matrix "
+            "again"
+        )
     return Entries(shape, rows, cols, np.asarray(values))
 
 
@@ -242,7 +251,10 @@ def _convert(matrix: Any, what: str) -> tuple[Array, Array, Array]:
 
 
 def _expand(matrix: Any, lines: int, what: str) -> tuple[Array, Array, Array]:
-    """SciPy's own conversion trusts the index pointers, which callers can overwrite."""
+    """List the entries of a CSR or CSC matrix, after checking its index pointers.
+
+    SciPy's own conversion trusts the pointers, which callers can overwrite.
+    """
     pointers = np.array(matrix.indptr, np.int64)
     counts = np.diff(pointers)
     if (
@@ -251,7 +263,9 @@ def _expand(matrix: Any, lines: int, what: str) -> tuple[Array, Array, Array]:
         or (counts < 0).any()
         or pointers[-1] > len(matrix.indices)
     ):
-        raise InputError(f"{what} is damaged: its index pointers are out of order")
+        raise InputError(
+            f"{what} is damaged: its index pointers are out of order. Build the sparse matrix again"
+        )
     stored = slice(pointers[-1])
     return (
         np.repeat(np.arange(lines, dtype=np.int32), counts),

@@ -1,4 +1,4 @@
-"""What users call their nodes, and the numbers by which the solvers know them."""
+"""Maps the user's node names to the node numbers that the solvers use."""
 
 from __future__ import annotations
 
@@ -40,12 +40,12 @@ class Names:
             number = self._numbers.get(name)
         except TypeError:  # It cannot be hashed.
             return None
-        if isinstance(name, bool | np.bool_) and number is not None:  # True equals 1, but is no 1.
+        if isinstance(name, bool | np.bool_) and number is not None:  # True must not find node 1.
             return number if isinstance(self.of([number])[0], bool) else None
         return number
 
     def numbers(self, names: Sequence[object], what: str) -> Array:
-        """The number of each name. Raises ``InputError`` at one that is no node."""
+        """The number of each name. Raises ``InputError`` if a name is not a node."""
         is_quick = self.listed.dtype != object and len(names) <= _MOST_SCANS
         found = [self._scan(n) if is_quick and type(n) is int else self.number(n) for n in names]
         if None in found:
@@ -64,12 +64,12 @@ class Names:
 
 
 def marked(marks: Array, names: Names | None) -> Array | frozenset[Any]:
-    """Some nodes, as results give them: the marks themselves, or the set of their names."""
+    """A set of nodes as a result shows it: a read-only mask, or a frozenset of names."""
     return frozen(marks) if names is None else frozenset(names.of(marks))
 
 
 def number_names(columns: Sequence[Any]) -> tuple[Array, Names]:
-    """A row of numbers for each column of names: a list or an array."""
+    """Number the names in some columns. Returns a row of numbers for each column, and the names."""
     numbers = np.empty((len(columns), len(columns[0])), np.int32)
     columns = [_plain(column) for column in columns]
     if all(isinstance(column, np.ndarray) for column in columns):
@@ -85,7 +85,7 @@ def number_names(columns: Sequence[Any]) -> tuple[Array, Names]:
 
 
 def _plain(column: Any) -> Array | list[Any]:
-    """64-bit integers if they hold the names, and otherwise a list."""
+    """A column as 64-bit integers if all its names fit, and otherwise as a list."""
     if not isinstance(column, list):
         array = np.asarray(column)
         if array.dtype.kind in "iu" and array.max(initial=0) < 2**63:
@@ -113,7 +113,10 @@ def _number_objects(columns: Sequence[Array | list[Any]], numbers: Array) -> Nam
 
 
 def _forbid_numbers_as_text(columns: Sequence[Array | list[Any]], names: Names) -> None:
-    """pandas reads 7 as a number in a column of numbers, and as text in one that has a word."""
+    """Refuse the number 7 in one column with the text "7" in another.
+
+    pandas reads 7 as a number in a column of numbers, and as text in a column that has a word.
+    """
     for column in columns:
         if isinstance(column, np.ndarray):
             for number in np.unique(column).tolist():
@@ -130,7 +133,7 @@ def _exact_up_to(floats: Any) -> float:
 
 def _fault(name: Any) -> str | None:
     if name is None or type(name).__name__ == "NAType" or name != name:
-        return "stands for a missing one"
+        return "stands for a missing one: fill in the name, or drop the row"
     if isinstance(name, float | np.floating) and abs(float(name)) >= _exact_up_to(name):
         return "is a float too large to tell from its neighbours: keep such names as integers"
     return None

@@ -24,7 +24,7 @@ def grid_pairs(given: object, shape: Shape, labels: Labels | None) -> Neighbourh
 
 
 def channel_pairs(given: object, shape: Shape, labels: Labels | None) -> Neighbourhood:
-    """As ``grid_pairs``, but offsets that are one axis short link each channel by itself."""
+    """As ``grid_pairs``, but offsets that omit the last axis link cells within each channel."""
     keys = given if isinstance(given, Mapping) else ()
     if len(shape) < 2 or {len(k) if isinstance(k, tuple) else 1 for k in keys} != {len(shape) - 1}:
         return grid_pairs(given, shape, labels)
@@ -48,7 +48,7 @@ def _pairs_of(links: list[Link], shape: Shape) -> Neighbourhood:
 
 
 def network_pairs(arcs: Arcs) -> ListedPairs:
-    """All the arcs between two nodes are one pair, with a price each way."""
+    """Merge all the arcs between two nodes into one pair, with a price for each direction."""
     some = np.flatnonzero(arcs.tails != arcs.heads)
     tails, heads, prices = arcs.tails[some], arcs.heads[some], arcs.capacities[some]
     keys = np.minimum(tails, heads) * np.int64(arcs.nodes) + np.maximum(tails, heads)

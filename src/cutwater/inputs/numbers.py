@@ -26,10 +26,12 @@ from cutwater.results import Array
 _LONGEST_COMMON_DENOMINATOR = 512
 _FLOATS = {float, np.float32, np.float64}
 NAMES_HINT = "For nodes with names or ids, use Network.from_edges"
+# Follows "... is NaN". A caller that knows a better remedy replaces this one.
+NAN_HINT = ". Replace each missing value with a number"
 
 
 def read_amounts(array: Array, what: str, name: Callable[[int], str]) -> Amounts:
-    """An exact copy of ``array``. ``name`` says what stands at a flat index."""
+    """An exact copy of ``array``. In errors, ``name`` describes the item at a flat index."""
     if array.dtype.kind in "biu":
         return Amounts(narrowest(array))
     if array.dtype.kind == "f" and array.itemsize <= 8:
@@ -56,7 +58,7 @@ def _read_floats(values: Array, name: Callable[[int], str]) -> Amounts:
     if all(map(math.isfinite, amounts.extremes)):
         return amounts
     if np.isnan(values).any():
-        raise InputError(f"{name(int(np.argmax(np.isnan(values))))} is NaN")
+        raise InputError(f"{name(int(np.argmax(np.isnan(values))))} is NaN{NAN_HINT}")
     infinite = np.isposinf(values).astype(np.int8) - np.isneginf(values)
     values[infinite != 0] = 0
     return Amounts(values, 1, float, infinite)
@@ -85,7 +87,7 @@ def _read_objects(items: Sequence[Any], name: Callable[[int], str]) -> Amounts:
         except OverflowError:
             numerators[index], infinite[index] = 0, 1 if item > 0 else -1
         except ValueError:
-            raise InputError(f"{name(index)} is NaN") from None
+            raise InputError(f"{name(index)} is NaN{NAN_HINT}") from None
     signs, kind = infinite if infinite.any() else None, common_kind(kinds)
     denominator = 1
     for one in set(denominators):
@@ -106,24 +108,29 @@ def _kind_of(item: object) -> type | None:
     return next((kind for kind in (Fraction, Decimal) if isinstance(item, kind)), None)
 
 
-def read_vector(given: object, length: int | None, what: str, name: str) -> Amounts:
-    """One number for each of ``length`` things. ``name`` has a ``{}`` for the index."""
+def read_vector(
+    given: object, length: int | None, what: str, name: str | Callable[[int], str]
+) -> Amounts:
+    """Read ``length`` numbers, or one number for all.
+
+    In errors, ``name`` describes an item. It is a function of the index, or text with a ``{}``.
+    """
     if isinstance(given, Amounts):
         return given
-    array = as_array(given, what)
+    array, name = as_array(given, what), name.format if isinstance(name, str) else name
     if array.ndim == 0 and length is not None:
-        return read_amounts(array.reshape(1), what, name.format).repeat(length)
+        return read_amounts(array.reshape(1), what, name).repeat(length)
     if array.ndim != 1 or length not in (None, len(array)):
         expected = "be flat" if length is None else f"hold {length} numbers"
         raise InputError(f"{what} must {expected}, but its shape is {array.shape}")
     require_at_most(len(array), MAX_ARCS, what)
-    return read_amounts(array, what, name.format)
+    return read_amounts(array, what, name)
 
 
 def read_column(
     given: Any, name: Callable[[int], str], one: str = "capacity", what: str = "capacities"
 ) -> Amounts:
-    """Capacities, or other numbers, of any sign. ``name`` says what an index is the ``one`` of."""
+    """Read a column of numbers of any sign. Errors call an item "the {one} of {name(index)}"."""
     if not isinstance(given, list):
         array = as_array(given, what)
         if array.ndim != 1 or array.dtype.kind in "OUS":
@@ -143,7 +150,7 @@ def read_column(
 
 
 def _listed_numbers(given: list[object]) -> Array:
-    """Machine numbers, which are far quicker to read, wherever they hold the list exactly."""
+    """A list as an int64 or float array if that is exact, or else as a slower array of objects."""
     array: Array = np.empty(len(given), np.int64)
     if copy_integers(given, array):
         return array
@@ -169,7 +176,9 @@ def forbid_infinite_gain(weights: Amounts, name: Callable[[int], object]) -> Non
     if weights.infinite is not None and weights.is_infinite().any():
         culprit = name(int(np.argmax(weights.is_infinite())))
         raise UnboundedError(
-            f"the weight of {culprit} is infinite, so there is no finite answer", [culprit]
+            f"the weight of {culprit} is infinite, so there is no finite answer: give it a finite "
+            "weight",
+            [culprit],
         )
 
 
@@ -182,7 +191,10 @@ def read_arcs(tails: object, heads: object, nodes: int | None) -> tuple[Array, A
         for given, end in ((tails, "tail"), (heads, "head"))
     )
     if len(tail_nodes) != len(head_nodes):
-        raise InputError(f"there are {len(tail_nodes)} tails but {len(head_nodes)} heads")
+        raise InputError(
+            f"there are {len(tail_nodes)} tails but {len(head_nodes)} heads: give one of each for "
+            "every arc"
+        )
     return tail_nodes, head_nodes, max(top_tail, top_head) + 1 if nodes is None else nodes
 
 

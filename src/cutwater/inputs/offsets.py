@@ -30,7 +30,11 @@ def read_offsets(given: Any, shape: Shape, what: str) -> list[Shape]:
 
 
 def _require_cells(offsets: list[Shape], shape: Shape) -> None:
-    """Offsets in metres miss the grid: all of them, or some while all share the size of a block."""
+    """Refuse offsets that seem to be in metres rather than in cells.
+
+    The sign is an offset too long for the grid, where either all offsets are too long or all share
+    a factor, such as the size of a block.
+    """
     if 0 in shape:
         return
     missing = [offset for offset in offsets if not fits(shape, offset)]
@@ -53,6 +57,6 @@ def _read_offset(given: Any, dimensions: int) -> Shape:
         pass
     example = (0,) * (dimensions - 1) + (1,)
     raise InputError(
-        f"an offset has a whole number for each axis of the grid, as in {example}, "
-        f"but here is {shown(given)}"
+        f"an offset has a whole number for each axis of the grid, as in {example}, but "
+        f"{shown(given)} was given"
     )

@@ -12,6 +12,10 @@ from cutwater.inputs.labels import labels_of, places_in
 from cutwater.results import Array
 
 _AXES = (("x", "y"), ("lon|lng|long|longitude", "lat|latitude"))
+_INDEX_HINT = (
+    "pos needs one row for each node, indexed by the node. If the nodes are in a column, pass "
+    "pos.set_index(that_column)"
+)
 
 
 def read_positions(given: Any, arcs: Arcs) -> tuple[Array, bool]:
@@ -21,10 +25,12 @@ def read_positions(given: Any, arcs: Arcs) -> tuple[Array, bool]:
     if hasattr(given, "iloc") and labels and len(labels.axes) == 2:
         plane, globe = (_headings_like(labels.axes[1], patterns) for patterns in _AXES)
         given, is_geographic = given[plane or globe or labels.axes[1]], bool(globe and not plane)
-        given = given.iloc[places_in(labels.axes[0], nodes, "pos")]
+        given = given.iloc[places_in(labels.axes[0], nodes, "pos", _INDEX_HINT)]
     elif isinstance(given, Mapping) or hasattr(given, "iloc"):
         if missing := [node for node in nodes if node not in given]:
-            raise InputError(f"pos has no place for node {shown(missing[0])}")
+            raise InputError(
+                f"pos has no place for node {shown(missing[0])}: give every node an (x, y)"
+            )
         given = [given[node] for node in nodes]
     elif arcs.names is not None:
         raise InputError(
@@ -39,12 +45,15 @@ def read_positions(given: Any, arcs: Arcs) -> tuple[Array, bool]:
             f"pos must hold two numbers, x and y, for each of the {arcs.nodes:,} nodes"
         )
     if not (is_placed := np.isfinite(points).all(axis=1)).all():
-        raise InputError(f"the place of node {shown(nodes[np.argmin(is_placed)])} is not finite")
+        raise InputError(
+            f"the place of node {shown(nodes[np.argmin(is_placed)])} is not finite: give it a "
+            "finite x and y in pos"
+        )
     return points, is_geographic
 
 
 def _headings_like(headings: Any, patterns: tuple[str, str]) -> list[Any]:
-    """The one heading that fits each pattern, or none."""
+    """The heading that matches each pattern, or [] unless each has exactly one match."""
     found = [
         [one for one in headings if re.fullmatch(pattern, str(one), re.I)] for pattern in patterns
     ]

@@ -22,9 +22,10 @@ from cutwater.results import Array
 
 
 class Pairs(NamedTuple):
-    """Links between listed nodes. ``forward`` is paid where the one is in and the other is out.
+    """Links between listed nodes.
 
-    With no ``backward``, the other way is free.
+    ``forward`` is paid where a node of ``ones`` is in and its partner in ``others`` is out.
+    ``backward`` is paid in the opposite case, which is free if it is None.
     """
 
     ones: Array
@@ -74,7 +75,7 @@ class Region(NamedTuple):
         return costs
 
     def read_links(self, links: dict[Shape, object]) -> dict[Shape, Pairs]:
-        """By offsets that lead to later cells."""
+        """Read the links inside the region, keyed by offsets that lead to later cells."""
         axes, found = np.unravel_index(self.cells, self.shape), {}
         for offset, prices in links.items():
             tables, what = link_tables(prices, self.shape, offset), f"the link by {offset}"
@@ -100,11 +101,11 @@ class Region(NamedTuple):
         return found
 
     def cropped(self, table: Array, outside: int = 0) -> Array:
-        """The part of a table of the cells that is in the box, with one number ``outside``."""
+        """Crop a table to the region's box, and set the cells not in the region to ``outside``."""
         return _where(self.inside, np.broadcast_to(table, self.shape), self.corner, outside)
 
     def cropped_links(self, links: dict[Shape, object]) -> dict[Shape, object]:
-        """Likewise for the links that fit the box."""
+        """Crop the links to the region's box, and set those that leave the region to 0."""
         found: dict[Shape, object] = {}
         for offset, prices in links.items():
             tables = link_tables(prices, self.shape, offset)

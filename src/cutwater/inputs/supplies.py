@@ -15,9 +15,11 @@ from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.labels import as_mapping
 from cutwater.inputs.numbers import read_vector
 
+_REPEATS_HINT = "give each node one supply. To add up the repeats, use .groupby(level=0).sum()"
+
 
 def read_supplies(arcs: Arcs, given: object) -> Amounts:
-    """One for each node: those ``given``, or those that a NetworkX graph's nodes hold."""
+    """Read a supply for each node, from ``given`` or from a NetworkX graph's node attributes."""
     held = arcs.extras
     if given is None and held.unread_on_nodes:
         raise InputError(
@@ -40,15 +42,21 @@ def read_supplies(arcs: Arcs, given: object) -> Amounts:
         node = int(np.argmax(differs))
         raise InputError(
             f"supplies and the graph's own demands disagree about node {shown(arcs.name(node))}, "
-            f"which would send {passed.text(node)} or {supplies.text(node)}: leave out one of them"
+            f"which would send {passed.text(node)} or {supplies.text(node)}: leave out supplies, "
+            "or delete the nodes' demand and supply attributes"
         )
     return passed
 
 
 def _read(arcs: Arcs, given: Any) -> Amounts:
-    if isinstance(given := as_mapping(given, "supplies"), Mapping):
+    if isinstance(given := as_mapping(given, "supplies", _REPEATS_HINT), Mapping):
         nodes = arcs.numbers_of(list(given), "supplies")
-        some = read_vector(list(given.values()), len(nodes), "supplies", "supply {} of the mapping")
+        some = read_vector(
+            list(given.values()),
+            len(nodes),
+            "supplies",
+            lambda at: f"the supply of node {shown(arcs.name(nodes[at]))}",
+        )
         supplies = with_changes(zeros(arcs.nodes), nodes, some)
         supplies = replace(supplies, float_type=some.float_type)
     elif arcs.names is not None:

@@ -18,14 +18,14 @@ from cutwater.results import Array
 
 
 class NamedWeights(NamedTuple):
-    """``what`` is the argument that held them."""
+    """Weights by node name. ``what`` names the argument that held them, for errors."""
 
     names: Names
     amounts: Amounts
     what: str
 
     def numbers_of(self, names: Names) -> Array:
-        """The place here of each of these nodes. Raises ``InputError`` if one has no weight."""
+        """The index of each node's weight. Raises ``InputError`` if a node has none."""
         listed = names.listed.tolist()
         places = list(map(self.names.number, listed))
         if None in places:
@@ -51,7 +51,10 @@ def read_named_weights(given: Any, what: str) -> NamedWeights:
     elif is_by_name(given):
         keys, numbers = read_pairs(given, WEIGHTS, what)
     else:
-        raise InputError(f"where nodes have names, {what} must map names to numbers")
+        raise InputError(
+            f"where nodes have names, {what} must map names to numbers: pass a dict, a Series "
+            "indexed by the names, or rows of (name, weight)"
+        )
     (places,), names = number_names([keys])
     if len(names) < len(places):
         twice = shown(names.of([int(np.bincount(places).argmax())])[0])

@@ -52,7 +52,7 @@ _FEWEST_EDGES_OTHERWISE = 16
 
 
 def should_run(name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> bool | str:
-    """Asked only under a priority."""
+    """Decline graphs too small to gain. NetworkX asks only under ``backend_priority``."""
     graph = arguments[0] if arguments else options.get("G", options.get("flowG"))
     least = _FEWEST_EDGES.get(name, _FEWEST_EDGES_OTHERWISE)
     is_tiny = graph is not None and len(list(islice(graph.edges, least))) < least
@@ -60,7 +60,10 @@ def should_run(name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -
 
 
 def convert_from_nx(graph: Any, *_: object, **__: object) -> Any:
-    """The graph itself, which each call reads afresh: edits in place do not clear the cache."""
+    """Return the graph itself, and keep it out of NetworkX's cache.
+
+    Each call reads the graph afresh, because editing attributes in place does not clear the cache.
+    """
     # NetworkX is about to store the result in our part of the cache, and would warn on each
     # later use. Detaching that part leaves nothing to find.
     cache = getattr(graph, "__networkx_cache__", None) or {}

@@ -42,7 +42,7 @@ def stoer_wagner(
 
 
 def gomory_hu_tree(graph: Any, capacity: Hashable = "capacity", flow_func: object = None) -> Any:
-    """The very tree that NetworkX builds."""
+    """Build the same Gomory-Hu tree as NetworkX, edge for edge."""
     check_solver(flow_func, {})
     if graph.is_directed():
         raise nx.NetworkXNotImplemented("not implemented for directed type")
@@ -65,7 +65,7 @@ def edge_connectivity(
         raise NotImplementedError("one node has no cut")
     network = network_of(read_graph(graph, _NO_ATTRIBUTE, default=1))  # Parallel edges all count.
     value = (min_cut(network, s, t) if is_local else global_min_cut(network)).value
-    # Between two nodes, that method of NetworkX cannot stop early.
+    # Between two nodes, NetworkX's preflow_push ignores the cutoff.
     is_whole = cutoff is None or (is_local and flow_func is nx.flow.preflow_push)
     return value if is_whole else min(value, cutoff)
 
@@ -101,9 +101,9 @@ def minimum_node_cut(
 
 
 class _DisjointPaths:
-    """Node ``v`` is an arc of capacity 1 from ``v`` to ``v + count``.
+    """Counts node-disjoint paths, by splitting node ``v`` into a unit arc to ``v + count``.
 
-    Flow runs backward, as NetworkX gives the cut that is nearest to the sink.
+    Flow runs backward, because NetworkX gives the cut that is nearest to the sink.
     """
 
     def __init__(self, graph: Any) -> None:
@@ -114,7 +114,7 @@ class _DisjointPaths:
             np.append(nodes, arcs.tails + np.int32(self.count)),
             np.append(nodes + np.int32(self.count), arcs.heads),
         )
-        # With room for two, an edge is in no minimum cut, unless it joins the two ends.
+        # A capacity of 2 keeps an edge out of every minimum cut, unless it joins source and sink.
         capacities = np.repeat(np.array([1, 2], np.int64), [self.count, len(arcs.tails)])
         self.flow = LocalFlow(EdgeGraph(2 * self.count, tails, heads, 0 * capacities, capacities))
 
@@ -122,7 +122,7 @@ class _DisjointPaths:
         return self._send(2 * self.count, source, sink) - int(self.graph.has_edge(source, sink))
 
     def fewer_than(self, most: int, source: Hashable, sink: Hashable) -> set[Hashable] | None:
-        """The fewest nodes that part two that no edge joins, if they are fewer."""
+        """A minimum node cut between two non-adjacent nodes, or None if it has ``most`` or more."""
         if self._send(most, source, sink) == most:
             return None
         reached = set(self.flow.reached().tolist())
@@ -130,8 +130,10 @@ class _DisjointPaths:
         return {self.names[node] for node in cut}
 
     def weakest(self) -> set[Hashable]:
-        """A cut either leaves out a given node, or has it between two of its neighbours
-        (Esfahanian and Hakimi).
+        """A minimum node cut of the whole graph, by the method of Esfahanian and Hakimi.
+
+        Take any node. A minimum cut either separates it from another node, or contains it and
+        separates two of its neighbours.
         """
         graph = self.graph
         first = min(graph, key=graph.degree)
@@ -150,7 +152,7 @@ class _DisjointPaths:
 
 
 def _check(graph: Any, source: Hashable, sink: Hashable, flow_func: object) -> bool:
-    """Returns whether the two ends are given."""
+    """Check the arguments as NetworkX does. Returns whether a source and a sink were given."""
     if (source is None) != (sink is None):
         raise nx.NetworkXError("Both source and target must be specified.")
     for node in (source, sink):
@@ -170,7 +172,7 @@ def _require_connected(graph: Any) -> None:
 
 
 def _unit_arcs(graph: Any) -> Arcs:
-    """Parallel edges count once, as in NetworkX."""
+    """Read the graph with capacities of 1. Parallel edges count once, as in NetworkX."""
     if graph.is_multigraph():
         graph = (nx.DiGraph if graph.is_directed() else nx.Graph)(graph)
     return read_graph(graph, _NO_ATTRIBUTE, default=1)

@@ -104,7 +104,7 @@ def _solve(
 def _refuse_as_networkx(
     graph: Any, demands: dict[Hashable, Any], capacity: Hashable, weight: Hashable
 ) -> None:
-    """Its users match these messages."""
+    """Raise NetworkX's own errors for bad input, word for word, as its users match on them."""
     for node, demand in demands.items():
         if abs(demand) == math.inf:
             raise nx.NetworkXError(f"node {node!r} has infinite demand")

@@ -88,7 +88,7 @@ def minimum_cut_value(
 
 
 def check_solver(flow_func: object, options: dict[str, object]) -> None:
-    """Pass only if the solver, given these options, would find a whole maximum flow."""
+    """Decline a ``flow_func`` or options that would not give a whole maximum flow."""
     if flow_func is None:
         if options:
             raise nx.NetworkXError(f"name a flow_func to take the options {', '.join(options)}")
@@ -146,7 +146,7 @@ def read_network(graph: Any, capacity: Hashable) -> Network:
 
 
 def _with_edges_closed(graph: Any, capacity: Hashable) -> Any:
-    """A copy with no capacity where NetworkX sends no flow: on loops, and below zero."""
+    """Copy the graph, setting loops and negative capacities to 0, as NetworkX treats them."""
     closed = nx.DiGraph() if graph.is_directed() else nx.Graph()
     closed.add_nodes_from(graph)
     closed.add_edges_from(graph.edges(data=True))
