@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 
 
 class Cut(Result):
-    """Any minimum cut: a ``MinCut``, a ``GlobalCut``, a ``TreeCut`` or a ``GridCut``.
+    """The base class of ``MinCut``, ``GlobalCut``, ``TreeCut`` and ``GridCut``.
 
-    Each has a ``value``, ``verify()`` and ``plot()``, and shows as a picture in Jupyter. The cuts
-    of networks also have ``source_side`` and ``arcs``, and the cut of a grid has a ``mask``.
+    Every cut has a ``value``, which is what the cut costs, and the methods ``verify()`` and
+    ``plot()``. The first three classes describe the cut by ``source_side`` and ``arcs``. A
+    ``GridCut`` describes it by a ``mask``.
 
     >>> from cutwater import global_min_cut, grid_cut, min_cut
     >>> pipes = [[0, 5], [2, 0]]

@@ -21,7 +21,10 @@ def shortened(text: str) -> str:
 
 
 def listing(things: list[object], count: int = 0) -> str:
-    """The start and the end of a list, or the start of one that is ``count`` long."""
+    """Quote a list for a message, without its middle if it is long.
+
+    If ``things`` is only the start of a longer list, ``count`` is the length of the whole list.
+    """
     if count > len(things):
         return f"{', '.join(map(shown, things))} and {count - len(things):,} more"
     some = [*things[:10], ..., *things[-10:]] if len(things) > 21 else things
@@ -29,7 +32,9 @@ def listing(things: list[object], count: int = 0) -> str:
 
 
 class InputError(ValueError):
-    """An argument or a file is not a valid problem. The message says what to change.
+    """An argument or a file does not describe a valid problem.
+
+    The message says what to change. ``InputError`` is a subclass of ``ValueError``.
 
     >>> from cutwater import Network
     >>> Network([0], [1], [-1])
@@ -39,7 +44,11 @@ class InputError(ValueError):
 
 
 class UnboundedError(InputError):
-    """The problem has no finite answer. ``path`` lists the nodes that show it.
+    """The problem has no finite answer, as when a path from source to sink has no limit.
+
+    The attribute ``path`` lists the nodes or cells that cause this: a path of infinite capacity, a
+    cycle of negative cost, or a node of infinite weight. The list is empty if ``global_min_cut``
+    raised the error. ``UnboundedError`` is a subclass of ``InputError``.
 
     >>> from cutwater import Network, max_flow
     >>> max_flow(Network([0], [1], float("inf")), 0, 1)
@@ -56,11 +65,20 @@ class UnboundedError(InputError):
 
 
 class InfeasibleError(InputError):
-    """No flow fits. The set of ``nodes`` has ``shortfall`` too much or too little.
+    """No flow or assignment meets all the supplies, demands and bounds.
 
-    The message says which. ``arcs`` lists the arcs at the edge of that set whose bounds are at
-    fault, by index or as a graph's edges. If the supplies do not add up to 0, the ``nodes`` are
-    the senders if they have too much, and otherwise the receivers.
+    The error names a set of nodes that must send more than can leave the set, or must receive more
+    than can reach it. The message says which. The attributes are:
+
+    - ``nodes``: that set, as a frozenset. For ``assign`` and ``transport``, it holds rows or
+      columns.
+    - ``shortfall``: the amount that cannot be sent or received.
+    - ``arcs``: the arcs into or out of the set whose bounds are at fault. They are listed by index,
+      or as edges for a NetworkX graph.
+
+    If supply and demand have different totals, ``shortfall`` is the difference. ``nodes`` then
+    holds the senders if the supply is larger, and otherwise the receivers. ``InfeasibleError`` is a
+    subclass of ``InputError``.
 
     >>> from cutwater import Network, min_cost_flow
     >>> try:
@@ -81,7 +99,10 @@ class InfeasibleError(InputError):
 
 
 class VerificationError(Exception):
-    """A solution breaks a rule, or its proof does not show that it is the best.
+    """A solution breaks a rule of its problem, or its proof does not show that it is the best.
+
+    The ``verify()`` method of a result raises this error. In the example, the result has been
+    changed after it was found.
 
     >>> from cutwater import escape
     >>> out = escape([[1]], [[1]], jump=1)

@@ -1,4 +1,8 @@
-"""Makes problems, the same for the same seed, in families that catch wrong or slow solutions."""
+"""Random boards, rooms and networks for testing a solver.
+
+Each function makes a problem of a named family. The families are designed to catch wrong or slow
+solvers. The same arguments always give the same problem.
+"""
 
 import math
 from collections.abc import Iterator
@@ -18,12 +22,16 @@ _CROWD, _SLACK = 0.8, 1.25
 
 
 class Dice:
-    """Draws straight from PCG64, whose stream NumPy keeps the same in every release."""
+    """A source of random tables for the generators.
+
+    It uses the raw stream of PCG64, which NumPy keeps the same in every release.
+    """
 
     def __init__(self, seed: int) -> None:
         self.bits = np.random.PCG64(seed)
 
     def chances(self, shape: Shape, chance: float | Array) -> Array:
+        """Return a boolean table in which each cell is True with the probability ``chance``."""
         table, chance = np.empty(shape, bool), np.broadcast_to(chance, shape)
         step = max(2**20 // shape[1], 1)
         for top in range(0, shape[0], step):
@@ -34,17 +42,57 @@ class Dice:
         return table
 
     def integers(self, shape: Shape, least: int, most: int) -> Array:
+        """Return a table of random whole numbers from ``least`` to ``most``, both included."""
         draws: Array = self.bits.random_raw(shape) % np.uint64(most - least + 1) + np.uint64(least)
         return draws.astype(np.min_scalar_type(most))
 
 
 def board(family: str, shape: Shape, seed: int, density: float = 0.2) -> Array:
-    """True for each free cell. ``density`` is roughly the share of obstacles."""
+    """Make a board with obstacles, for ``place``.
+
+    - ``family``: one of the names below.
+    - ``shape``: the size of the board, as ``(rows, cols)``.
+    - ``seed``: a whole number of 0 or more. The same seed gives the same board.
+    - ``density``: roughly the share of cells that are obstacles.
+
+    The families are:
+
+    - ``"random"``: each cell is an obstacle by chance.
+    - ``"clustered"``: most obstacles come in blocks of 8x8.
+    - ``"lopsided"``: obstacles are more common on the dark cells than on the light ones.
+    - ``"two-colours"``: one half of the board has more free light cells, and the other half more
+      free dark cells. Both sides must be 6 or longer.
+    - ``"long-paths"``: the free cells form one long chain of knight moves. Both sides must be 8 or
+      longer, and ``density`` is ignored.
+    - ``"maze"``: the free cells form a tree of corridors.
+
+    Returns a boolean array, with True for each free cell.
+
+    Raises ``InputError`` if the board is too small for the family, or has too many cells.
+
+    Time: linear in the number of cells.
+
+    >>> board("random", (2, 3), seed=0, density=0).tolist()
+    [[True, True, True], [True, True, True]]
+    """
     require_at_most(math.prod(shape), MAX_CELLS, "cells")
     return _BOARDS[family](Dice(seed), shape, density)
 
 
 def weights(free: Array, seed: int, heaviest: int) -> Array:
+    """Give each free cell of a board a random weight, for ``place``.
+
+    - ``free``: a boolean array with True for each free cell, as ``board`` returns.
+    - ``seed``: a whole number of 0 or more. The same seed gives the same weights.
+    - ``heaviest``: the largest weight that a cell may get.
+
+    Returns an array of unsigned integers, from 1 to ``heaviest`` on free cells and 0 on obstacles.
+
+    Time: linear in the number of cells.
+
+    >>> weights(board("random", (2, 3), seed=0), seed=0, heaviest=9).shape
+    (2, 3)
+    """
     table: Array = Dice(seed + 2**64).integers(free.shape, 1, heaviest) * free
     return table
 
@@ -52,7 +100,39 @@ def weights(free: Array, seed: int, heaviest: int) -> Array:
 def room(
     family: str, shape: Shape, seed: int, density: float = 0.2, jump: int = 2, tallest: int = 3
 ) -> tuple[Array, Array]:
-    """Heights and lizards. ``density`` is roughly the share of pillars with a lizard."""
+    """Make a room of pillars and lizards, for ``escape``.
+
+    - ``family``: one of the names below.
+    - ``shape``: the size of the room, as ``(rows, cols)``.
+    - ``seed``: a whole number of 0 or more. The same seed gives the same room.
+    - ``density``: roughly the share of pillars that have a lizard.
+    - ``jump``: the length of jump for which the room is designed. Pass the same length to
+      ``escape``.
+    - ``tallest``: the greatest height of a pillar.
+
+    The families are:
+
+    - ``"random"``: each height is drawn from 0 to ``tallest``.
+    - ``"tight"``: a crowded room, whose rim can let out only a little more than the crowd. Both
+      sides must be longer than twice the jump, and ``density`` is ignored.
+    - ``"metric-trap"``: pillars stand a diagonal jump apart, which is too far by Manhattan
+      distance. The jump must be 3, or 5 or more. Both sides must be longer than twice the jump.
+    - ``"crowded-rim"``: every pillar within two jumps of the outside has a lizard.
+    - ``"maze"``: corridors of pillars run between gaps that are too wide to jump.
+    - ``"pins"``: lizards stand at even spaces, and every height is 1.
+
+    Returns ``(heights, occupied)``: an array of unsigned integers, and a boolean array with True
+    for each lizard.
+
+    Raises ``InputError`` if the size or the jump does not suit the family, or if the room has too
+    many cells.
+
+    Time: linear in the number of cells.
+
+    >>> heights, occupied = room("pins", (6, 6), seed=0)
+    >>> heights.shape, int(heights.max())
+    ((6, 6), 1)
+    """
     require_at_most(math.prod(shape), MAX_CELLS, "cells")
     dice = Dice(seed)
     heights = dice.integers(shape, 0 if family == "random" else 1, tallest)
@@ -63,9 +143,33 @@ def room(
 
 
 def network(family: str, nodes: int, seed: int, degree: int = 3, widest: int = 100) -> Array:
-    """Rows of tail, head and capacity. The first node is the source, and the last the sink."""
+    """Make a network whose source is node 0, and whose sink is the last node.
+
+    - ``family``: one of the names below.
+    - ``nodes``: the number of nodes. It must be at least 2 for ``"random"``, and at least 4 for the
+      other families.
+    - ``seed``: a whole number of 0 or more. The same seed gives the same network.
+    - ``degree``: roughly the number of arcs that leave each node. ``"grid"`` ignores it.
+    - ``widest``: the largest capacity. Capacities are drawn from 1 to ``widest``.
+
+    The families are:
+
+    - ``"random"``: arcs join any nodes, so there may be loops, and parallel or opposite arcs.
+    - ``"levels"``: the nodes stand in levels, and each has arcs to some nodes of the next level.
+    - ``"grid"``: the nodes form a square grid, with arcs both ways between neighbours.
+    - ``"matching"``: a bipartite graph lies between the source and the sink. Every capacity is 1.
+
+    Returns an array of integers, with a row ``(tail, head, capacity)`` for each arc.
+
+    Raises ``InputError`` if there are too few nodes for the family, or too many arcs.
+
+    Time: linear in the number of arcs.
+
+    >>> network("matching", 4, seed=0, degree=1).tolist()
+    [[0, 1, 1], [1, 2, 1], [2, 3, 1]]
+    """
     if nodes < (least := 2 if family == "random" else 4):
-        raise InputError(f"this family needs a size of {least} or more")
+        raise InputError(f"this family needs a size of {least} or more: ask for more nodes")
     require_at_most(nodes * max(degree, 4), MAX_ARCS, "arcs")
     dice = Dice(seed)
     groups = [np.broadcast_arrays(*ends) for ends in _NETWORKS[family](dice, nodes, degree)]
@@ -77,7 +181,7 @@ def network(family: str, nodes: int, seed: int, degree: int = 3, widest: int = 1
 
 def _require_size(shape: Shape, least: int) -> None:
     if min(shape) < least:
-        raise InputError(f"this family needs a size of {least} or more")
+        raise InputError(f"this family needs a size of {least} or more, in both rows and columns")
 
 
 def _dark(shape: Shape) -> Array:
@@ -119,7 +223,8 @@ def _long_paths(dice: Dice, shape: Shape, density: float) -> Array:
     bands = (shape[0] + 2) // 4
     free[: 4 * bands : 4, 1 : last + 1 : 4] = free[1 : 4 * bands : 4, 3:last:4] = True
     free[2 : 4 * bands - 4 : 8, last + 1] = free[6 : 4 * bands - 4 : 8, 0] = True
-    # A greedy pairing falls out of step at the first turn, and strands both ends of an even chain.
+    # Keep the chain's length even. A greedy matching then goes wrong at the first turn, and leaves
+    # both ends unmatched.
     dropped = 4 * int(dice.integers((1, 1), 0, last // 4 - 1)[0, 0])
     tail = np.s_[last - dropped :] if bands % 2 else np.s_[: dropped + 2]
     free[4 * bands - 4 :, tail] = False
@@ -148,10 +253,13 @@ def _lizard_maze(dice: Dice, heights: Array, occupied: Array, jump: int) -> None
 
 
 def _metric_trap(dice: Dice, heights: Array, occupied: Array, jump: int) -> None:
-    """Pillars stand a diagonal step apart that only the straight line makes short enough."""
+    """Keep only pillars a diagonal step apart. The step is in range only by Euclidean distance."""
     step = math.isqrt(jump**2 // 2)
     if 2 * step <= jump:
-        raise InputError("the two distances differ on a diagonal only for a jump of 3, or 5 and up")
+        raise InputError(
+            "the family metric-trap needs a jump of 3, or 5 and up: for shorter jumps and for 4, "
+            "Euclidean and Manhattan distance allow the same diagonal steps"
+        )
     _require_size(heights.shape, 2 * jump + 1)
     down, right = (np.arange(length) - jump for length in heights.shape)
     heights *= (
@@ -176,7 +284,7 @@ def _pins(dice: Dice, heights: Array, occupied: Array, jump: int) -> None:
 
 
 def _tight(dice: Dice, heights: Array, occupied: Array, jump: int) -> None:
-    """A crowd, and a rim with a little more room than it needs, if only it could get there."""
+    """Crowd the room, then thin the rim or the crowd until the rim has a little room to spare."""
     _require_size(heights.shape, 2 * jump + 1)
     heights *= dice.chances(heights.shape, 1 / math.sqrt(max(jump, 1)))
     occupied[...] = dice.chances(heights.shape, _CROWD) & (heights > 0)
@@ -200,14 +308,14 @@ def _picks(dice: Dice, shape: Shape, count: int) -> Array:
 
 
 def _any_arcs(dice: Dice, nodes: int, degree: int) -> Ends:
-    """With loops, parallel and opposite arcs, and arcs into the source and out of the sink."""
+    """Yield random arcs, which may be loops, be parallel, enter the source or leave the sink."""
     yield tuple(_picks(dice, (2, nodes * degree), nodes))
     near_ends = _picks(dice, (2, max(nodes * degree // 8, 1)), nodes)
     yield from ((0, near_ends[0]), (near_ends[1], nodes - 1))
 
 
 def _levels(dice: Dice, nodes: int, degree: int) -> Ends:
-    """Square levels, of which the last may be short."""
+    """Yield arcs from each level to the next. n nodes form about sqrt(n) levels of equal size."""
     width, inner = math.isqrt(nodes - 2), np.arange(1, nodes - 1)
     next_level = (inner - 1) // width * width + width + 1
     goes_on = next_level < nodes - 1

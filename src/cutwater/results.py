@@ -28,7 +28,10 @@ else:
 
 
 class lazy(Generic[Part]):
-    """A cached property that holds a lock of its own object, as solvers are not thread-safe."""
+    """A cached property that is computed under a lock, because solvers are not thread-safe.
+
+    Each instance has one lock, which all its lazy properties share.
+    """
 
     def __init__(self, derive: Callable[[Any], Part]) -> None:
         self.derive = derive
@@ -47,12 +50,12 @@ class lazy(Generic[Part]):
         return part
 
     def __set__(self, instance: object, part: Part) -> None:
-        """With this, ``help`` lists it as a property."""
+        """Refuse assignment. This method also makes ``help`` list the part as a property."""
         raise AttributeError(f"{self.name} cannot be set")
 
 
 class ShowsPublicParts(type):
-    """Users get results from calls, so ``help`` should show no constructor and no fields."""
+    """A metaclass that hides a result's constructor and private names from ``help``."""
 
     def __dir__(cls) -> list[str]:
         return [name for name in super().__dir__() if not name.startswith("_")]
@@ -77,13 +80,13 @@ class Result(metaclass=ShowsPublicParts):
 
 
 def is_read(result: Result, part: str) -> bool:
-    """Whether this part has been handed out. ``verify`` builds no huge list only to check it."""
+    """Whether a lazy part has been computed. ``verify`` skips large parts that nobody has read."""
     return part in vars(result)
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Millions of new lists hold no cycle, but would set off search after search for one."""
+    """Pause the garbage collector, which would otherwise run often while many lists are built."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -95,6 +98,6 @@ def collector_paused() -> Iterator[None]:
 
 def frozen(array: Array) -> Array:
     """A read-only view that cannot be made writable again."""
-    if array.dtype.kind in "biuf" and array.size:  # This way is five times as quick.
+    if array.dtype.kind in "biuf" and array.size:  # Five times as fast as as_strided.
         return np.asarray(array.data.toreadonly())
     return np.lib.stride_tricks.as_strided(array, writeable=False)

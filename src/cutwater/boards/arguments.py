@@ -10,7 +10,7 @@ from cutwater.results import Array
 
 
 def read_board_table(given: object) -> Array:
-    """A table of numbers, or the free cells of a map given as text, rows or single marks."""
+    """Read a board as a table. A map in text becomes a table with True for each free cell."""
     if isinstance(given, str):
         given = given.strip().splitlines()
     elif isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind == "U":
@@ -26,7 +26,7 @@ def read_board_table(given: object) -> Array:
     marks = ["".join(row.split()).encode(errors="replace") for row in rows]
     if marks and marks[0][:1].isdigit():
         raise InputError(
-            "digits in text could be a map, where 1 is blocked, or weights, where 0 is: "
+            "digits in text could be a map, where 1 is blocked, or weights, where 0 is blocked: "
             "pass numbers or booleans, or draw the board with . and #"
         )
     cols = len(marks[0]) if marks else 0

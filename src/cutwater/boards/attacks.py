@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 
 class Attacks:
-    """``free`` has a byte for each cell, row after row. Messages count from ``base``."""
+    """The bipartite graph of attacks between the free cells of a board.
+
+    ``free`` has a byte for each cell, row after row. Messages count rows and columns from ``base``.
+    """
 
     def __init__(
         self, rows: int, cols: int, free: Buffer, moves: list[Move], base: int = 0

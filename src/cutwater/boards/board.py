@@ -25,7 +25,7 @@ class Pairs(NamedTuple):
 
 
 class Board:
-    """Messages count rows and columns from ``base``."""
+    """A validated board and its piece's moves. Messages count rows and columns from ``base``."""
 
     def __init__(self, board: object, piece: object = "knight", base: int = 0) -> None:
         self.moves, self.base = moves_of(piece), base

@@ -9,7 +9,10 @@ from cutwater.results import Array
 
 
 def within_weights(pairs: Pairs, weights: Amounts) -> tuple[Array, Array, Amounts]:
-    """Charging a cell beyond its weight gains nothing, so what is left proves as much."""
+    """Lower the charges of a proof so that no cell is charged more than its weight.
+
+    The proof is as strong as before, because the charge beyond a cell's weight adds nothing to it.
+    """
     ones, others, claimed = pairs
     count, amounts = len(weights.values), exact_amounts(claimed, int)
     totals = claimed.totals_at_both(ones, others, count)

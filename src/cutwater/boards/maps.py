@@ -13,9 +13,10 @@ MARKS = b".01" + OBSTACLES
 
 
 def free_cells(rows: list[bytes], cols: int, error: Callable[[int, str], InputError]) -> bytes:
-    """A byte for each cell, set if it is free. ``error`` words a fault in the row at an index.
+    """Read the rows of a map, and return a byte for each cell, which is 1 if the cell is free.
 
-    A map has one mark for a free cell and one for an obstacle: a third could be a piece.
+    ``error(index, cause)`` builds the exception for a bad row. A map may use only two marks, one
+    for free cells and one for obstacles, because a third mark could stand for a piece.
     """
     cells = b"".join(rows)
     used = [mark for mark in OBSTACLES if mark in cells]

@@ -33,7 +33,10 @@ def solve(board: Board, method: Method) -> ByMatching | ByClosure:
 
 
 class ByMatching:
-    """All free cells are worth the same, so the best is what a minimum vertex cover leaves."""
+    """Solves a board whose free cells all have the same weight, by a maximum matching.
+
+    The pieces go on the free cells that are outside a minimum vertex cover.
+    """
 
     def __init__(self, board: Board, worth: Amounts) -> None:
         attacks = board.attacks()
@@ -41,7 +44,10 @@ class ByMatching:
         self.value = (self.state.rights + self.state.stranded()) * worth.total()
 
     def cells(self, is_opposite: bool = False) -> Array:
-        """Of the best placements, the one that most favours one colour, or else the other."""
+        """Return the best placement with the most pieces on one colour.
+
+        With ``is_opposite``, it has the most on the other colour.
+        """
         covered = np.frombuffer(self.state.cover(is_opposite), bool)
         cells: Array = self.board.free & ~unpadded(self.grid, covered)
         return cells
@@ -59,7 +65,11 @@ class ByMatching:
 
 
 class ByClosure:
-    """Start from all the right cells. Taking a left one means giving up those that it attacks."""
+    """Solves a board as a closure.
+
+    Begin with a piece on every right cell. A piece on a left cell then requires giving up the right
+    cells that it attacks.
+    """
 
     def __init__(self, board: Board, method: Method) -> None:
         attacks, worth = board.attacks(), board.worth

@@ -1,4 +1,4 @@
-"""Pieces, their moves, and the colourings that those moves always change."""
+"""Pieces and their moves, and colourings of the board in which every move changes colour."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def moves_of(piece: Any) -> list[Move]:
             f"not {shown(piece)}"
         ) from None
     if (0, 0) in moves:
-        raise InputError("the move (0, 0) would make a piece attack itself")
+        raise InputError("the move (0, 0) would make a piece attack itself: leave it out")
     return sorted(moves | {(-down, -right) for down, right in moves})
 
 
@@ -69,10 +69,11 @@ def piece_name(moves: list[Move]) -> str:
 
 
 def striped_colouring(moves: list[Move], rows: int, cols: int) -> tuple[bytes, bytes] | None:
-    """A colour for each row and each column, such that every move changes exactly one.
+    """Colour the rows and columns so that each move changes the colour of exactly one of the two.
 
-    Every single leaper has one. Stripes are as wide as the largest power of two that divides
-    all the steps across them, so a step changes colour just when it crosses an odd number.
+    Returns None if stripes cannot do this, which never happens for a single leap. A stripe is as
+    wide as the largest power of two that divides all steps along its axis. A step then changes
+    colour exactly when it crosses an odd number of stripes.
     """
     row_width = _even_part([down for down, _ in moves])
     col_width = _even_part([right for _, right in moves])

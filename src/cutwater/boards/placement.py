@@ -29,16 +29,26 @@ if TYPE_CHECKING:
 
 
 def place(board: object, piece: object = "knight", method: Method = "auto") -> Placement:
-    """Fit pieces on ``board`` so that none attacks another, and their worth is greatest.
+    """Place as many pieces as possible on a board, so that none attacks another.
 
-    A boolean board has True for each free cell, each worth 1. A numeric board holds weights,
-    and a cell that weighs 0 or less is never used. Rows of text have ``.`` for a free cell and
-    ``#``, ``X`` or ``*`` for an obstacle. ``piece`` is a name, a leap ``(a, b)`` or a
-    list of ``(row, col)`` moves.
+    If the cells have weights, the pieces cover the greatest total weight instead.
 
-    ``method`` is "auto", "dinic" or "edmonds-karp". Returns a ``Placement``. Raises ``InputError``
-    for a bad argument or moves that are not bipartite, and ``UnboundedError`` for an infinite
-    weight. Time: cubic in the cells at worst, and usually near linear.
+    - ``board``: a table of booleans, with True for each free cell, or a table of weights. A cell
+      that weighs 0 or less is never used. The board may also be rows of text, with ``.`` for a free
+      cell and one of ``#``, ``X`` or ``*`` for an obstacle.
+    - ``piece``: a name, a leap or a list of moves. The names are ``"knight"``, ``"wazir"``,
+      ``"ferz"``, ``"dabbaba"``, ``"alfil"``, ``"camel"``, ``"zebra"`` and ``"giraffe"``. A leap
+      ``(a, b)`` goes in all eight directions, as the knight's ``(1, 2)`` does. A list of
+      ``(row, col)`` moves gives only those moves and their opposites.
+    - ``method``: ``"auto"`` picks the fastest solver. ``"dinic"`` and ``"edmonds-karp"`` run those
+      textbook methods.
+
+    Returns a ``Placement``.
+
+    Raises ``InputError`` for a bad argument, or if a list of moves makes a cycle with an odd number
+    of attacks on this board. Raises ``UnboundedError`` for a weight of plus infinity.
+
+    Time: usually near linear in the number of cells, and cubic at worst.
 
     >>> place([[False, True, True], [True, True, True], [True, True, False]]).value
     5
@@ -58,7 +68,9 @@ def solve_board(board: Board, method: Method) -> Placement:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Placement(Result):
-    """A best placement. ``value`` is the number of pieces, or their total weight.
+    """A best placement of pieces, as ``place`` returns.
+
+    ``cells`` says where the pieces stand, and ``value`` is their number or their total weight.
 
     >>> best = place([[1, 5]], piece="wazir")
     >>> best.value, best.cells.tolist(), best.pairs
@@ -66,6 +78,7 @@ class Placement(Result):
     """
 
     value: Number
+    """The number of pieces or, on a board of weights, the total weight of their cells."""
     _exact: Fraction
     _board: Board
     _solver: ByMatching | ByClosure
@@ -73,24 +86,29 @@ class Placement(Result):
 
     @lazy
     def cells(self) -> Array:
-        """True for each cell that holds a piece."""
+        """A boolean array in the board's shape, with True for each cell that holds a piece."""
         return frozen(self._cells)
 
     @lazy
     def always(self) -> Array:
-        """True for each cell that holds a piece in every best placement."""
+        """A boolean array with True for each cell that holds a piece in every best placement."""
         return frozen(np.logical_and(*self._extremes))
 
     @lazy
     def never(self) -> Array:
-        """True for each usable cell that holds a piece in no best placement."""
+        """A boolean array with True for each usable cell that is empty in every best placement.
+
+        Obstacles, and cells that weigh 0 or less, are False.
+        """
         return frozen(self._board.free & ~np.logical_or(*self._extremes))
 
     @lazy
     def pairs(self) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-        """The proof: cells that attack each other, so that one of each pair must stay empty.
+        """Pairs of ``(row, col)`` cells that attack each other. They prove the placement best.
 
-        Without weights no two pairs share a cell, and for the wazir they are dominoes.
+        One cell of each pair must stay empty. Without weights, no two pairs share a cell, and
+        ``value`` is the number of free cells minus the number of pairs. With weights, pairs may
+        share a cell, and ``charges`` completes the proof.
         """
         *ends, _ = self._proof
         cols = self._board.shape[1]
@@ -103,21 +121,29 @@ class Placement(Result):
 
     @lazy
     def charges(self) -> Array:
-        """For each pair, the weight that it is sure to cost. The value is the total less these."""
+        """For each of the ``pairs``, an amount of weight that every placement must lose to it.
+
+        The charges on the pairs that contain a cell add up to at most that cell's weight. ``value``
+        is the total weight of the usable cells minus the sum of the charges.
+        """
         return frozen(self._proof[2].numbers())
 
     @lazy
     def network(self) -> NamedNetwork:
-        """The textbook network, from "source" to "sink", with a node for each free (row, col).
+        """The textbook ``Network`` for this board, to pass to ``max_flow`` or ``augmenting_paths``.
 
-        The value is the total weight less its maximum flow.
+        Its nodes are ``"source"``, ``"sink"``, and ``(row, col)`` for each usable cell. ``value``
+        is the total weight of those cells minus the network's maximum flow.
         """
         board = self._board
         floor = Floor(board.free, _weights(board), board.base)
         return cast("NamedNetwork", placement_network(board).named(floor))
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the placement is legal and proved best."""
+        """Check that the placement is legal, and that ``pairs`` and ``charges`` prove it best.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         cells, (ones, others, amounts) = (
             claimed_marks(self.cells, self._board.shape, "cells"),
             self._pairs,
@@ -139,10 +165,14 @@ class Placement(Result):
     def plot(
         self, ax: Any = None, legend: bool = True, routes: bool = True, marks: bool = False
     ) -> Any:
-        """Draw the board on matplotlib axes, new ones by default, and return them.
+        """Draw the board and its pieces, and return the matplotlib axes.
 
-        The arguments are those of ``Escape.plot``, though a board has no routes. Its ``marks``
-        are the cells that are ``always`` and ``never`` used.
+        - ``ax``: the axes to draw on. By default, a new figure is made.
+        - ``legend``: whether to add a legend.
+        - ``routes``: has no effect. It is accepted so that the arguments match ``Escape.plot``.
+        - ``marks``: whether to mark the cells in ``always`` and ``never``.
+
+        Drawing needs the ``plot`` extra.
         """
         from cutwater.pictures.plots import plot
 

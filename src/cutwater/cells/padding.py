@@ -1,4 +1,4 @@
-"""Sizes up the padded grid for a board, refusing one that is too large before it is made."""
+"""Lays out the padded grid for a board or a room, after checking that it is not too large."""
 
 from cutwater.kernels.topologies.grid import Grid
 from cutwater.limits import MAX_CELLS, MAX_PADDED_CELLS, require_at_most

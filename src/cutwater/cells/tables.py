@@ -1,4 +1,4 @@
-"""Moves between callers' two-dimensional arrays and the kernels' padded, flat ones."""
+"""Converts between callers' two-dimensional arrays and the kernels' padded, flat ones."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def unpadded(grid: Grid, padded: Array) -> Array:
 
 
 def flat_cells(grid: Grid, cells: Array) -> Array:
-    """For indices into the padded array, indices into the board taken row after row."""
+    """Convert indices into the padded array to indices into the flattened board."""
     rows, cols = grid.row_and_col(cells)
     flat: Array = rows * grid.cols + cols
     return flat

@@ -1,4 +1,4 @@
-"""What the explicit networks of the two puzzles share. Source and sink come last."""
+"""What the textbook networks of boards and rooms share. Their last nodes are source and sink."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class CellNetwork(NamedTuple):
     layers: tuple[tuple[str, ...], ...] = ((),)
 
     def named(self, floor: Floor) -> Network:
-        """The network with its nodes named by their cells. Its steps are drawn on the floor."""
+        """Return a ``Network`` whose nodes are named by their cells, to be drawn on ``floor``."""
         cells = np.split(self.cells, len(self.layers))[0]
         places = list(zip(*(part.tolist() for part in divmod(cells, self.cols or 1)), strict=True))
         names = [*(place + words for words in self.layers for place in places), "source", "sink"]
@@ -33,7 +33,10 @@ class CellNetwork(NamedTuple):
 
 
 def join(starts: Array, targets: Array, moves: Sequence[tuple[int, int]]) -> tuple[Array, Array]:
-    """Each move from ``starts`` to ``targets``, with cells numbered among the targets."""
+    """List the tails and heads of all moves from a cell in ``starts`` to a cell in ``targets``.
+
+    Both are boolean tables, and every start must be a target. The targets are numbered row by row.
+    """
     rows, cols = targets.shape
     number = np.cumsum(targets, dtype=np.int32).reshape(targets.shape) - 1
     tails, heads = [np.empty(0, np.int32)], [np.empty(0, np.int32)]

@@ -1,1 +1,1 @@
-"""The calls on grids of any number of dimensions, which list no arcs."""
+"""The public calls on images and block models: cuts, labels, denoising and closures."""

@@ -1,4 +1,4 @@
-"""A model of blocks in which each needs those at some offsets, laid out for the engine."""
+"""Lays out a block model for the engine. Each block requires the blocks at some offsets."""
 
 from __future__ import annotations
 
@@ -14,14 +14,17 @@ from cutwater.results import Array
 
 
 class Blocks:
-    """A flat array in which absent cells follow each row, as far as any offset leads from it."""
+    """The layout of a block model as a flat array.
+
+    Every axis but the first is padded with absent cells, so that no offset wraps into another row.
+    """
 
     def __init__(self, shape: Shape, offsets: list[Shape]) -> None:
         self.shape, self.offsets = shape, needed_offsets(shape, offsets)
         require_at_most(math.prod(shape) * len(self.offsets), MAX_JUMPS, "cells times offsets")
         reach = np.abs(np.reshape(self.offsets, (-1, len(shape)))).max(axis=0, initial=0)
         self.padded = (shape[0], *np.add(shape, reach).astype(int).tolist()[1:])
-        self.size = math.prod(self.padded) + 1  # The last stands for all that lies beyond the ends.
+        self.size = math.prod(self.padded) + 1  # The last cell stands for any beyond the array.
         require_at_most(self.size, MAX_PADDED_CELLS, "cells once a border of one offset is added")
 
     def cells(self) -> Cells:
@@ -34,11 +37,11 @@ class Blocks:
         return padded
 
     def own(self, padded: Array) -> Array:
-        """A view of the blocks themselves."""
+        """Return a view of a padded array without its padding."""
         return padded[:-1].reshape(self.padded)[tuple(map(slice, self.shape))]
 
     def flat_cells(self, cells: Array) -> Array:
-        """For indices into the padded array, indices into the flattened model."""
+        """Convert indices into the padded array to indices into the flattened model."""
         return (
             np.ravel_multi_index(np.unravel_index(cells, self.padded), self.shape)
             if len(cells)
@@ -47,10 +50,10 @@ class Blocks:
 
 
 def needed_offsets(shape: Shape, offsets: list[Shape]) -> list[Shape]:
-    """Without those that lead outside from every cell, and those that two others add up to.
+    """Drop the offsets that never land in the grid, and those that are the sum of two others.
 
-    The cell between the two must lie in the box that the offset spans. So it is in the grid
-    whenever both ends are, even at an edge.
+    A sum is dropped only if the cell after its first step lies in the box between its two ends.
+    That cell is then in the grid whenever both ends are, even at the grid's edge.
     """
     given = {offset for offset in offsets if any(offset) and fits(shape, offset)}
     kept: list[Shape] = []

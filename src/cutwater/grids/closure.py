@@ -55,22 +55,33 @@ def max_closure(
     weight: Hashable = None,
     ignore: object = (),
 ) -> Closure[Any]:
-    """The heaviest set of nodes in which choosing ``tails[i]`` requires ``heads[i]``.
+    """Choose the heaviest set of nodes, where choosing a node may require choosing others.
 
-    ``requires`` gives the same arcs as one table of (node, required node). Nodes have names if
-    ``weights`` is a mapping, a Series or a table of (name, weight), and the result then uses them.
-    With ``offsets`` in place of arcs, ``weights`` is a grid, and choosing a cell requires each
-    cell at those offsets that lies in the grid.
+    A set that contains everything its members require is called a closure. For example, a
+    profitable project may require a costly tool, and a block of ore requires the blocks above it.
 
-    A directed NetworkX graph may stand in place of both weights and arcs. ``weight`` names the
-    attribute of its nodes, which by default is "weight". ``ignore`` is as for ``max_matching``.
+    - ``weights``: the weight of each node, as a list or an array. For nodes with names, give a
+      mapping, a Series or a table of ``(name, weight)``. A weight of minus infinity forbids its
+      node.
+    - ``tails``, ``heads``: the requirements. Choosing ``tails[i]`` requires ``heads[i]``.
+    - ``requires``: the requirements as one table of ``(node, required node)``, in place of
+      ``tails`` and ``heads``.
+    - ``offsets``: the requirements on a grid, in place of ``tails`` and ``heads``. ``weights`` is
+      then an array with the grid's shape. Choosing the cell p requires the cell ``p + offset`` for
+      each offset, if that cell lies in the grid.
+    - ``side``: whether to return the ``"smallest"`` or the ``"largest"`` set if several are best.
 
-    A weight of minus infinity forbids its node. Among sets that tie, ``side`` picks the "smallest"
-    or the "largest".
+    ``weights`` may instead be a directed NetworkX graph, in which an arc from u to v means that u
+    requires v. Two more arguments then apply:
 
-    Returns a ``Closure``. Raises ``InputError`` for a bad argument, and ``UnboundedError`` for a
-    weight of plus infinity. Time: O(n^2 m) for n nodes and m arcs at worst, and usually near
-    linear.
+    - ``weight``: the node attribute that holds the weights. The default is ``"weight"``.
+    - ``ignore``: the attributes to disregard. Any other attribute that holds numbers is refused.
+
+    Returns a ``Closure``.
+
+    Raises ``InputError`` for a bad argument, and ``UnboundedError`` for a weight of plus infinity.
+
+    Time: usually near linear. The worst case is O(n^2 m) for n nodes and m requirements.
 
     >>> best = max_closure([5, -2, -9, 1], tails=[0, 3], heads=[1, 2])
     >>> best.value, best.members.tolist()
@@ -98,9 +109,10 @@ def max_closure(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Closure(Result, Generic[Marks]):
-    """A heaviest closure.
+    """A heaviest closure, as ``max_closure`` returns.
 
-    ``value`` is its weight, and ``side`` says which it is of those that tie.
+    ``members`` are the chosen nodes, and ``value`` is their total weight. ``side`` says which of
+    the best closures this is.
 
     >>> best = max_closure([5, -2], tails=[0], heads=[1])
     >>> best.value, best.members.tolist()
@@ -108,20 +120,29 @@ class Closure(Result, Generic[Marks]):
     """
 
     value: Number
+    """The total weight of the chosen nodes."""
     side: Side
+    """Whether this is the ``"smallest"`` or the ``"largest"`` of the best closures."""
     _weights: Amounts
     _needs: Needs
     _solution: solution.ClosureSolution
 
     @lazy
     def members(self) -> Marks:
-        """True for each chosen node, in the shape of the weights; or the set of their names."""
+        """The chosen nodes.
+
+        This is a boolean array with the shape of the weights, or a frozenset of names if the nodes
+        have names.
+        """
         best, needs = self._solution, self._needs
         chosen = needs.own(best.members if self.side == "smallest" else best.most_members)
         return cast(Marks, marked(chosen.copy(), needs.names))
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the members are closed and a flow proves them best."""
+        """Check that ``members`` meets every requirement, and that a flow proves it heaviest.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         value = claimed_value(self.value, self._solution.value)
         needs, moves = self._needs, self._solution.moves
         weights = self._weights.arranged(needs.own)

@@ -26,20 +26,29 @@ def contrast_links(
     strength: float = 1,
     sigma: float | None = None,
 ) -> dict[Shape, Array]:
-    """Boykov and Jolly's links for a grey or colour image, in the form that ``grid_cut`` takes.
+    """Make ``links`` for ``grid_cut`` that are cheap to cut where an image has an edge.
 
-    Two neighbours whose colours are d apart, and whose centres are r apart, have the link
-    ``strength * exp(-d**2 / (2 * sigma**2)) / r``. By default, ``sigma`` is the root of the mean
-    of ``d**2``.
+    These are the links of Boykov and Jolly. Two neighbours whose colours are d apart, and whose
+    centres are r apart, get the link ``strength * exp(-d**2 / (2 * sigma**2)) / r``.
 
-    ``neighbours`` is 4 or 8 in a plane, and 6, 18 or 26 in a volume. By default it is the cells
-    that share a face. ``spacing`` is the size of a cell along each axis. A cell that is NaN gets
-    links of 0, and does not count towards ``sigma``.
+    - ``image``: an array of greys, or of colours along its last axis. A cell that is NaN gets links
+      of 0.
+    - ``neighbours``: how many neighbours a cell has: 4 or 8 in a plane, and 6, 18 or 26 in a
+      volume. By default, cells are neighbours if they share a face.
+    - ``spacing``: the size of a cell, as one length or as one for each axis.
+    - ``strength``: a factor on all the links. A larger one gives a smoother mask.
+    - ``sigma``: the difference in colour at which links become weak. The default is the root mean
+      square of d over the image, without the cells that are NaN.
 
-    Colours go on the last axis. A last axis of length 3 or 4 is read as colours, unless
-    ``neighbours`` or ``spacing`` is that of a volume. For other lengths, give ``neighbours``.
+    If the image has three or more axes, a last axis of length 3 or 4 is read as colours. For
+    another number of channels, give ``neighbours``, such as 4 for a plane. For a grey volume whose
+    last axis has length 3 or 4, give ``neighbours=6`` or three spacings.
 
-    Returns a dict from offsets to arrays. Raises ``InputError`` for a bad argument. Time: linear.
+    Returns a dict from each offset to an array of links.
+
+    Raises ``InputError`` for a bad argument.
+
+    Time: linear in the number of links.
 
     >>> contrast_links([[0, 0, 9]], sigma=9)[0, 1].round(2).tolist()
     [[1.0, 0.61]]
@@ -60,7 +69,10 @@ def contrast_links(
         variance = float(positive_floats(sigma, "sigma", 0)) ** 2
     most = float(positive_floats(strength, "strength", 0))
     if not 0 < variance < math.inf:
-        raise InputError("sigma, or the image's contrast, is beyond the range of floats: scale it")
+        raise InputError(
+            "the square of sigma, or of the image's contrast, is beyond the range of floats: "
+            "scale the image and sigma to be nearer 1"
+        )
     with np.errstate(over="ignore", under="ignore"):
         for offset, squares in links.items():
             np.exp(np.divide(squares, -2 * variance, out=squares), out=squares)
@@ -79,12 +91,15 @@ def _read_pixels(image: object) -> Array:
         raise InputError("image must be an array of real numbers") from None
     if (is_huge := abs(pixels) > 1e150).any():
         cell = cell_at(pixels.shape, int(np.argmax(is_huge)))
-        raise InputError(f"image is {pixels[cell]} at {cell}: for a cell with no value, use NaN")
+        raise InputError(
+            f"image is {pixels[cell]} at {cell}, which is too large: scale the image down, or "
+            "use NaN for a cell with no value"
+        )
     return pixels
 
 
 def _dimensions(shape: Shape, neighbours: Any, sizes: int | None) -> tuple[int, int]:
-    """How many axes are not colours, and along how many of them an offset may lead at once."""
+    """Return the number of spatial axes, and along how many of them one offset may move."""
     is_colour = len(shape) > 2 and shape[-1] in (3, 4)
     for dimensions in (len(shape) - 1, len(shape))[:: 1 if is_colour else -1]:
         counts = list(
@@ -104,7 +119,7 @@ def _dimensions(shape: Shape, neighbours: Any, sizes: int | None) -> tuple[int, 
 
 
 def _offsets(dimensions: int, reach: int) -> list[Shape]:
-    """One of each two opposite offsets."""
+    """List the offsets to a cell's neighbours, with only one of each opposite pair."""
     offsets = []
     for count in range(1, reach + 1):
         for axes in itertools.combinations(range(dimensions), count):

@@ -40,19 +40,33 @@ def grid_cut(
     *,
     region: object = None,
 ) -> GridCut[Array]:
-    """The mask with the least ``cost_in[mask].sum() + cost_out[~mask].sum()`` plus cut links.
+    """Split the cells of an image or a volume into inside and outside, at the least total cost.
 
-    The costs broadcast to a grid of any number of dimensions, and ``inf`` forbids a choice.
-    ``links`` is one number for all cells that share a face, or maps offsets to numbers or arrays.
-    The entry at p prices the pair p and p + offset. In a pair ``(forward, backward)``, forward is
-    paid when p is in and the other is out. Among ties, ``side`` picks the "smallest" or the
-    "largest" mask.
+    The total is ``cost_in[mask].sum() + cost_out[~mask].sum()``, plus the link between each two
+    neighbours of which one is inside and the other outside. Larger links give a smoother mask.
 
-    With a boolean array as ``region``, only those cells are cut. The others, and the links to them,
-    are never read, so they may hold NaN. They are False in the mask, and edits to them are ignored.
+    - ``cost_in``, ``cost_out``: what each cell costs if it is inside, and if it is outside. They
+      broadcast to the grid, which may have any number of dimensions. A cost may be negative, and
+      ``inf`` forbids that choice.
+    - ``links``: what it costs to separate two neighbours, in one of the forms below.
+    - ``side``: whether to return the ``"smallest"`` or the ``"largest"`` mask if several are best.
+    - ``region``: a boolean array that limits the cut to its True cells. All other cells are False
+      in the mask. Their costs and links are never read, so they may be NaN.
 
-    Returns a ``GridCut``. Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every
-    mask costs infinity. Time: cubic in the cells at worst, and usually near linear.
+    The forms of ``links`` are:
+
+    - One number, such as ``2``, is the link between any two cells that share a face.
+    - A dict, such as ``{(0, 1): across, (1, 0): down}``, gives a number or an array for each
+      offset. The entry at p is the link between the cells p and ``p + offset``. ``contrast_links``
+      makes such a dict from an image.
+    - In that dict, a tuple ``(forward, backward)`` gives each direction its own cost. ``forward``
+      is paid if p is inside and ``p + offset`` is outside, and ``backward`` in the opposite case.
+
+    Returns a ``GridCut``.
+
+    Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every mask costs infinity.
+
+    Time: usually near linear in the number of cells, and cubic at worst.
 
     >>> cut = grid_cut(cost_in=[0, 3, 0, 9], cost_out=[5, 2, 5, 0], links=1)
     >>> cut.value, cut.mask.tolist()
@@ -67,7 +81,7 @@ def grid_cut(
     is_boxed = len(cells.cells) > _FULL_ENOUGH * cells.inside.size
     layout = GridLayout(shape, given.labels, cells, is_boxed)
     if is_boxed:
-        # The other cells of the box cost something to take, or they would all be ties to settle.
+        # Cells of the box outside the region get a cost_in of 1, so that they are not ties.
         tables = cells.cropped(given.costs[0], outside=1), cells.cropped(given.costs[1])
         box = GivenGrid(cells.inside.shape, None, tables, cells.cropped_links(given.links))
         return GridCut(side, layout, OnLattice.of(read_grid(box, cells.corner)))
@@ -76,14 +90,23 @@ def grid_cut(
 
 
 def graph_cut(cost_in: object, cost_out: object, net: object, side: Side = "smallest") -> GridCut:
-    """``grid_cut`` on any network, such as a mesh or superpixels. Its capacities are the links.
+    """Split the nodes of a network into inside and outside, at the least total cost.
 
-    An arc's capacity is paid when its tail is in and its head is out. ``net`` is as for
-    ``max_flow``, so an arc with no capacity is never cut. Each cost is an array by node number, one
-    number for all, or a dict or a Series by name. If the nodes are the numbers from 0, ``mask`` is
-    a boolean array. Otherwise it is the set of the names that are in.
+    This solves the problem of ``grid_cut`` on a mesh, on superpixels, or on any other network.
 
-    Returns a ``GridCut``. Raises what ``grid_cut`` does. Time: that of ``min_cut``.
+    - ``cost_in``, ``cost_out``: what each node costs if it is inside, and if it is outside. Each is
+      an array by node number, a dict or a Series by name, or one number for all.
+    - ``net``: a network, in any form that ``max_flow`` takes, with no costs, lower bounds or node
+      capacities. An arc's capacity is paid if its tail is inside and its head is outside. To pay
+      both ways, use undirected edges. An unlimited arc is never cut.
+    - ``side``: whether to return the ``"smallest"`` or the ``"largest"`` mask if several are best.
+
+    Returns a ``GridCut``. Its ``mask`` is a boolean array if the nodes are the numbers from 0, and
+    otherwise a frozenset of the names that are inside.
+
+    Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every mask costs infinity.
+
+    Time: the same as ``min_cut``.
 
     >>> from cutwater import Network
     >>> edges = Network.from_edges([(0, 1, 2), (1, 2, 1)], directed=False)
@@ -100,7 +123,10 @@ def graph_cut(cost_in: object, cost_out: object, net: object, side: Side = "smal
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GridCut(Cut, Generic[Marks]):
-    """A cheapest mask, of a grid or of a network.
+    """A cheapest split into inside and outside, as ``grid_cut`` and ``graph_cut`` return.
+
+    ``mask`` says what is inside, and ``value`` is the total cost. ``side`` says which of the best
+    masks this is.
 
     >>> cut = grid_cut(cost_in=[0, 9], cost_out=[9, 0], links=2)
     >>> cut.value, cut.mask.tolist()
@@ -108,18 +134,22 @@ class GridCut(Cut, Generic[Marks]):
     """
 
     side: Side
+    """Whether this is the ``"smallest"`` or the ``"largest"`` of the best masks."""
     _layout: Layout
     _solved: OnLattice | OnNetwork
     _strokes: Strokes = field(default_factory=Strokes)
 
     @lazy
     def mask(self) -> Marks:
-        """True for each cell or node that is in; or the set of their names."""
+        """A boolean array, with True for each cell or node that is inside.
+
+        If the nodes of a network have names, this is a frozenset of the names that are inside.
+        """
         return cast(Marks, self._layout.mask_of(self._marks))
 
     @lazy
     def value(self) -> Number:
-        """What the mask costs."""
+        """The total cost of the mask, including the links that it cuts."""
         return self._solved.number(self._solved.cost_of(self._marks))
 
     def update(
@@ -129,26 +159,33 @@ class GridCut(Cut, Generic[Marks]):
         cost_out: object = None,
         links: object = None,
     ) -> Self:
-        """The cut once the cells at ``where`` have these costs, found from this one.
+        """Return the cut after some cells get new costs or links. This cut does not change.
 
-        ``where`` is any NumPy index or, where nodes have names, a name or a list of names. Each
-        cost is for just those cells, or is a whole image from which they are taken. What is left
-        out stays as it is, and so does this result.
+        - ``where``: the cells to change, as any NumPy index. If the nodes have names, give a name
+          or a list of names. The default is every cell. Cells outside the ``region`` are ignored.
+        - ``cost_in``, ``cost_out``: the new costs. Each is one number, a number for each cell at
+          ``where``, or a whole image from which those cells are taken.
+        - ``links``: new values for the links that touch those cells. On a grid, the forms are those
+          of ``grid_cut``, and offsets that you leave out keep their links. On a network, give one
+          number, or one for each edge of the whole network.
 
-        ``links`` changes the links that touch those cells, and solves afresh. For a grid it is as
-        for ``grid_cut``, and offsets that it leaves out keep their links. For a network it is one
-        capacity for all the edges, or one for each.
+        Whatever you leave out stays as it is, and forced cells stay forced. For new costs, the
+        solver starts from this cut, which is usually fast. For new links, it solves afresh.
 
         >>> cut = grid_cut(cost_in=[0, 3, 0, 9], cost_out=[5, 2, 5, 0], links=1)
         >>> cut.update(1, cost_in=9).mask.tolist(), cut.update(links=0).value
         ([True, False, True, False], 2)
         """
         if cost_in is None and cost_out is None and links is None:
-            raise InputError("give cost_in=, cost_out= or links=. The first argument is where")
+            raise InputError(
+                "there is nothing to update: give cost_in=, cost_out= or links=. The first "
+                "argument only says which cells to change"
+            )
         offsets = [] if links is None or isinstance(links, Mapping) else self._solved.offsets
         if any(sum(map(abs, offset)) > 1 for offset in offsets):
             raise InputError(
-                "one number prices only the faces, so give these links by their offsets"
+                "one number sets only the links between cells that share a face, but this grid "
+                "has other links too: give the links by their offsets, as a dict"
             )
         layout, solved, strokes = self._layout, self._solved, self._strokes
         needs_cells = len(strokes.cells) or (links is not None and where is not ...)
@@ -167,10 +204,14 @@ class GridCut(Cut, Generic[Marks]):
         return replace(self, _solved=solved, _strokes=strokes)
 
     def force(self, where: object, inside: bool | None) -> Self:
-        """The cut once the cells at ``where`` must be in (True), must be out (False), or are free.
+        """Return the cut after some cells are forced inside or outside. This cut does not change.
 
-        ``where`` is as for ``update``. A later stroke paints over an earlier one, and None lifts
-        it. The cells keep their costs.
+        - ``where``: the cells, as for ``update``.
+        - ``inside``: True forces the cells inside, and False forces them outside. None frees cells
+          that were forced earlier.
+
+        If a cell is forced twice, the later call wins. Forced cells keep their costs, which still
+        count in ``value``.
 
         >>> cut = grid_cut(cost_in=[0, 3, 0, 9], cost_out=[5, 2, 5, 0], links=1)
         >>> painted = cut.force(slice(0, 2), False)
@@ -178,23 +219,31 @@ class GridCut(Cut, Generic[Marks]):
         ([False, False, True, False], [True, False, True, False])
         """
         if inside is not None and not isinstance(inside, bool | np.bool_):
-            raise InputError(f"a stroke is True, False or None, not {shown(inside)}")
+            raise InputError(f"inside must be True, False or None, not {shown(inside)}")
         cells, numbers = self._layout.listed(where)[0], self._solved.numbers
         strokes, costs = self._strokes.painted(numbers, cells, inside)
         solved = self._solved.with_costs(with_costs_at(numbers, cells, costs), cells)
         return replace(self, _solved=solved, _strokes=strokes)
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless a flow proves that no mask costs less."""
+        """Check that the mask costs ``value``, and that a flow proves no mask cheaper.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         self._solved.check(marks := self._layout.marks_of(self.mask))
         cost = self._solved.cost_of(marks)
         require_value(claimed_value(self.value, cost), cost, "the mask costs")
 
     def plot(self, image: object = None, ax: Any = None, *, pos: object = None) -> Any:
-        """Draw the mask, or its outline on an ``image``, and return the matplotlib axes.
+        """Draw the mask, or its outline on an image, and return the matplotlib axes.
 
-        The image has the grid's shape, or one more axis for RGB or RGBA. A volume is shown by one
-        slice, which the title names. A network is drawn as for ``MinCut.plot``, with ``pos``.
+        - ``image``: for a grid, the picture on which to draw the outline. It has the shape of the
+          grid, or one more axis for RGB or RGBA.
+        - ``ax``: the axes to draw on. By default, a new figure is made.
+        - ``pos``: for a network, the position of each node, as for ``MinCut.plot``.
+
+        Drawing needs the ``plot`` extra. A volume is shown by one slice, whose index is in the
+        title.
         """
         from cutwater.pictures.plots import plot
 
@@ -205,7 +254,10 @@ class GridCut(Cut, Generic[Marks]):
         if isinstance(layout, GridLayout) and pos is None:
             return grid_scene(layout.mask_of(marks), self.value, layout.labels, image)
         if isinstance(layout, GridLayout) or isinstance(solved, OnLattice) or image is not None:
-            raise InputError("image= is for a grid, and pos= is for a network")
+            raise InputError(
+                "image= is for a grid, and pos= is for a network: leave out the one that does "
+                "not apply to this cut"
+            )
         arcs = replace(layout.arcs, capacities=solved.links[None].forward)
         rows = np.flatnonzero(marks[arcs.tails] & ~marks[arcs.heads]) // arcs.per_row
         cut = marks, rows, rows[:0]

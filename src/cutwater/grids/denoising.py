@@ -28,18 +28,33 @@ from cutwater.results import Array, Result, lazy
 
 
 def denoise_tv(values: object, links: object, weights: object = 1) -> Denoised:
-    """The x with the least ``(weights * (x - values)**2).sum() / 2``, plus links times differences.
+    """Denoise a signal or an image by total variation, which flattens noise and keeps edges sharp.
 
-    Each link is paid for each unit by which its two ends differ. ``links`` is as for ``grid_cut``,
-    or is a network as for ``graph_cut``. In a pair ``(forward, backward)``, forward is paid where
-    a cell is above its neighbour, and an arc is paid where its tail is above its head. An infinite
-    link forbids that, which gives isotonic regression. Weights are above 0.
+    The result is the x that exactly minimises ``(weights * (x - values)**2).sum() / 2``, plus each
+    link times the absolute difference in x between its two ends.
 
-    One number as ``links`` joins the cells along every axis. To keep the channels of a colour image
-    apart, give links for the offsets (1, 0) and (0, 1), as ``contrast_links`` does.
+    - ``values``: the noisy numbers, as an array of any number of dimensions. On a network whose
+      nodes have names, give a dict or a Series by name.
+    - ``links``: as for ``grid_cut``, or a network whose capacities are the links. Larger links give
+      a flatter result.
+    - ``weights``: one number, or one for each cell, all above 0. A cell with a larger weight stays
+      closer to its value.
 
-    Returns a ``Denoised``. Raises ``InputError`` for a bad argument. Time: usually that of ten to
-    twenty binary cuts, and at worst one cut for each cell.
+    One number as ``links`` joins cells along every axis, which would blend the channels of a colour
+    image. To keep them apart, give links only for the offsets ``(1, 0)`` and ``(0, 1)``, as
+    ``contrast_links`` does.
+
+    In a link ``(forward, backward)``, ``forward`` is paid where a cell is higher than its neighbour
+    at the offset, and ``backward`` where it is lower. A directed arc is paid where its tail is
+    higher than its head. An infinite link forbids that difference, so the second example finds a
+    curve that never falls (isotonic regression).
+
+    Returns a ``Denoised``.
+
+    Raises ``InputError`` for a bad argument.
+
+    Time: usually that of ten to twenty calls of ``grid_cut``. The worst case is one cut for each
+    cell.
 
     >>> denoise_tv([0, 1, 9, 8], links=1).denoised.tolist()
     [1.0, 1.0, 8.0, 8.0]
@@ -55,7 +70,9 @@ def denoise_tv(values: object, links: object, weights: object = 1) -> Denoised:
         )
     numbers = _read(table, sites, "value")
     if largest_size(numbers.extremes) > int(np.finfo(float).max) * numbers.denominator:
-        raise InputError("the result is in floats, so the values must be within their range")
+        raise InputError(
+            "the result is in floats, so the values must be within their range: scale them down"
+        )
     scales = _read(as_array(sites.listed(weights, "weights"), "weights"), sites, "weight")
     if (is_light := np.asarray(scales.values <= 0, bool)).any():
         at = int(np.argmax(is_light))
@@ -78,17 +95,20 @@ def _read(table: Array, sites: Sites, what: str) -> Amounts:
     try:
         whole = np.broadcast_to(table, sites.shape)
     except ValueError:
-        raise InputError(f"the {what}s have shape {table.shape}, and not {sites.shape}") from None
+        raise InputError(
+            f"the {what}s have shape {table.shape}: give one number, or an array of shape "
+            f"{sites.shape}"
+        ) from None
     amounts = read_amounts(whole, f"{what}s", lambda at: f"the {what} at {shown(sites.name(at))}")
     if amounts.infinite is not None and amounts.infinite.any():
         site = sites.name(int(np.argmax(amounts.infinite != 0)))
-        raise InputError(f"the {what} at {shown(site)} is infinite")
+        raise InputError(f"the {what} at {shown(site)} is infinite, but must be finite")
     return amounts.ravel()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Denoised(Result):
-    """The exact result of denoising by total variation.
+    """A denoised signal or image, as ``denoise_tv`` returns.
 
     >>> result = denoise_tv([0, 9], links=2)
     >>> result.denoised.tolist(), result.value
@@ -102,19 +122,24 @@ class Denoised(Result):
 
     @lazy
     def denoised(self) -> Any:
-        """The float nearest to each exact level, as an array; or a mapping from nodes' names."""
+        """The denoised numbers, as an array with the shape of the input.
+
+        Each is the float nearest to the exact answer. If the nodes of a network have names, this is
+        a dict by name.
+        """
         return self._sites.handed(self._floats.copy())
 
     @lazy
     def value(self) -> Number:
-        """The least total, as a float."""
+        """The total that ``denoise_tv`` minimised, as a float."""
         return _least_total(self._problem, self._levels)
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless a flow proves the levels best.
+        """Check that a flow proves the denoised numbers best.
 
-        It finds that flow in exact integers, and usually takes 10 times as long as the call did.
-        Links that span many orders of magnitude make it far slower.
+        The check finds that flow in exact integers, and usually takes 10 times as long as
+        ``denoise_tv`` did. It is far slower if the links span many orders of magnitude. Raises
+        ``VerificationError`` if the check fails.
         """
         sites, levels = self._sites, self._levels
         forbid(
@@ -126,9 +151,12 @@ class Denoised(Result):
             raise VerificationError("the value is not what the levels cost")
 
     def plot(self, ax: Any = None, *, pos: object = None) -> Any:
-        """Draw the result as a line or an image, and return the matplotlib axes.
+        """Draw the denoised numbers as a line or an image, and return the matplotlib axes.
 
-        A volume is shown by one slice. A network needs ``pos``, as for ``MinCut.plot``.
+        - ``ax``: the axes to draw on. By default, a new figure is made.
+        - ``pos``: the position of each node, as for ``MinCut.plot``. It is required for a network.
+
+        Drawing needs the ``plot`` extra. A volume is shown by one slice.
         """
         from cutwater.pictures.plots import plot
 
@@ -140,10 +168,10 @@ class Denoised(Result):
 
 
 def _least_total(problem: Denoising, levels: Levels) -> Number:
-    """At the optimum it is half of ``sum(weights * (values**2 - x**2))``.
+    """Return the minimised total, which equals ``sum(weights * (values**2 - x**2)) / 2``.
 
-    The levels have unrelated denominators, so their terms are added in a fixed point. That is so
-    fine that it cannot hide a total above 0.
+    The levels have unrelated denominators, so their terms are added in fixed point. There are
+    enough bits that a positive total cannot round to 0.
     """
     values, weights = problem.values.as_integers(), problem.weights.as_integers()
     squares = exact_dot(products(values, weights).values, values.values) / values.denominator**2
@@ -156,9 +184,11 @@ def _least_total(problem: Denoising, levels: Levels) -> Number:
 
 
 def _check_levels(problem: Denoising, levels: Levels) -> None:
-    """Every link that leads downhill is full. The level links must carry what then is left over.
+    """Check that the levels are optimal, by finding a flow that proves it.
 
-    They can if no set of nodes gains by rising, and all together gain nothing.
+    Each link from a higher node to a lower one must be full. The links between nodes of equal level
+    must carry the excess that remains. They can do so if raising no set of nodes lowers the total,
+    and raising all the nodes together leaves it unchanged.
     """
     pairs, common = problem.pairs, np.gcd(levels.overs, levels.unders)
     overs, unders = ((part // common)[levels.group] for part in levels[1:])

@@ -28,9 +28,10 @@ def exact_value(problem: Labelling, labels: Array) -> Fraction:
 def exact_move(
     problem: Labelling, labels: Array, alpha: int, free: Array
 ) -> tuple[Array, OnNetwork]:
-    """The nodes of the cut in which only the marked ones may change, and that cut, solved.
+    """Solve the move in which the nodes marked ``free`` may switch to the label ``alpha``.
 
-    The cut's further nodes are those between neighbours.
+    Returns the nodes that take part, and the solved cut. The cut's first nodes are those, and the
+    rest are the extra nodes between neighbours with different labels.
     """
     costs, pairs, distances = problem
     near = pairs.listed(np.logical_or, free)

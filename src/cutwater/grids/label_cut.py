@@ -38,21 +38,34 @@ def label_cut(
     start: object = None,
     callback: Progress | None = None,
 ) -> LabelCut:
-    """Cheap labels for the cells of a grid or the nodes of a network. They may not be the best.
+    """Give each cell of a grid, or each node of a network, one of many labels, at a low total cost.
 
-    The last axis of ``costs`` runs over the labels, and ``inf`` forbids one. Two neighbours pay
-    their link times the distance between their labels. ``links`` is as for ``grid_cut``, or is an
-    undirected network. Each link is finite, and the same both ways. ``distances`` is a square
-    table that must be a metric. By default, any two labels are 1 apart.
+    Each cell pays the cost of its label. Two neighbours pay their link times the distance between
+    their labels.
 
-    The problem is NP-hard. This call lets each label in turn take over the cells that gain from it
-    (alpha-expansion), until no label can. It begins with the labels ``start``, or else with each
-    cell's cheapest. After each move it calls ``callback(cycle, label, cells_changed)``. With the
-    default distances and no negative cost, the value is at most twice the least.
+    The problem is NP-hard, so the answer may not be the best. The method is alpha-expansion: each
+    label in turn takes over the set of cells that lowers the total most, until no label can lower
+    it. With two labels, the answer is the best. With the default distances and no negative costs,
+    the total is at most twice the least possible.
 
-    Returns a ``LabelCut``. Raises ``InputError`` for a bad argument, and ``UnboundedError`` if a
-    cell can have no label. Time: a binary cut for each label in each cycle, and usually three to
-    nine cycles.
+    - ``costs``: an array with the shape of the grid and one more axis, which runs over the labels.
+      A cost of ``inf`` forbids a label in that cell. On a network whose nodes have names, give a
+      dict from each name to a list of costs.
+    - ``links``: as for ``grid_cut``, or an undirected network whose capacities are the links. Each
+      link must be finite, and the same in both directions.
+    - ``distances``: a square table with the distance between each two labels. It must be a metric:
+      symmetric, 0 on the diagonal, and never longer than a detour through a third label. By
+      default, different labels are 1 apart.
+    - ``start``: the labels to begin with. By default, each cell begins with its cheapest label.
+    - ``callback``: a function that is called as ``callback(cycle, label, cells_changed)`` after
+      each label's turn. A cycle is one turn for every label, and cycles count from 0.
+
+    Returns a ``LabelCut``.
+
+    Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every label is forbidden in
+    some cell.
+
+    Time: one minimum cut for each label in each cycle. There are usually three to nine cycles.
 
     >>> result = label_cut([[0, 5, 5], [5, 4, 3], [5, 0, 5], [5, 5, 0]], links=2)
     >>> result.value, result.labels.tolist()
@@ -65,7 +78,10 @@ def label_cut(
     of_cells = _check_labels(costs, distances, start if sites.arcs is None else None)
     pairs = two_way_pairs(sites.arcs) if sites.arcs else grid_pairs(links, sites.shape, of_cells)
     if not pairs.is_even():
-        raise InputError("label_cut takes one price for each link, and not a pair")
+        raise InputError(
+            "label_cut needs each link to be the same both ways: give one number for each link, "
+            "and not a pair (forward, backward)"
+        )
     if any(prices.is_infinite().any() for prices in pairs.tables()):
         raise InputError("label_cut needs finite links: in a network, give each edge a capacity")
     own = LabelCosts(table.reshape(pairs.nodes, count))
@@ -76,13 +92,13 @@ def label_cut(
         first = read_start(sites.listed(start, "start"), own, sites.shape, sites.name)
     labels = _expand(problem, Expansions(problem, survey, first), callback)
     kinds = {survey.kind, problem.distances.kind, *(prices.kind for prices in pairs.tables())}
-    # The costs are copied only now, so that the copy takes the place of the flows in memory.
+    # Copy the costs only after the flows are freed, to keep the peak memory low.
     kept = problem._replace(costs=LabelCosts(own.table.copy()))
     return LabelCut(kept, labels, common_kind(kinds), sites)
 
 
 def _check_labels(costs: object, distances: object, start: object) -> Labels | None:
-    """Refuse pandas or xarray labels that disagree. Returns those of the cells."""
+    """Refuse arguments whose pandas or xarray labels disagree, and return the cells' labels."""
     own, table = labels_of(costs), labels_of(distances)
     if table and len(table.axes) == 2:
         axes = {"the rows of distances": table.axes[0], "its columns": table.axes[1]}
@@ -92,7 +108,10 @@ def _check_labels(costs: object, distances: object, start: object) -> Labels | N
 
 
 def _expand(problem: Labelling, moves: Expansions, callback: Progress | None) -> Array:
-    """Each move that is made lowers the exact value, so the moves end."""
+    """Make expansion moves until no label changes any cell, and return the labels.
+
+    The loop ends because every move that changes a cell lowers the exact value.
+    """
     count, settled = len(problem.distances.values), 0
     for cycle, alpha in map(divmod, itertools.count(), itertools.repeat(count)):
         nodes, is_sure = moves.best_move(alpha)
@@ -102,7 +121,7 @@ def _expand(problem: Labelling, moves: Expansions, callback: Progress | None) ->
             nodes, cut = exact_move(problem, moves.labels, alpha, free)
             nodes = nodes[cut.side("smallest")[: len(nodes)]]
         moves.relabel(nodes, alpha)
-        # A move that was rounded may leave its own label something to gain.
+        # A move found with rounded numbers may miss a gain, so its label must be tried again.
         settled = 0 if len(nodes) else settled + 1
         if callback:
             callback(cycle, alpha, len(nodes))
@@ -113,7 +132,10 @@ def _expand(problem: Labelling, moves: Expansions, callback: Progress | None) ->
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LabelCut(Result):
-    """Labels that no expansion move improves. Cheaper labels may still exist.
+    """A labelling, as ``label_cut`` returns.
+
+    No set of cells can lower the total cost by all switching to one label. A cheaper labelling may
+    still exist.
 
     >>> label_cut([[0, 9, 9], [9, 0, 9]], links=2)
     <LabelCut of 3 labels on a grid of 2: value 2, perhaps not the least>
@@ -126,18 +148,22 @@ class LabelCut(Result):
 
     @lazy
     def labels(self) -> Any:
-        """The label of each cell or node, as an array; or a mapping from the names of the nodes."""
+        """The label of each cell or node, as an array of integers that count from 0.
+
+        If the nodes of a network have names, this is a dict by name.
+        """
         return self._sites.handed(self._labels.astype(np.intp))
 
     @lazy
     def value(self) -> Number:
-        """What the labels cost, with the links between them."""
+        """The total cost of the labels, including the links between different labels."""
         return no_amounts(self._kind).number(exact_value(self._problem, self._labels))
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless flows prove that no expansion improves the labels.
+        """Check that no set of cells can lower the total by all switching to one label.
 
-        It solves a cut for each label, and takes 10 to 100 times as long as the call did.
+        This does not prove the labelling best. The check solves a cut for each label, and takes 10
+        to 100 times as long as ``label_cut`` did. Raises ``VerificationError`` if the check fails.
         """
         problem, labels = self._problem, self._handed_labels()
         value: Fraction = exact_value(problem, labels)
@@ -149,9 +175,12 @@ class LabelCut(Result):
             cut.check(move)
 
     def plot(self, ax: Any = None, *, pos: object = None) -> Any:
-        """Draw each label in a colour, and return the matplotlib axes.
+        """Draw each label in its own colour, and return the matplotlib axes.
 
-        A volume is shown by one slice. A network needs ``pos``, as for ``MinCut.plot``.
+        - ``ax``: the axes to draw on. By default, a new figure is made.
+        - ``pos``: the position of each node, as for ``MinCut.plot``. It is required for a network.
+
+        Drawing needs the ``plot`` extra. A volume is shown by one slice.
         """
         from cutwater.pictures.plots import plot
 

@@ -31,7 +31,11 @@ Listed = tuple[Array, list[Array | None]]
 
 @dataclass(frozen=True, eq=False)
 class GridLayout:
-    """With a ``region``, the solver has only its cells. If it ``is_boxed``, it has their box."""
+    """Maps between the user's grid and the solver's cells.
+
+    With a ``region``, the solver has only the region's cells. If ``is_boxed`` is set, it has the
+    region's whole bounding box instead.
+    """
 
     shape: Shape
     labels: Labels | None
@@ -39,7 +43,7 @@ class GridLayout:
     is_boxed: bool = False
 
     def listed(self, where: object, cost_in: object = None, cost_out: object = None) -> Listed:
-        """The solver's ascending cells that an edit picks, and their new costs, not yet read."""
+        """Return the solver's cells at ``where``, in ascending order, and their raw new costs."""
         edit = read_edit(self.shape, self.labels, where, cost_in, cost_out)
         cells, costs = edit.listed(self.shape)
         if self.region is None:
@@ -64,7 +68,7 @@ class GridLayout:
         )
 
     def marks_of(self, mask: object) -> Array:
-        """The opposite of ``mask_of``, for a mask that is to be checked."""
+        """Convert the user's mask back to the solver's marks, so that it can be checked."""
         marks = claimed_marks(mask, self.shape, "mask")
         if self.region is None:
             return marks.ravel()
@@ -79,13 +83,15 @@ class GridLayout:
 
 @dataclass(frozen=True, eq=False)
 class NetworkLayout:
+    """Maps between the user's nodes and the solver's."""
+
     arcs: Arcs
 
     @classmethod
     def of(cls, arcs: Arcs, *costs: object, what: str = "costs") -> NetworkLayout:
-        """Names that are the numbers from 0 become the nodes' numbers, in whatever order they came.
+        """Lay out a network. If its names are the numbers from 0, they become the node numbers.
 
-        Costs in an array may add nodes with no links.
+        An array of costs that is longer than the number of nodes adds nodes with no links.
         """
         lists = [as_array(given, f"the {what}") for given in costs if not _is_keyed(given)]
         lengths = [len(table) for table in lists if table.ndim == 1]
@@ -123,7 +129,7 @@ class NetworkLayout:
         return amounts
 
     def listed(self, where: Any, cost_in: object = None, cost_out: object = None) -> Listed:
-        """As for a grid. Where nodes have names, ``where`` is one name or several."""
+        """Like ``GridLayout.listed``. If the nodes have names, ``where`` is one name or several."""
         names, shape = self.arcs.names, (self.arcs.nodes,)
         if names is not None and where is not ...:
             is_one = (
@@ -181,7 +187,10 @@ def linking_arcs(net: object) -> Arcs:
     if arcs.costs is not None:
         raise InputError("the links of a cut are the capacities: give the network no costs")
     if arcs.lower is not None or len(arcs.limited):
-        raise InputError("the links of a cut can have no lower bounds and no node capacities")
+        raise InputError(
+            "the links of a cut are the capacities: give the network no lower bounds and no "
+            "node capacities"
+        )
     is_unpriced = len(arcs.tails) and arcs.capacities.is_infinite().all()
     if is_graph(net) and arcs.has_both_ways and is_unpriced:
         raise InputError("the links of a cut are the capacities: give each edge a capacity")

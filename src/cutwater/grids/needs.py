@@ -19,7 +19,10 @@ from cutwater.results import Array
 
 
 def read_needs(shape: Shape, tails: object, heads: object, offsets: object, what: str) -> Needs:
-    """``shape`` is that of ``what``, the numbers of the nodes."""
+    """Read the requirements of a closure, given as arcs or as offsets.
+
+    ``shape`` is the shape of the nodes' numbers, and ``what`` is their name in messages.
+    """
     if (tails is None, heads is None) != (offsets is not None,) * 2:
         raise InputError(f"give either tails and heads, or offsets=[...] for a grid of {what}")
     if offsets is not None:
@@ -32,11 +35,13 @@ def read_needs(shape: Shape, tails: object, heads: object, offsets: object, what
 
 
 def read_per_node(needs: Needs, table: Array, what: str) -> Amounts:
-    """``what`` is the word for one of the numbers."""
+    """Read a number for each node. ``what`` names one of them in messages, such as "weight"."""
     return read_amounts(table, f"{what}s", lambda at: f"the {what} of {needs.title(at)}")
 
 
 class ByArcs:
+    """Requirements that are listed as arcs."""
+
     def __init__(self, arcs: ArcList, names: Names | None = None) -> None:
         self.arcs, self.names = arcs, names
 
@@ -56,7 +61,7 @@ class ByArcs:
         return table
 
     def within(self, groups: Array) -> tuple[ArcList, Array]:
-        """The arcs within each of the groups that are numbered from 1, and their indices."""
+        """Return the arcs with both ends in one group other than 0, and their indices."""
         tails, heads, _ = self.arcs
         indices = np.flatnonzero((groups[tails] == groups[heads]) & (groups[tails] > 0))
         return self.arcs.picked(indices), indices
@@ -65,12 +70,15 @@ class ByArcs:
         check_needs(self.arcs[:2], ranks, self.title)
 
     def checked_ends(self, indices: Array, tails: Array, heads: Array) -> tuple[Array, Array]:
-        """Of moves that are claimed to go along these arcs: ends that surely are those of arcs."""
+        """Look up the ends of a proof's arcs by index, ignoring the ends that it claims."""
         return self.arcs.tails[indices], self.arcs.heads[indices]
 
 
 class ByOffsets:
-    """The engine numbers padded cells: ``spread`` pads a table, and ``own`` undoes that."""
+    """Requirements that are given as offsets on a grid.
+
+    The engine works on a padded grid. ``spread`` pads a table, and ``own`` removes the padding.
+    """
 
     names = None
 

@@ -34,17 +34,30 @@ def nested_closures(
     offsets: object = None,
     floor: object = None,
 ) -> Nest:
-    """The smallest best closure at each factor f, where a node weighs ``f * gains - costs``.
+    """Solve ``max_closure`` with the weights ``f * gains - costs``, for many factors f at once.
 
-    Arcs or ``offsets`` are as for ``max_closure``. Gains are 0 or more, and an infinite cost
-    forbids its node. With no ``factors``, it finds every one at which the closure grows.
+    For example, f may be the price of a metal, and each closure the best pit at that price. The
+    best closure only grows as f rises, so the closures are nested. If several closures are best at
+    a factor, the smallest is taken.
 
-    With a ``floor``, a node weighs ``max(f * gains - costs, floor)``. For a mine, the floor is
-    minus the cost of dumping a block. An infinite cost then forbids only a node whose floor is
-    minus infinity.
+    - ``gains``, ``costs``: an array with a number for each node. Either may be one number for all.
+      Gains must be finite, and 0 or more. An infinite cost forbids its node.
+    - ``tails``, ``heads``: the requirements. Choosing ``tails[i]`` requires ``heads[i]``.
+    - ``factors``: the values of f to solve for. By default, the call finds every breakpoint, which
+      is a factor at which the best closure grows.
+    - ``offsets``: the requirements on a grid, in place of ``tails`` and ``heads``, as for
+      ``max_closure``.
+    - ``floor``: the least that a node can weigh, as one number or an array. The weights are then
+      ``max(f * gains - costs, floor)``. In a mine, the floor is minus the cost of digging out a
+      block and dumping it. A node with a finite floor and an infinite cost is allowed, and always
+      weighs its floor.
 
-    Returns a ``Nest``. Raises ``InputError`` for a bad argument. Time: one ``max_closure`` for each
-    halving of the factors; for breakpoints, one for each at worst.
+    Returns a ``Nest``.
+
+    Raises ``InputError`` for a bad argument.
+
+    Time: about log2(k) calls of ``max_closure`` for k given factors. With no ``factors``, the worst
+    case is one call for each breakpoint.
 
     >>> nest = nested_closures(gains=[4, 0, 1], costs=[1, 2, 5], tails=[0], heads=[1])
     >>> nest.factors.tolist(), nest.shell.tolist()
@@ -82,13 +95,20 @@ def nested_closures(
 def _read_lines(
     needs: Needs, gains: Array, costs: Array, floor: object
 ) -> tuple[Amounts, Lines, Array]:
-    """The gains, stored as all the numbers are; the lines; and what is forbidden."""
+    """Read each node's weight as a function of the factor.
+
+    Returns the gains over the common denominator, those functions, and the forbidden nodes as
+    marks.
+    """
     gain, cost = read_per_node(needs, gains, "gain"), read_per_node(needs, costs, "cost")
     least = zeros(0)
     if floor is not None:
         table = as_array(floor, "floor")
         if broadcast_shape(gains=gains, floor=table) != gains.shape:
-            raise InputError(f"floor has shape {table.shape}, but the gains have {gains.shape}")
+            raise InputError(
+                f"floor has shape {table.shape}, but the gains have {gains.shape}: give one "
+                "number, or an array with the shape of the gains"
+            )
         least = read_per_node(needs, np.broadcast_to(table, gains.shape), "floor")
     is_bad_gain = (gain.values < 0) | gain.is_infinite() | gain.is_infinite(-1)
     for amounts, faults, what, rule in (
@@ -111,6 +131,8 @@ def _read_lines(
 
 @dataclass(frozen=True, eq=False)
 class _Family:
+    """The problem behind a ``Nest``. If ``is_whole``, the factors are all the breakpoints."""
+
     needs: Needs
     lines: Lines
     forbidden: Array
@@ -120,7 +142,9 @@ class _Family:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Nest(Result):
-    """Closures that grow with a factor.
+    """The best closures at a rising series of factors, as ``nested_closures`` returns.
+
+    Each closure contains the one before it. ``shell <= i`` marks the members of closure i.
 
     >>> nest = nested_closures([1, 1], [2, 5], [], [], factors=[3, 6])
     >>> nest.shell.tolist(), nest.values.tolist()
@@ -134,20 +158,24 @@ class Nest(Result):
 
     @lazy
     def factors(self) -> Array:
-        """Ascending: those given, or the breakpoints as fractions."""
+        """The factors that you gave, in ascending order, or else the breakpoints as fractions."""
         return frozen(self._factors.copy())
 
     @lazy
     def shell(self) -> Array:
-        """``shell <= i`` is the closure at ``factors[i]``, or just above it if it is a breakpoint.
+        """For each node, the index of the first closure that contains it.
 
-        A node that never joins has ``len(factors)``. One that is in below every breakpoint has -1.
+        ``shell <= i`` marks the best closure at ``factors[i]``. If the factors are breakpoints, it
+        marks the best closure just above ``factors[i]``.
+
+        A node that is in no closure has ``len(factors)``. With breakpoints, a node that is chosen
+        even below the lowest one has -1.
         """
         return frozen(self._shell.copy())
 
     @lazy
     def values(self) -> Array:
-        """The weight of the closure at each factor."""
+        """The total weight of the best closure at each of the ``factors``."""
         output_type, family = self._output_type, self._family
         exact = nest_values(family.lines, family.factors, self._shell.ravel())
         numbers = [output_type.number(value / output_type.denominator) for value in exact]
@@ -158,7 +186,11 @@ class Nest(Result):
         return frozen(amounts.astype(float) if is_float else amounts)
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless flows prove each closure best. It solves for them."""
+        """Check that each closure meets every requirement, and that a flow proves it heaviest.
+
+        The check solves for those flows, and takes about as long as ``nested_closures`` did. Raises
+        ``VerificationError`` if the check fails.
+        """
         family, shell = self._family, np.ravel(self.shell)
         if np.shape(self.shell) != self._shell.shape or shell.dtype.kind != "i":
             raise VerificationError(

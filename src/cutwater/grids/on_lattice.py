@@ -1,4 +1,4 @@
-"""A binary cut of a whole grid, whose links are a lattice and whose proof is on whole arrays."""
+"""A binary cut of a whole grid, which is solved and checked without a list of arcs."""
 
 from __future__ import annotations
 
@@ -51,12 +51,15 @@ class OnLattice(Result):
         return [link.offset for link in self.numbers.grid.links]
 
     def with_costs(self, numbers: GridNumbers, cells: Array | None) -> OnLattice:
-        """The costs differ only at these flat cells, or with no ``cells``, anywhere."""
+        """Solve again with costs that differ only at the flat ``cells``, or anywhere if None."""
         version = edited_grid(self._version, numbers, cells)
         return self.of(numbers) if version is None else OnLattice(version)
 
     def with_links(self, numbers: GridNumbers, links: list[Link], cells: Array | None) -> OnLattice:
-        """These links replace those with the same offsets: all, or those that touch the cells."""
+        """Solve afresh with new links for some offsets.
+
+        If ``cells`` is given, only the links that touch those cells change.
+        """
         shape = numbers.grid.shape
         merged = {link.offset: link for link in numbers.grid.links}
         marks = np.zeros(shape, bool)

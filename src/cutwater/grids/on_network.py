@@ -1,8 +1,8 @@
-"""A binary cut of listed nodes and links, as a minimum cut between two more nodes.
+"""A binary cut of listed nodes and links, solved as a minimum cut from a new source to a new sink.
 
-A node's cost out is an arc from the source, and its cost in is an arc to the sink. A negative cost
-is an arc of the other kind, which changes every cut by one constant. No two costs are added, so
-floats lose nothing.
+A node's ``cost_out`` becomes an arc from the source, and its ``cost_in`` an arc to the sink. A
+negative cost becomes an arc to the other terminal instead, which changes every cut by the same
+constant. No two costs are ever added, so floats are not rounded.
 """
 
 from __future__ import annotations
@@ -36,14 +36,18 @@ Groups = dict[Hashable, Pairs]
 
 
 def costs_only(cost_in: Amounts, cost_out: Amounts) -> GridNumbers:
-    """The costs of the nodes, as a line of cells with no links, so that edits are a grid's."""
+    """Store the nodes' costs as a line of cells with no links, so that grid edits apply to them."""
     cost_in, cost_out = alike([cost_in, cost_out])
     return GridNumbers.of(cost_in, cost_out, Links(cost_in.values.shape, []))
 
 
 @dataclass(frozen=True, eq=False)
 class OnNetwork(Result):
-    """The first arcs are those of the costs, in two or four ``layers`` of one for each node."""
+    """A solved binary cut of a network.
+
+    The arcs for the costs come first, in layers of one arc for each node. There are two layers, or
+    four if any cost is negative.
+    """
 
     numbers: GridNumbers
     links: Groups
@@ -73,7 +77,7 @@ class OnNetwork(Result):
         return [key for key in self.links if isinstance(key, tuple)]
 
     def with_costs(self, numbers: GridNumbers, cells: Array | None) -> OnNetwork:
-        """The costs differ only at these nodes, or with no ``cells``, anywhere."""
+        """Solve again with costs that differ only at ``cells``, or anywhere if None."""
         count = numbers.grid.cells
         nodes = np.arange(count) if cells is None else cells
         costs = numbers.cost_in[nodes], numbers.cost_out[nodes]
@@ -89,7 +93,10 @@ class OnNetwork(Result):
         return replace(self, numbers=numbers, _solution=solution)
 
     def with_links(self, numbers: GridNumbers, links: Groups, cells: Array | None) -> OnNetwork:
-        """These links replace those with the same keys: all, or those that touch the nodes."""
+        """Solve afresh with new links for some groups.
+
+        If ``cells`` is given, only the links that touch those nodes change.
+        """
         merged, marks = dict(self.links), np.zeros(numbers.grid.cells, bool)
         marks[cells] = True
         for key, new in links.items():
@@ -164,4 +171,8 @@ def _no_finite_mask(error: UnboundedError, name: Callable[[int], object]) -> Unb
     cause = f"{listing(path)} can be neither in nor out"
     if len(path) > 1:
         cause = f"infinite links lead along {listing(path)}, which must start in and end out"
-    return UnboundedError(f"no mask has a finite cost: {cause}", path)
+    return UnboundedError(
+        f"no mask has a finite cost: {cause}. Make one of those costs or links finite, or free a "
+        "cell that is forced",
+        path,
+    )

@@ -11,7 +11,7 @@ from cutwater.results import Array
 
 
 def grid_scene(mask: Array, value: Number, labels: Labels | None, image: object) -> GridScene:
-    """A line of cells becomes one row, and a volume is shown by one slice."""
+    """Describe a drawing of a mask. A line of cells becomes one row, and a volume one slice."""
     pixels = None if image is None else _read_image(image, mask.shape, labels)
     index, text = _plane(mask)
     return GridScene(
@@ -25,7 +25,10 @@ def grid_scene(mask: Array, value: Number, labels: Labels | None, image: object)
 
 
 def label_scene(labels: Array, count: int, value: Number, points: Array | None) -> LabelScene:
-    """A volume is shown by the slice in which the commonest label comes nearest to a half."""
+    """Describe a drawing of labels.
+
+    A volume is shown by the slice in which the commonest label covers closest to half the cells.
+    """
     if points is not None:
         return LabelScene(labels, count, "", value, points)
     index, text = _plane(labels == np.bincount(labels.ravel(), minlength=1).argmax())
@@ -33,9 +36,10 @@ def label_scene(labels: Array, count: int, value: Number, points: Array | None) 
 
 
 def level_scene(levels: Array, value: Number, points: Array | None) -> LevelScene:
-    """A volume is shown by the slice that the middle of the range splits most evenly.
+    """Describe a drawing of denoised values.
 
-    Three axes, of which the last has length 3, are a colour image.
+    Three axes, of which the last has length 3, are a colour image. Any other volume is shown by the
+    slice with the most even split between high and low values.
     """
     if levels.ndim <= 2 or (levels.shape[2:] == (3,) and levels.size):
         return LevelScene(levels, "", value, points)

@@ -21,14 +21,17 @@ from cutwater.results import Array, frozen
 
 
 class Sites(NamedTuple):
-    """A grid has no ``arcs``."""
+    """The cells of a grid or the nodes of a network. ``arcs`` is None for a grid."""
 
     shape: Shape
     arcs: Arcs | None = None
 
     @classmethod
     def of(cls, given: object, links: object, what: str, more_axes: int) -> tuple[Sites, Array]:
-        """The sites, and the table that is given for them. It has ``more_axes`` after theirs."""
+        """Read the sites, and the table of numbers that is given for them.
+
+        The table has the axes of the sites, followed by ``more_axes`` others.
+        """
         arcs = None
         if isinstance(links, Network) or is_graph(links) or hasattr(links, "tocoo"):
             is_keyed = labels_of(given) or isinstance(given, Mapping)
@@ -44,7 +47,10 @@ class Sites(NamedTuple):
             )
         require_grid(shape, what)
         if arcs is not None and shape != (arcs.nodes,):
-            raise InputError(f"{what} has shape {table.shape}, but there are {arcs.nodes} nodes")
+            raise InputError(
+                f"{what} has shape {table.shape}, but there are {arcs.nodes} nodes: give one "
+                "entry for each node"
+            )
         return cls(shape, arcs), table
 
     def name(self, site: int) -> object:
@@ -67,20 +73,22 @@ class Sites(NamedTuple):
         elif arcs.names is None:
             return given
         else:
-            raise InputError(f"where nodes have names, {what} must be a dict or be indexed by them")
+            raise InputError(
+                f"the nodes have names, so {what} must be a dict, or be indexed by those names"
+            )
         nodes = arcs.numbers_of(keys, what)
         if len(faults := np.flatnonzero(np.bincount(nodes, minlength=arcs.nodes) != 1)):
             raise InputError(f"{what} must have one entry for node {shown(arcs.name(faults[0]))}")
         return [rows[place] for place in nodes.argsort().tolist()]
 
     def handed(self, flat: Array) -> Any:
-        """An array, or a dict if the nodes have names. It uses up its argument."""
+        """Convert a flat array to a result: an array that shares its memory, or a dict by name."""
         if (names := self._names()) is None:
             return frozen(flat.reshape(self.shape))
         return dict(zip(names, flat.tolist(), strict=True))
 
     def taken_back(self, handed: Any, kind: str, what: str) -> Array:
-        """The opposite of ``handed``, for numbers of this NumPy kind that are to be checked."""
+        """Convert a result back to a flat array of this dtype ``kind``, for checking."""
         names = self._names()
         array = np.asarray(handed if names is None else [*map(handed.get, names)])
         if array.shape != self.shape or (array.size and array.dtype.kind != kind):
@@ -89,7 +97,9 @@ class Sites(NamedTuple):
 
     def points(self, pos: object) -> Array | None:
         if (pos is None) != (self.arcs is None):
-            raise InputError("to be drawn, a network needs pos=, and a grid takes none")
+            raise InputError(
+                "a network needs pos= with the position of each node; for a grid, leave pos= out"
+            )
         return None if self.arcs is None else read_positions(pos, self.arcs)[0]
 
     def __str__(self) -> str:

@@ -19,19 +19,26 @@ _ON_THE_SLOPE = 1 + 1e-9  # A centre that lies on the cone counts as inside, des
 
 
 def slope_offsets(slope: object, block_size: object = 1, benches: int = 8) -> list[Shape]:
-    """The offsets of a pit slope, for ``max_closure``. The axes point up, north and east.
+    """Make the ``offsets`` for ``max_closure`` that keep the walls of an open pit to a slope.
 
-    ``slope`` is an angle in degrees from the horizontal. Or it maps azimuths, in degrees clockwise
-    from north, to the angle of the wall in that direction; between them, the angle changes evenly.
-    ``block_size`` is one length, or the lengths (z, y, x). With two lengths, the model is a
-    section, whose second axis points east. Bench 0 is the lowest.
+    A block can be mined only after every block whose centre lies in the cone above it. The axes of
+    the model must point up, north and east, so bench 0 is the lowest layer of blocks. If your bench
+    0 is the surface, pass ``weights[::-1]`` to the solver.
 
-    A block needs each block whose centre lies in its cone, up to ``benches`` above it. A taller
-    wall may be a little steeper than the slope, so to keep it exactly, pass the model's height.
-    Only the offsets that no others imply are listed.
+    - ``slope``: the angle of the walls in degrees from the horizontal, above 2 and at most 90. It
+      may instead be a dict from azimuths, in degrees clockwise from north, to angles. The angle
+      then changes linearly between those azimuths.
+    - ``block_size``: one length, or the three lengths of a block in the order up, north, east. Two
+      lengths give a vertical section, whose axes point up and east.
+    - ``benches``: the height of the cone, in blocks. A wall that is taller than this may be a
+      little steeper than ``slope``. To keep the slope throughout, pass the height of the model.
 
-    Returns a list of tuples. Raises ``InputError`` for a bad argument. Time: that of the cone's
-    volume for each offset.
+    Returns a list of tuples. Offsets that follow from the others are left out.
+
+    Raises ``InputError`` for a bad argument, or if the cone is too low to reach the next column of
+    blocks.
+
+    Time: at most the number of blocks in the cone times the number of offsets.
 
     >>> slope_offsets(45, benches=2)
     [(1, -1, 0), (1, 0, -1), (1, 0, 0), (1, 0, 1), (1, 1, 0)]
@@ -41,7 +48,10 @@ def slope_offsets(slope: object, block_size: object = 1, benches: int = 8) -> li
     azimuths, angles = _read_slopes(slope)
     sizes = positive_floats(block_size, "block_size")
     if sizes.shape not in ((), (2,), (3,)):
-        raise InputError("block_size must be one length, or those of a block up, north and east")
+        raise InputError(
+            "block_size must be one length, three lengths (up, north, east), or two lengths "
+            "(up, east) for a section"
+        )
     if isinstance(benches, bool) or not isinstance(benches, int | np.integer) or benches < 1:
         raise InputError(f"benches must be a whole number of 1 or more, not {shown(benches)}")
     is_section = sizes.shape == (2,)
@@ -71,10 +81,10 @@ def slope_offsets(slope: object, block_size: object = 1, benches: int = 8) -> li
 
 
 def _not_implied(lowest: Array, benches: int) -> list[tuple[int, int, int]]:
-    """The offsets of one quadrant. ``lowest`` is the first bench of the cone above each place.
+    """List the offsets in one quadrant of the cone that are not the sum of two others.
 
-    Two offsets of one quadrant pass only through blocks that lie between their ends. So their sum
-    is implied even at the edge of a model.
+    ``lowest`` has the lowest bench of the cone above each column. Two offsets in one quadrant pass
+    only through blocks between their ends, so they imply their sum even at the edge of a model.
     """
     (rows, cols), kept = lowest.shape, [(1, 0, 0)]
     implied = np.full(lowest.shape, np.inf)  # The first bench that two offsets reach together.
@@ -91,12 +101,14 @@ def _read_slopes(given: Any) -> tuple[Array, Array]:
     table = finite_floats(list(given.items()) if isinstance(given, Mapping) else given, "slope", 2)
     table = table if table.ndim else np.array([[0, table]])
     if table.shape[1:] != (2,) or not len(table):
-        raise InputError("slope must be one angle, a dict from azimuths to angles, or such pairs")
+        raise InputError(
+            "slope must be one angle, a dict from azimuths to angles, or a list of (azimuth, angle)"
+        )
     azimuths, angles = np.unique(np.column_stack((table[:, 0] % 360, table[:, 1])), axis=0).T
     if not ((angles > 2) & (angles <= 90)).all():
-        raise InputError(
-            f"a slope is in degrees, above 2 and at most 90, but here is {shown(given)}"
-        )
+        raise InputError(f"a slope must be in degrees, above 2 and at most 90, not {shown(given)}")
     if (is_twice := np.diff(azimuths) == 0).any():
-        raise InputError(f"slope has two angles for the azimuth {azimuths[np.argmax(is_twice)]:g}")
+        raise InputError(
+            f"slope has two angles for the azimuth {azimuths[np.argmax(is_twice)]:g}: keep only one"
+        )
     return azimuths, angles

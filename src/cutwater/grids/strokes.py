@@ -1,4 +1,4 @@
-"""Hard strokes, which force cells in or out, and the costs that they hide."""
+"""Keeps track of the cells that ``GridCut.force`` has forced in or out, and of their costs."""
 
 from __future__ import annotations
 
@@ -16,9 +16,10 @@ Costs = list[Amounts | None]
 
 
 class Strokes(NamedTuple):
-    """The ascending ``cells`` that are forced, whether each ``is_in``, and their own costs.
+    """The forced ``cells``, in ascending order, and whether each ``is_in``.
 
-    The solver sees an infinite cost for the other choice of each.
+    The solver sees an infinite cost for the choice that a forced cell may not make. ``hidden``
+    keeps the real ``cost_in`` and ``cost_out`` of these cells, for when they are freed.
     """
 
     cells: Array = np.empty(0, np.intp)
@@ -28,7 +29,7 @@ class Strokes(NamedTuple):
     def painted(
         self, numbers: GridNumbers, cells: Array, is_in: bool | None
     ) -> tuple[Strokes, Costs]:
-        """The strokes once these cells are forced or freed, and the costs that the solver sees."""
+        """Force or free these cells. Returns the new strokes, and the solver's costs."""
         here, there = self._shared(cells)
         own = [
             with_changes(seen[cells], here, hidden[there]) if len(here) else seen[cells]
@@ -47,7 +48,7 @@ class Strokes(NamedTuple):
         return strokes, [_barred(own[0], ~marks), _barred(own[1], marks)]
 
     def edited(self, cells: Array, costs: Costs) -> tuple[Strokes, Costs]:
-        """The strokes once these cells have new costs, and the costs that the solver sees."""
+        """Give these cells new costs. Returns the new strokes, and the solver's costs."""
         (here, there), hidden, seen = self._shared(cells), list(self.hidden), list(costs)
         for place, new in enumerate(costs):
             if new is not None and len(here):
@@ -58,7 +59,10 @@ class Strokes(NamedTuple):
         return self._replace(hidden=tuple(hidden)), seen
 
     def _shared(self, cells: Array) -> tuple[Array, Array]:
-        """The places of the forced ones among these ascending cells, and their places here."""
+        """Find the forced cells among the ascending ``cells``.
+
+        Returns their indices in ``cells``, and their indices in ``self.cells``.
+        """
         places = np.searchsorted(cells, self.cells)
         there = np.flatnonzero(np.append(cells, -1)[places] == self.cells)
         return places[there], there

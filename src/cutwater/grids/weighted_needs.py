@@ -26,7 +26,7 @@ def read_weighted_needs(
 ) -> tuple[Needs, Amounts]:
     if requires is not None:
         if any(part is not None for part in (tails, heads, offsets)):
-            raise InputError("give only one of requires, tails and heads, and offsets")
+            raise InputError("give only one of these: requires, or tails and heads, or offsets")
         tails, heads = read_pairs(requires, NEEDS, "requires")
         if is_by_name(weights):
             return _by_name(weights, [tails, heads])
@@ -44,7 +44,7 @@ def read_weighted_needs(
 def read_graph_of_needs(graph: Any, weight: Hashable, ignore: object) -> tuple[Needs, Amounts]:
     if not graph.is_directed():
         raise InputError(
-            "the graph must be directed, with an arc from each node to all it requires"
+            "the graph must be directed, with an arc from u to v wherever u requires v"
         )
     tails, heads, names = read_structure(graph, ignore, [weight])
     return _named_needs(tails, heads, names), read_node_weights(graph, names, weight)

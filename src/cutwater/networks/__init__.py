@@ -1,1 +1,1 @@
-"""The public calls on networks, and the reading of their arguments."""
+"""The public calls on networks and on tables of costs, and their results."""

@@ -25,18 +25,28 @@ from cutwater.results import Array, Result, frozen, lazy
 def assign(
     costs: object, *, maximize: bool = False, quotas: object = 1, unassigned: object = None
 ) -> Assignment:
-    """The cheapest way to pair rows with columns, or with ``maximize`` the most valuable.
+    """Pair the rows of a table with its columns, at the least total cost.
 
-    ``costs`` is a dense matrix of any shape, a DataFrame, or a SciPy sparse matrix whose stored
-    entries are the allowed pairs. A cost of ``inf`` forbids a pair, or of ``-inf`` if you maximize.
-    Every row gets a column, or every column gets a row if there are fewer columns.
+    By default, each row gets a column of its own. If there are fewer columns than rows, each column
+    gets a row instead.
 
-    ``quotas`` is how many rows each column may take. ``unassigned`` lets a row stay out at that
-    cost. Each is one number, a list, or a mapping from the labels.
+    - ``costs``: the cost of each pair, as a dense matrix of any shape, a DataFrame or a SciPy
+      sparse matrix. A cost of ``inf`` forbids a pair. In a sparse matrix, only the stored entries
+      are allowed.
+    - ``maximize``: if True, find the greatest total instead. ``-inf`` then forbids a pair.
+    - ``quotas``: how many rows each column may take.
+    - ``unassigned``: the cost of leaving a row without a column. If you give it, any row may be
+      left out at that cost.
 
-    Returns an ``Assignment``. Raises ``InputError`` for a bad argument. If no assignment exists,
-    ``InfeasibleError`` names the rows that compete for too few columns. Time: at worst about cubic,
-    and usually a few passes over the matrix.
+    ``quotas`` and ``unassigned`` are each one number for all, a list, or a mapping from the table's
+    labels to numbers.
+
+    Returns an ``Assignment``.
+
+    Raises ``InputError`` for a bad argument. If forbidden pairs leave no assignment, raises
+    ``InfeasibleError``, which names rows that compete for too few columns, or the reverse.
+
+    Time: usually a few passes over the matrix, and about cubic at worst.
 
     >>> best = assign([[4, 1, 3], [2, 0, 5]])
     >>> best.cost, best.pairs.tolist()
@@ -56,22 +66,26 @@ def assign(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment(Result):
-    """A best assignment. ``cost`` adds up the pairs, and the rows that stay out at a cost.
+    """A best assignment, as ``assign`` returns. It has the ``pairs`` and their total ``cost``.
 
     >>> assign([[1, 2], [4, 8]], maximize=True)
     <Assignment of 2 pairs and cost 9>
     """
 
     cost: Number
+    """The total cost of the pairs, plus the ``unassigned`` cost of each row that is left out.
+
+    With ``maximize=True``, this is the total that was maximised.
+    """
     _costs: Costs
     _quotas: Array | None
     _pairs: Array
 
     @lazy
     def pairs(self) -> Any:
-        """An array with one (row, column) for each pair, in order of rows.
+        """The chosen pairs, as an array with one ``(row, column)`` for each, sorted by row.
 
-        If the costs have labels, it is a list of pairs of those.
+        If the table of costs has labels, this is a list of pairs of labels.
         """
         if self._costs.labels is None:
             return frozen(self._pairs)
@@ -79,9 +93,10 @@ class Assignment(Result):
         return [(rows[row], cols[col]) for row, col in self._pairs.tolist()]
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the pairs are legal and prices prove them best.
+        """Check that the pairs are legal, and that no assignment is better.
 
-        The prices come from a second solver, so this takes longer than solving did.
+        The proof uses prices that a second solver finds, so this takes longer than ``assign`` did.
+        Raises ``VerificationError`` if the check fails.
         """
         costs, matrix = self._costs, self._costs.matrix
         rows, cols = self._handed_pairs()
@@ -114,7 +129,7 @@ class Assignment(Result):
 
 
 def _read_quotas(given: object, costs: Costs) -> Array | None:
-    """Whole numbers, none above the count of rows; or None if all are 1."""
+    """Read the quotas as whole numbers, capped at the number of rows. Returns None if all are 1."""
     quotas = read_limits(given, costs, 1, "quota", "quotas")
     values, scale = quotas.values.astype(object), quotas.denominator
     if (is_broken := values % scale != 0).any():
@@ -129,6 +144,7 @@ def _read_quotas(given: object, costs: Costs) -> Array | None:
 
 
 def _pair(costs: Costs) -> Array:
+    """Solve an assignment in which every quota is 1, and return its (row, column) pairs."""
     matrix = costs.matrix
     is_turned = matrix.height > matrix.cols and matrix.outside is None
     matrix = matrix.transposed() if is_turned else matrix
@@ -139,7 +155,9 @@ def _pair(costs: Costs) -> Array:
         pairs[:, 0], pairs[:, 1] = np.arange(matrix.height), cheapest_columns(matrix)
     except BadEntry:
         costs.forbid_bad_entries()
-        raise InputError("costs changed while they were being read") from None
+        raise InputError(
+            "costs changed while they were being read: do not write to them during the call"
+        ) from None
     except Crowded as crowd:
         raise _too_crowded(costs, is_turned, np.sort(crowd.rows), len(crowd.rows), 1) from None
     if is_turned:
@@ -148,6 +166,7 @@ def _pair(costs: Costs) -> Array:
 
 
 def _fill_quotas(costs: Costs, quotas: Array) -> Array:
+    """Solve an assignment with quotas as a transport problem, and return its pairs."""
     costs.forbid_bad_entries()
     matrix = costs.matrix
     shipping = ship(matrix, np.ones(matrix.height, np.int64), quotas)
@@ -170,7 +189,10 @@ def _too_crowded(costs: Costs, axis: int, lines: Array, needed: int, short: int)
 
 
 def _cost(costs: Costs, pairs: Array) -> Number:
-    """Plain floats and integers take a short cut, as small tables are often solved in a loop."""
+    """Return the total cost of the pairs, in the user's type of number.
+
+    Plain floats and integers skip exact arithmetic, as small tables are often solved in a loop.
+    """
     matrix = costs.matrix
     if costs.kind in (int, float) and costs.denominator == 1 and matrix.values.dtype != object:
         terms = matrix.values[matrix.places(pairs[:, 0], pairs[:, 1])].tolist()

@@ -25,29 +25,37 @@ from cutwater.results import ShowsPublicParts, frozen
 
 @dataclass(frozen=True)
 class Augmentation(metaclass=ShowsPublicParts):
-    """One step of a textbook method: ``amount`` is sent along ``path``, from a source to a sink.
+    """One step of a textbook method, which sends ``amount`` along ``path``.
 
-    ``phase`` counts from 1, and rises whenever paths get longer. ``backward`` has True for each
-    hop that takes back flow sent earlier. ``searches`` is how many breadth-first searches have run
-    so far: one for each phase in Dinic's method, and one for each step in Edmonds and Karp's.
+    ``augmenting_paths`` yields these steps. ``phase`` and ``searches`` count the method's work so
+    far, and ``backward`` marks the hops that take back earlier flow.
 
     >>> next(augmenting_paths([[0, 4], [0, 0]], 0, 1))
     Augmentation(path=[0, 1], amount=4, phase=1, backward=[False], searches=1)
     """
 
     path: list[Any]
+    """The nodes of the path, from a source to a sink."""
     amount: Number
+    """The flow that this step sends along the path."""
     phase: int
+    """The phase of this step, counted from 1. A new phase starts whenever the paths get longer."""
     backward: list[bool]
+    """For each hop of the path, True if the hop takes back flow that was sent earlier."""
     searches: int
+    """The number of breadth-first searches so far.
+
+    Dinic's method runs one search for each phase, and Edmonds-Karp runs one for each step.
+    """
     _moment: Moment = field(repr=False, compare=False)
 
     @cached_property
     def levels(self) -> Any:
-        """Each node's distance from the sources, in the search that found this path.
+        """Each node's distance in hops from the sources, in the search that found this path.
 
-        A search stops at the sink's distance. The array has -1 for the nodes that it did not
-        reach. Where nodes have names, it is a dict of just the nodes that it did reach.
+        The search stops at the distance of the sink. ``levels`` is an array, with -1 for each node
+        that the search did not reach. If the nodes have names, it is a dict of only the nodes that
+        were reached.
         """
         levels, names = self._moment.levels(), self._moment.instance.arcs.names
         if names is None:
@@ -58,14 +66,17 @@ class Augmentation(metaclass=ShowsPublicParts):
 
     @cached_property
     def flows(self) -> Any:
-        """The flow on each arc or row after this step, in the form of ``Flow.flows``."""
+        """The flow on each arc after this step, in the same form as ``Flow.flows``."""
         return self._moment.instance.arcs.by_arc(self._moment.flows())
 
     def plot(self, ax: Any = None, legend: bool = True) -> Any:
         """Draw the levels, the path and the flow so far, and return the matplotlib axes.
 
-        A step on a puzzle's network is drawn on its board or room. Any other network may have up
-        to 64 nodes and 300 arcs.
+        - ``ax``: the axes to draw on. By default, a new figure is made.
+        - ``legend``: whether to add a legend.
+
+        Drawing needs the ``plot`` extra. A step on ``Placement.network`` or ``Escape.network`` is
+        drawn on the board or the room. Any other network may have at most 64 nodes and 300 arcs.
         """
         scene = scene_of_step(self)
         from cutwater.pictures.plots import plot
@@ -79,11 +90,19 @@ class Augmentation(metaclass=ShowsPublicParts):
 def augmenting_paths(
     net: object, source: object, sink: object, method: Literal["dinic", "edmonds-karp"] = "dinic"
 ) -> Iterator[Augmentation]:
-    """Each step of the method, found when it is asked for. Arguments are as for ``max_flow``.
+    """Find a maximum flow by a textbook method, and yield its steps one at a time.
 
-    ``method`` is "dinic" or "edmonds-karp". Returns an iterator of ``Augmentation``. Raises
-    ``InputError`` for a bad argument or lower bounds, and ``UnboundedError`` for a path of infinite
-    arcs. Time: O(n^2 m) for Dinic, and O(n m^2) for Edmonds-Karp.
+    Each step is computed only when you ask for it.
+
+    - ``net``, ``source``, ``sink``: as for ``max_flow``, but the network must have no lower bounds.
+    - ``method``: ``"dinic"`` or ``"edmonds-karp"``.
+
+    Returns an iterator of ``Augmentation``.
+
+    Raises ``InputError`` for a bad argument, and ``UnboundedError`` if a path from a source to a
+    sink has no limit.
+
+    Time: for n nodes and m arcs, at worst O(n^2 m) for Dinic and O(n m^2) for Edmonds-Karp.
 
     >>> from cutwater import Network
     >>> net = Network([0, 0, 1], [1, 2, 2], [3, 1, 2])
@@ -96,12 +115,15 @@ def augmenting_paths(
 
 
 def augment(instance: Instance, method: Method) -> Iterator[Augmentation]:
-    """Each step, and then one with an empty path for the search that fails.
+    """Return an iterator of the steps. The last has an empty path, for the search that fails.
 
-    It refuses an unbounded flow at once, and not at the first step.
+    An unbounded flow raises its error in this call, before any step is asked for.
     """
     if instance.arcs.lower is not None:
-        raise InputError("the textbook methods start from no flow, which lower bounds forbid")
+        raise InputError(
+            "the steps of a textbook method start from zero flow, so the network can have no "
+            "lower bounds: remove them, or find the maximum flow without its steps"
+        )
     arcs, capacities = instance.with_split_nodes()
     require_bounded(arcs, capacities, instance.name_path)
     capacities = capacities.as_integers()
@@ -113,6 +135,7 @@ def scene_of_step(step: Augmentation) -> Scene:
 
 
 def _named(instance: Instance, steps: Iterator[Step], denominator: int) -> Iterator[Augmentation]:
+    """Convert the engine's steps to ``Augmentation``, with the user's nodes and type of number."""
     arcs, phase, length, total = instance.arcs, 0, 0, 0
     whole_node = np.append(np.arange(arcs.nodes), arcs.limited)
     unit = Amounts(arcs.tails[:0], denominator, instance.output_type.kind)

@@ -39,14 +39,20 @@ from cutwater.results import Array, Result, lazy
 
 
 def global_min_cut(net: object) -> GlobalCut:
-    """The cheapest way to part the nodes in two, paying for the arcs that leave one side.
+    """Find the weakest cut of a whole network, with no source or sink given.
 
-    ``net`` is as for ``max_flow``, directed or not. The value is 0 if some node cannot reach
-    another.
+    The cut splits the nodes into two sides, and its value is the total capacity of the arcs that
+    leave ``source_side``. The value is 0 if some node cannot reach another.
 
-    Returns a ``GlobalCut``. Raises ``InputError`` for a bad argument, lower bounds or node
-    capacities, and ``UnboundedError`` if every cut is infinite. Time: a flow for each node, which
-    is usually near linear in all.
+    - ``net``: a directed or undirected network, in any form that ``max_flow`` takes. It must have
+      at least two nodes, no lower bounds and no node capacities.
+
+    Returns a ``GlobalCut``.
+
+    Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every cut has an infinite
+    arc.
+
+    Time: usually near linear. The worst case is about one maximum flow for each node.
 
     >>> ring = Network.from_edges([("a", "b", 5), ("b", "c", 1), ("c", "a", 2)], directed=False)
     >>> cut = global_min_cut(ring)
@@ -64,13 +70,23 @@ def global_min_cut(net: object) -> GlobalCut:
 
 
 def cut_tree(net: object) -> CutTree:
-    """A Gomory-Hu tree: the weakest edge between two nodes gives a minimum cut between them.
+    """Build a Gomory-Hu tree, which holds a minimum cut for every pair of nodes.
 
-    ``net`` is as for ``max_flow``, but must have the same capacity each way between any two nodes.
-    A graph's edge with no capacity is infinite: to count edges, give each a capacity of 1.
+    The smallest capacity on the tree's path between two nodes equals the maximum flow between them
+    in the network.
 
-    Returns a ``CutTree``. Raises ``InputError`` for a bad argument, unequal capacities, lower
-    bounds or node capacities. Time: a flow for each node, of which most see only a part of the
+    - ``net``: an undirected network, in any form that ``max_flow`` takes. A directed network will
+      do if it has the same capacity each way between any two nodes. It must have no lower bounds
+      and no node capacities.
+
+    An edge of a NetworkX graph is unlimited if it has no ``capacity``. To count the edges that a
+    cut crosses, give each edge a capacity of 1.
+
+    Returns a ``CutTree``.
+
+    Raises ``InputError`` for a bad argument.
+
+    Time: one maximum flow for each node. Most of these flows visit only a small part of the
     network.
 
     >>> ring = Network.from_edges([("a", "b", 5), ("b", "c", 1), ("c", "a", 2)], directed=False)
@@ -90,30 +106,44 @@ def build_tree(network: Network, method: Callable[[Edges], Tree]) -> CutTree:
 def _edge_set(network: Network, least: int) -> EdgeSet:
     arcs = arcs_of(network)
     if arcs.nodes < least:
-        raise InputError(f"the nodes must number at least {least}, not {arcs.nodes}")
+        raise InputError(
+            f"the network has too few nodes to cut: it needs at least {least}, not {arcs.nodes}"
+        )
     if arcs.lower is not None or len(arcs.limited):
-        raise InputError("lower bounds and node capacities need a source and a sink: use min_cut")
+        raise InputError(
+            "lower bounds and node capacities need a source and a sink: remove them from the "
+            "network, or use min_cut"
+        )
     arcs.forbid_lookalikes()
     return EdgeSet.of(arcs)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Parting(Cut, Drawable):
-    """A cut of a network that has no flow with it."""
+    """The base of ``GlobalCut`` and ``TreeCut``, which are cuts that keep no flow."""
 
     value: Number
+    """The total capacity of the arcs that are cut."""
     _whole: EdgeSet
     _units: Any
     _side: Array
 
     @lazy
     def source_side(self) -> Any:
-        """True for each node on the side that the arcs leave; or the set of their names."""
+        """The nodes on the side that the cut arcs leave.
+
+        This is a boolean array with an item for each node, or a frozenset of names if the nodes
+        have names.
+        """
         return marked(self._side.copy(), self._whole.arcs.names)
 
     @lazy
     def arcs(self) -> Any:
-        """The indices of the arcs or rows that are cut; for a NetworkX graph, a list of edges."""
+        """The arcs that are cut, which lead from ``source_side`` to the other nodes.
+
+        This is an array of arc indices, which for a table of edges are row numbers. For a NetworkX
+        graph, it is a list of edges.
+        """
         return self._whole.arcs.some_rows(self._rows())
 
     def _rows(self) -> Array:
@@ -129,7 +159,7 @@ class Parting(Cut, Drawable):
         return network_scene(self._whole.arcs, title, self.value, ends=ends, cut=cut)
 
     def _checked_side(self) -> Array:
-        """The source side as it is handed out, once its arcs and its capacity are checked."""
+        """Check that ``source_side``, ``arcs`` and ``value`` agree. Returns the side's marks."""
         whole, arcs = self._whole, self._whole.arcs
         side = node_marks(self.source_side, arcs.names, arcs.nodes, "source_side")
         if side.all() or not side.any():
@@ -149,9 +179,9 @@ class Parting(Cut, Drawable):
 
 
 class GlobalCut(Parting):
-    """A minimum among the cuts between any two nodes.
+    """The weakest cut of a whole network, as ``global_min_cut`` returns.
 
-    ``value`` is its capacity.
+    ``value`` is the total capacity of the arcs that are cut.
 
     >>> cut = global_min_cut([[0, 5], [2, 0]])
     >>> cut.value, cut.source_side.tolist()
@@ -159,12 +189,14 @@ class GlobalCut(Parting):
     """
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless flows prove that no cut is less. It finds them, one
-        for each node, which takes a few times as long as the cut did.
+        """Check that the cut has its stated value, and that no cut of the network has less.
+
+        The check finds one flow for each node, and takes a few times as long as ``global_min_cut``
+        did. Raises ``VerificationError`` if the check fails.
         """
         self._checked_side()
         edges = self._whole.edges
-        # Any node can be the sink. Searches stop there, so they then never scan the most edges.
+        # Searches never scan the sink's edges, so the node with the most edges is the best sink.
         sink = edge_counts(edges).argmax()
         sources, sinks = np.delete(np.arange(edges.nodes), sink), np.full(edges.nodes - 1, sink)
         values = np.full(len(sources), self._units, edges.forward.dtype)
@@ -177,9 +209,9 @@ class GlobalCut(Parting):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeCut(Parting):
-    """A minimum cut between two nodes, read from a tree.
+    """A minimum cut between two nodes, as ``CutTree.min_cut`` returns.
 
-    ``value`` is its capacity.
+    ``value`` is the total capacity of the arcs that are cut.
 
     >>> cut = cut_tree([[0, 5], [5, 0]]).min_cut(1, 0)
     >>> cut.value, cut.source_side.tolist()
@@ -189,7 +221,10 @@ class TreeCut(Parting):
     _instance: Instance
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless a maximum flow, which it finds, has this value."""
+        """Check that the cut is minimal, by finding a flow of the same value between its two nodes.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         side, (instance, flow) = self._checked_side(), self._instance.solve("auto")
         instance.check(flow.value, flow.flows, side, None, instance.sources[:0])
 
@@ -199,7 +234,10 @@ class TreeCut(Parting):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CutTree(Result):
-    """A tree on the network's nodes. Each of its edges parts them as a minimum cut does.
+    """A Gomory-Hu tree, as ``cut_tree`` returns.
+
+    The tree has the same nodes as the network. Removing any edge of the tree splits the nodes into
+    the two sides of a minimum cut between that edge's ends.
 
     >>> cut_tree([[0, 5], [5, 0]]).edges
     [(1, 0, 5)]
@@ -212,21 +250,31 @@ class CutTree(Result):
 
     @lazy
     def edges(self) -> list[tuple[Any, Any, Number]]:
-        """``(u, v, capacity)``, where the capacity is that of a minimum cut between the two."""
+        """The edges of the tree, as a list of ``(u, v, capacity)``.
+
+        The capacity is the value of a minimum cut between u and v. The network itself need not have
+        an edge between them.
+        """
         names = self._network.names or range(len(self._parents))
         return [(names[u], names[v], self._whole.number(units)) for u, v, units in self._merges()]
 
     def min_cut(self, source: object, sink: object) -> TreeCut:
-        """A minimum cut between two nodes, in linear time and with no solve.
+        """Return a minimum cut between the nodes ``source`` and ``sink``, as a ``TreeCut``.
 
-        Raises ``InputError`` for a bad node, and ``UnboundedError`` for a path of infinite arcs.
+        The cut is read from the tree in linear time, without solving a flow.
+
+        Raises ``InputError`` unless ``source`` and ``sink`` are two different nodes, and
+        ``UnboundedError`` if a path between them has no limit.
 
         >>> cut_tree([[0, 5], [5, 0]]).min_cut(source=1, sink=0).value
         5
         """
         instance, (places, ends) = Instance.of(self._network, source, sink), self._subtrees
         if len(instance.sources) > 1 or len(instance.sinks) > 1:
-            raise InputError("a tree has the cuts between single nodes: for several, use min_cut")
+            raise InputError(
+                "a cut tree holds only cuts between single nodes: for several sources or sinks, "
+                "use cutwater.min_cut on the network"
+            )
         has_source, has_sink = (
             (places <= places[nodes[0]]) & (places[nodes[0]] < ends)
             for nodes in (instance.sources, instance.sinks)
@@ -240,8 +288,10 @@ class CutTree(Result):
         return TreeCut(self._whole.number(units), self._whole, units, side, instance)
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless each edge's cut has its capacity, and flows prove it
-        minimal. It finds them, one for each edge, which can take a few times as long as the tree.
+        """Check that each edge of the tree gives a minimum cut with the stated capacity.
+
+        The check finds one flow for each edge, and can take a few times as long as ``cut_tree``
+        did. Raises ``VerificationError`` if the check fails.
         """
         self._check_list()
         whole = self._whole

@@ -39,18 +39,24 @@ def min_cost_flow(
     net: object, supplies: object = None, *, partial: bool = False
 ) -> MinCostFlow[Array, Array]: ...
 def min_cost_flow(net: object, supplies: object = None, *, partial: bool = False) -> MinCostFlow:
-    """The cheapest flow in which each node sends its supply, or receives it if that is negative.
+    """Find the cheapest flow that ships every supply and meets every demand.
 
-    ``supplies`` is an array or a mapping, and adds up to 0. A NetworkX graph may hold them itself,
-    as the ``demand`` of its nodes. If the network has no costs, any flow that fits will do. If none
-    fits, ``InfeasibleError`` names the nodes and the bounds at fault.
+    - ``net``: a ``Network`` with ``costs``, or a NetworkX graph with its costs in the edge
+      attribute ``weight``. Anything else that ``max_flow`` takes has no costs, so any flow that
+      meets the demands is returned.
+    - ``supplies``: what each node must send, as an array or as a mapping from some nodes. A
+      negative supply is a demand. The supplies must add up to 0. By default, they come from the
+      node attributes ``demand`` and ``supply`` of a NetworkX graph, and are otherwise all 0.
+    - ``partial``: if True, supplies and demands are upper limits, and need not add up to 0. As much
+      as possible is then shipped, at the least cost.
 
-    With ``partial``, supplies and demands are upper limits, and need not add up to 0. As much as
-    possible is then shipped, at the least cost.
+    Returns a ``MinCostFlow``.
 
-    ``net`` is as for ``max_flow``. Returns a ``MinCostFlow``. Raises ``InputError`` for a bad
-    argument, and ``UnboundedError`` for a negative cycle of infinite arcs. Time: it has no
-    polynomial bound, but is usually below quadratic.
+    Raises ``InputError`` for a bad argument. Raises ``InfeasibleError``, which names the nodes and
+    bounds at fault, if no flow meets the supplies and bounds. Raises ``UnboundedError`` if a cycle
+    of unlimited arcs has a negative cost.
+
+    Time: usually less than quadratic, but there is no polynomial bound on the worst case.
 
     >>> net = Network([0, 0, 1], [1, 2, 2], capacities=[3, 9, 9], costs=[1, 5, 1])
     >>> best = min_cost_flow(net, {0: 4, 2: -4})
@@ -76,10 +82,16 @@ def min_cost_max_flow(
     net: object, source: object, sink: object
 ) -> MinCostMaxFlow[Array, Array]: ...
 def min_cost_max_flow(net: object, source: object, sink: object) -> MinCostMaxFlow:
-    """The cheapest of the maximum flows. Arguments are as for ``max_flow``.
+    """Find the cheapest of all the maximum flows from ``source`` to ``sink``.
 
-    Returns a ``MinCostMaxFlow``. Raises what ``max_flow`` and ``min_cost_flow`` do. Time: that of
-    the two together.
+    - ``net``: a network with costs, as for ``min_cost_flow``.
+    - ``source``, ``sink``: each is one node, or a list of nodes.
+
+    Returns a ``MinCostMaxFlow``.
+
+    Raises the same errors as ``max_flow`` and ``min_cost_flow``.
+
+    Time: one ``max_flow`` and one ``min_cost_flow``.
 
     >>> net = Network([0, 1, 1], [1, 2, 2], capacities=[3, 2, 2], costs=[0, 7, 1])
     >>> best = min_cost_max_flow(net, source=0, sink=2)
@@ -100,7 +112,7 @@ def _with_costs(net: object) -> Network:
 
 
 def _forbid_demands(instance: Instance) -> None:
-    """The call decides what the terminals send, and every other node must pass on all it gets."""
+    """Refuse a supply or a demand at any node that is neither a source nor a sink."""
     demands = read_supplies(instance.arcs, None).values != 0
     demands[instance.sources] = demands[instance.sinks] = False
     if demands.any():

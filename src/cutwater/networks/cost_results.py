@@ -66,9 +66,10 @@ def solve_terminals(instance: Instance, old: Plan | None = None) -> MinCostMaxFl
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
-    """A cheapest flow, and the prices that prove it.
+    """A cheapest flow, as ``min_cost_flow`` returns.
 
-    ``cost`` is its total, and ``network`` is the one that was solved.
+    ``cost`` is the total cost, ``flows`` has the flow on each arc, and ``network`` is the network
+    that was solved.
 
     >>> best = min_cost_flow(Network([0], [1], [9], costs=[4]), [3, -3])
     >>> best.cost, best.flows.tolist(), best.prices.tolist()
@@ -76,47 +77,70 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
     """
 
     cost: Number
+    """The total cost, which is the sum over all arcs of flow times cost."""
     network: Network
+    """The ``Network`` that was solved. Its arcs are in the same order as ``flows``."""
     _supplies: Amounts
     _reading: Model
     _plan: Plan
 
     @lazy
     def flows(self) -> PerArc:
-        """The flow on each arc or row; for a NetworkX graph, a dict by edge."""
+        """The flow on each arc, as an array in the order of the arcs or of the table's rows.
+
+        For a NetworkX graph, it is a dict keyed by edge. A number is negative where flow runs from
+        the head to the tail.
+        """
         return cast(PerArc, self._reading.arcs.by_arc(exact_parts(self)[0].numbers()))
 
     @lazy
     def prices(self) -> Marks:
-        """The proof that the flow is cheapest: a number for each node, by number or by name.
+        """A price for each node. Together the prices prove that no flow is cheaper.
 
-        An arc is full where the price rises along it by more than its cost, and at its lower bound
-        where it rises by less. For what one more unit would cost, see ``marginal_costs``.
+        If the price rises along an arc by more than the arc's cost, the arc is full. If it rises by
+        less, the arc carries only its lower bound. The prices are an array, or a dict if the nodes
+        have names.
+
+        Many sets of prices can prove the same flow. For what one more unit would cost at a node,
+        use ``marginal_costs``.
         """
         return self._by_node(exact_parts(self)[1])
 
     @lazy
     def tolls(self) -> Marks:
-        """In the proof, an extra cost on each unit that leaves a node: 0 unless it is full."""
+        """The part of the proof that covers node capacities, in the same form as ``prices``.
+
+        ``tolls[v]`` is 0 unless node v is full. In the proof, it acts as an extra cost on each unit
+        that leaves v.
+        """
         return self._by_node(self._plan.tolls)
 
     @lazy
     def unused(self) -> Marks:
-        """The supply that each node keeps. Where nodes have names, only those that keep any."""
+        """The supply that each node does not ship, which is 0 unless you passed ``partial=True``.
+
+        This is an array. If the nodes have names, it is a dict that leaves out the zeros.
+        """
         return self._by_node(self._left.positive_part(), only_nonzero=True)
 
     @lazy
     def unmet(self) -> Marks:
-        """The demand that each node lacks. Where nodes have names, only those that lack any."""
+        """The demand that each node does not get, which is 0 unless you passed ``partial=True``.
+
+        This is an array. If the nodes have names, it is a dict that leaves out the zeros.
+        """
         return self._by_node(self._left.arranged(np.negative).positive_part(), only_nonzero=True)
 
     @lazy
     def marginal_costs(self) -> Marks:
-        """For each node, what one more unit delivered there from spare supply would cost.
+        """For each node, the extra cost of delivering one more unit there from unused supply.
 
-        Everything else is still delivered, but perhaps by other routes. It is infinity at nodes
-        that no spare supply can reach. For amounts that are not whole, it is the rate for a small
+        All other deliveries are still made, but perhaps by other routes. The cost is infinity at a
+        node that no unused supply can reach. For ``min_cost_max_flow``, the sources have unlimited
+        supply. If the amounts are not whole numbers, this is the cost per unit of a small extra
         amount.
+
+        The costs are an array, or a dict if the nodes have names.
 
         >>> net = Network([0, 1], [2, 2], capacities=9, costs=[1, 5])
         >>> min_cost_flow(net, [3, 3, -3], partial=True).marginal_costs.tolist()
@@ -125,10 +149,15 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         return self._by_node(self._margins.amounts)
 
     def update(self, arcs: object, capacities: object = None, costs: object = None) -> Self:
-        """The cheapest flow once these arcs have these capacities or costs, found from this one.
+        """Return the cheapest flow after some arcs get new capacities or costs.
 
-        ``arcs`` are named as for ``Flow.update``. Each of the others has a number for each arc, or
-        is one for all. This result stays as it is.
+        The solver starts from this flow, and this result does not change.
+
+        - ``arcs``: the arcs to change, as for ``Flow.update``.
+        - ``capacities``, ``costs``: a new number for each of those arcs, or one for all. Leave
+          either out to keep the old numbers.
+
+        Raises the same errors as the call that gave this result.
 
         >>> best = min_cost_flow(Network([0, 0], [1, 1], 9, costs=[1, 5]), [3, -3])
         >>> best.update(0, capacities=1).cost, best.update(1, costs=0).cost, best.cost
@@ -138,16 +167,18 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         return cast(Self, self._solved_on(network_of(edited)))
 
     def to_frame(self) -> Any:
-        """The network's rows as a DataFrame, with their index and a column ``flow``.
+        """Return a table with a row for each arc, and the arc's flow in a column ``flow``.
 
-        It is a copy of your table, if the network came from one. Otherwise it needs pandas.
+        If the network came from a table, the result is a copy of that table with the column added.
+        Otherwise it is a new pandas DataFrame, so pandas must be installed.
         """
         return frame_of(self.network, exact_parts(self)[0].numbers())
 
     def paths(self) -> list[tuple[list[Any], Number]]:
-        """Paths from the nodes that send to those that receive, as (nodes, amount).
+        """Return paths from the nodes that send to those that receive, as ``(nodes, amount)``.
 
-        They deliver all that is shipped. Together with ``cycles()``, they add up to the flows.
+        The paths deliver everything that is shipped. Together with ``cycles()``, they add up to
+        ``flows``.
 
         >>> net = Network([0, 1, 2], [2, 2, 3], capacities=9, costs=1)
         >>> min_cost_flow(net, [2, 3, 0, -5]).paths()
@@ -156,9 +187,10 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         return Decomposition(self._reading.arcs, exact_parts(self)[0]).paths()
 
     def cycles(self) -> list[tuple[list[Any], Number]]:
-        """The flow that goes round cycles, as (nodes, amount). A cycle's last node is its first.
+        """Return the flow that goes round cycles, as a list of ``(nodes, amount)``.
 
-        Flow goes round where a lower bound forces it, or where that costs 0 or less.
+        The last node of each cycle repeats the first. Flow goes round a cycle only if a lower bound
+        forces it to, or if the cycle costs 0 or less.
 
         >>> min_cost_flow(Network([0, 1], [1, 0], capacities=[5, 3], costs=[-2, 1])).cycles()
         [([0, 1, 0], 3)]
@@ -166,7 +198,10 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         return Decomposition(self._reading.arcs, exact_parts(self)[0]).cycles()
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the flow is legal and the prices prove it cheapest."""
+        """Check that the flow is legal, and that ``prices`` and ``tolls`` prove it cheapest.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         self._check(flow_problem(self._reading.arcs))
 
     def _check(self, problem: FlowProblem) -> None:
@@ -196,7 +231,11 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
 
     @lazy
     def _margins(self) -> Margins:
-        """In binary, an arc that the decimals fill may keep a speck of room, which is no spare."""
+        """Compute the marginal costs, after solving again with floats read as the typed decimals.
+
+        In binary, an arc that should be full may keep a tiny residual capacity. That must not count
+        as room for one more unit.
+        """
         best: MinCostFlow = self
         if typed := as_meant(Model(arcs_of(self.network), self._supplies)):
             with suppress(InfeasibleError):
@@ -230,20 +269,26 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MinCostMaxFlow(MinCostFlow[PerArc, Marks]):
-    """The cheapest of the maximum flows, with the minimum ``cut`` that proves it maximal.
+    """The cheapest of all the maximum flows, as ``min_cost_max_flow`` returns.
 
-    It has a ``value`` as well as a ``cost``.
+    It has every part of a ``MinCostFlow``, such as ``cost`` and ``flows``. It adds the ``value`` of
+    the flow, and a minimum ``cut``.
 
     >>> min_cost_max_flow(Network([0], [1], [9], costs=[4]), 0, 1)
     <MinCostMaxFlow of value 9 and cost 36>
     """
 
     value: Number
+    """The total flow from the sources to the sinks."""
     cut: MinCut
+    """The ``MinCut`` with the smallest source side. It proves that no flow is larger."""
     _instance: Instance
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the flow is legal, maximal and cheapest."""
+        """Check that the flow is legal, that it is maximal, and that no maximum flow is cheaper.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         instance = self._instance
         self._check(flow_problem(instance.arcs, instance.sources, instance.sinks))
         check_with_cut(self.cut, self.value, claimed(self._plan.flows))

@@ -1,4 +1,4 @@
-"""Says which rows or columns of a table compete for too little."""
+"""Builds the error for a table whose rows compete for too few columns, or the reverse."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from cutwater.results import Array
 
 
 def crowded_lines(shipping: Shipping, axis: int) -> Array:
-    """The rows, or the columns, that cannot all be served."""
+    """Return the rows (axis 0) or the columns (axis 1) that cannot all be served."""
     is_crowded, (rows, cols, _) = shipping.crowded_rows(), shipping.entries
     if not axis:
         return np.flatnonzero(is_crowded)
-    # A column that a row with too much could use is full. All the others compete for the rest.
+    # Columns that a crowded row can use are full. The other columns compete for the other rows.
     is_short = shipping.left_over()[1] != 0
     is_short[cols[~is_crowded[rows]]] = True
     return np.flatnonzero(is_short)
@@ -29,9 +29,10 @@ def too_crowded(
     amounts: tuple[Number, Number, Number],
     words: tuple[str, str],
 ) -> InfeasibleError:
-    """``amounts`` are what the ``lines`` need, what they can have, and the difference.
+    """Build the error that names the crowded rows or columns, which are the ``lines``.
 
-    ``words`` are what does not exist, and the verb for what the lines need.
+    ``amounts`` holds what the lines need, what they can get, and the difference. ``words`` holds a
+    noun and a verb phrase for the message, such as ``("plan", "ship {}")``.
     """
     ends = costs.matrix.allowed()
     partners = np.unique(ends[1 - axis][np.isin(ends[axis], lines)])

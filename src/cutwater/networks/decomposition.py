@@ -22,7 +22,7 @@ Walks = list[tuple[list[Any], Number]]  # The nodes and the amount of each path 
 
 
 def paths_of(network: Arcs, graph: ArcList, flows: Claimed, kind: type) -> Walks:
-    """Split a flow without cycles. The nodes that ``graph`` adds to the network are left out."""
+    """Split an acyclic flow into paths, without the nodes that ``graph`` adds to the network."""
     arcs, ends, units = split(graph, flows)
     starts = np.array([0, *ends])[:-1]
     nodes = np.insert(graph.heads[arcs], starts, graph.tails[arcs[starts]])
@@ -33,10 +33,11 @@ def paths_of(network: Arcs, graph: ArcList, flows: Claimed, kind: type) -> Walks
 
 
 class Decomposition:
-    """Any flow, one number for each row, as paths from senders to receivers and as cycles.
+    """Splits any flow, given as a number for each row, into paths and cycles.
 
-    A new source feeds the senders, and the receivers drain into a new sink. A maximum flow without
-    cycles, within the given flow, then holds the paths. What it leaves goes round.
+    A new source feeds the senders, and the receivers drain into a new sink. With the given flows as
+    capacities, an acyclic maximum flow gives the paths. The flow that is left over forms the
+    cycles.
     """
 
     def __init__(self, network: Arcs, flows: Amounts) -> None:
@@ -75,7 +76,10 @@ class Decomposition:
 def _take_cycles(
     tails: list[int], heads: list[int], flows: list[Any]
 ) -> tuple[list[int], list[int], list[Any]]:
-    """Use up a circulation. Returns the nodes of all cycles, where each ends, and its amount."""
+    """Split a circulation into cycles, changing ``flows`` in place.
+
+    Returns the nodes of all cycles end to end, the index at which each ends, and their amounts.
+    """
     leaving: dict[int, list[int]] = {}  # The arcs that still carry flow. A walk takes the last.
     for arc, tail in enumerate(tails):
         leaving.setdefault(tail, []).append(arc)
@@ -100,7 +104,10 @@ def _take_cycles(
 
 
 def _as_given(network: Arcs, nodes: Array, ends: Array, amounts: Amounts) -> Walks:
-    """``nodes`` holds the walks end to end, and ``ends`` the place where each ends."""
+    """Convert paths or cycles to a list of (nodes, amount), with the user's names and numbers.
+
+    ``nodes`` holds all of them end to end, and ``ends`` has the index at which each ends.
+    """
     names = np.arange(network.nodes) if network.names is None else network.names.listed
     listed = cut_up(names.astype(object), nodes, ends)
     with collector_paused():

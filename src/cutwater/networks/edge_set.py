@@ -16,7 +16,11 @@ from cutwater.proofs.numbers import Claimed, exact_sum
 
 
 class EdgeSet(NamedTuple):
-    """Capacities are ``denominator`` times the user's, and ``infinity`` is above any finite cut."""
+    """A network as edges with a capacity each way, for global cuts and cut trees.
+
+    The capacities are the user's times ``denominator``. An unlimited arc gets ``infinity``, a
+    number above the value of any finite cut.
+    """
 
     arcs: Arcs
     edges: Edges
@@ -40,7 +44,7 @@ class EdgeSet(NamedTuple):
         return cls(arcs, edges, given.denominator, infinity)
 
     def undirected(self) -> EdgeSet:
-        """One edge for each pair of nodes, whose arcs must add up to as much either way."""
+        """Merge the arcs between each two nodes into one edge. Both ways must be equal."""
         nodes, tails, heads, forward, backward = self.edges
         if backward is forward:
             return self

@@ -63,14 +63,22 @@ def max_flow(
     net: object, source: object, sink: object, method: Method = "auto"
 ) -> Flow[Array, Array, Array, Array]: ...
 def max_flow(net: object, source: object, sink: object, method: Method = "auto") -> Flow:
-    """The most that can flow from ``source`` to ``sink``, each one node or several.
+    """Find the largest flow that a network can carry from ``source`` to ``sink``.
 
-    ``net`` is a ``Network``, a dense or SciPy sparse matrix of capacities, or a NetworkX graph.
-    For a table of edges, see ``Network.from_edges``. For many pairs, see ``max_flow_values``.
+    - ``net``: a ``Network``, a square matrix of capacities (dense or SciPy sparse), or a NetworkX
+      graph with the edge attribute ``capacity``. For a table of edges, use ``Network.from_edges``.
+    - ``source``, ``sink``: each is one node, or a list of nodes.
+    - ``method``: ``"auto"`` picks the fastest solver. ``"dinic"`` and ``"edmonds-karp"`` run those
+      textbook methods.
 
-    ``method`` is "auto", "dinic" or "edmonds-karp". Returns a ``Flow``. Raises ``InputError`` for a
-    bad argument, ``UnboundedError`` for a path of infinite arcs, and ``InfeasibleError`` if lower
-    bounds cannot be met. Time: O(n^2 m) for n nodes and m arcs at worst, and usually near linear.
+    If you need only the values, for many pairs of nodes, ``max_flow_values`` is faster.
+
+    Returns a ``Flow``.
+
+    Raises ``InputError`` for a bad argument, ``UnboundedError`` if a path from a source to a sink
+    has no limit, and ``InfeasibleError`` if no flow meets the lower bounds.
+
+    Time: usually near linear. The worst case is O(n^2 m) for n nodes and m arcs.
 
     >>> flow = max_flow(Network([0, 0, 1], [1, 2, 2], [3, 1, 2]), source=0, sink=2)
     >>> flow.value, flow.flows.tolist()
@@ -114,11 +122,17 @@ def min_cut(
 def min_cut(
     net: object, source: object, sink: object, side: Side = "smallest", method: Method = "auto"
 ) -> MinCut:
-    """The cheapest way to separate ``source`` from ``sink``. Arguments are as for ``max_flow``.
+    """Find the arcs of least total capacity whose removal separates ``source`` from ``sink``.
 
-    Where cuts tie, ``side`` picks the one with the "smallest" or the "largest" source side.
+    - ``net``, ``source``, ``sink``, ``method``: as for ``max_flow``.
+    - ``side``: which cut to return if several are minimal. ``"smallest"`` puts the fewest nodes on
+      the source side, and ``"largest"`` the most.
 
-    Returns a ``MinCut``. Raises what ``max_flow`` does. Time: that of ``max_flow``.
+    Returns a ``MinCut``.
+
+    Raises the same errors as ``max_flow``.
+
+    Time: the same as ``max_flow``.
 
     >>> cut = min_cut(Network([0, 1, 2], [1, 2, 3], [2, 2, 2]), 0, 3, side="largest")
     >>> cut.value, cut.source_side.tolist(), cut.arcs.tolist()
@@ -131,7 +145,7 @@ def min_cut(
 
 
 class CutParts(NamedTuple):
-    """A cut by the network's own numbers."""
+    """A cut, with its nodes and rows given by number."""
 
     source_side: Array
     rows: Array
@@ -140,10 +154,9 @@ class CutParts(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MinCut(Cut, Drawable, Generic[Marks, SomeArcs, SomeNodes]):
-    """A minimum cut between sources and sinks. Where nodes have names, its parts hold them.
+    """A minimum cut between sources and sinks, as ``min_cut`` returns.
 
-    ``value`` is its capacity, and ``side`` says which it is of those that tie, or is None for one
-    of ``Flow.cuts``.
+    ``value`` is the capacity of the cut, and ``side`` says which of the minimum cuts this is.
 
     >>> cut = min_cut(Network([0, 1], [1, 2], [3, 2]), source=0, sink=2)
     >>> cut.value, cut.source_side.tolist(), cut.arcs.tolist()
@@ -151,37 +164,64 @@ class MinCut(Cut, Drawable, Generic[Marks, SomeArcs, SomeNodes]):
     """
 
     value: Number
+    """The capacity of the cut, which equals the value of a maximum flow.
+
+    It is the total capacity of ``arcs`` and ``nodes``, minus the lower bounds of any arcs that lead
+    back into the source side.
+    """
     side: Side | None
+    """Whether this cut has the ``"smallest"`` or the ``"largest"`` source side of all minimum cuts.
+
+    It is None for a cut that came from ``Flow.cuts``.
+    """
     _instance: Instance
     _solution: Solution | BoundedSolution
     _marks: Array | None = None
-    _flows: Claimed | None = None  # The flow that goes with it, if that is not the solution's.
+    _flows: Claimed | None = None  # The flow to check and draw, if not the solution's.
 
     @lazy
     def source_side(self) -> Marks:
-        """True for each node on the source's side; or the set of their names."""
+        """The nodes on the same side of the cut as the source.
+
+        This is a boolean array with an item for each node, or a frozenset of names if the nodes
+        have names. A node that is itself cut counts as on the source side, unless it is a sink.
+        """
         return cast(Marks, marked(self._parts.source_side, self._instance.arcs.names))
 
     @lazy
     def arcs(self) -> SomeArcs:
-        """The indices of the arcs or rows that are cut; for a NetworkX graph, a list of edges."""
+        """The arcs that are cut, which lead from the source side to the sink side.
+
+        This is an array of arc indices, which for a table of edges are row numbers. For a NetworkX
+        graph, it is a list of edges.
+        """
         return cast(SomeArcs, self._instance.arcs.some_rows(self._parts.rows))
 
     @lazy
     def nodes(self) -> SomeNodes:
-        """The capacity-limited nodes that are cut."""
+        """The nodes that are cut. Only a node with a capacity of its own can be cut.
+
+        This is an array of node numbers, or a list of names if the nodes have names.
+        """
         nodes, names = self._parts.nodes, self._instance.arcs.names
         return cast(SomeNodes, frozen(nodes) if names is None else names.of(nodes))
 
     def update(self, arcs: object, capacities: object) -> MinCut[Marks, SomeArcs, SomeNodes]:
-        """The cut once these arcs have these capacities. See ``Flow.update``."""
+        """Return the minimum cut after some arcs get new capacities. This cut does not change.
+
+        ``arcs`` and ``capacities`` are as for ``Flow.update``. The new cut has the same ``side``,
+        or ``"smallest"`` if ``side`` is None.
+        """
         instance, solution = self._instance.update(self._solution, arcs, capacities)
         return MinCut(
             instance.output_type.number(solution.value), self.side or "smallest", instance, solution
         )
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless a flow of the same value proves the cut minimal."""
+        """Check that a legal flow has the same value as this cut, which proves the cut minimal.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         check_with_cut(self, self.value, self._own_flows())
 
     def _drawn_arcs(self) -> Arcs:
@@ -215,9 +255,10 @@ class MinCut(Cut, Drawable, Generic[Marks, SomeArcs, SomeNodes]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Flow(Result, Drawable, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
-    """A maximum flow. Where nodes have names, its parts hold them.
+    """A maximum flow, as ``max_flow`` returns.
 
-    ``value`` is how much flows.
+    ``value`` is the total flow, and ``flows`` has the flow on each arc. Parts other than ``value``
+    are computed when you first read them.
 
     >>> flow = max_flow(Network([0, 1], [1, 2], [3, 2]), source=0, sink=2)
     >>> flow.value, flow.flows.tolist(), flow.saturated.tolist()
@@ -225,39 +266,56 @@ class Flow(Result, Drawable, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
     """
 
     value: Number
+    """The total flow from the sources to the sinks."""
     _instance: Instance
     _solution: Solution | BoundedSolution
 
     @property
     def network(self) -> Network:
-        """The network that was solved, whose arcs are in the order of ``flows``."""
+        """The ``Network`` that was solved. Its arcs are in the same order as ``flows``."""
         return self._instance.network
 
     @lazy
     def flows(self) -> PerArc:
-        """The flow on each arc or row, free of cycles; for a NetworkX graph, a dict by edge.
+        """The flow on each arc, as an array in the order of the arcs or of the table's rows.
 
-        It is negative where an undirected row is used from its head to its tail.
+        For a NetworkX graph, it is a dict keyed by edge. A number is negative where flow runs from
+        the head to the tail, as on an undirected row. No flow goes round a cycle, unless the
+        network has lower bounds.
         """
         return cast(PerArc, self._instance.arcs.by_arc(flow_numbers(self)))
 
     @lazy
     def saturated(self) -> Array:
-        """In the order of ``flows``: True where the exact flow is the capacity."""
+        """A boolean array in the order of ``flows``, with True for each arc that is full.
+
+        The test uses the exact flows. Comparing rounded ``flows`` with float capacities can give
+        the wrong answer.
+        """
         return self._instance.arcs.marked_rows(~self._has_room)
 
     @lazy
     def in_every_cut(self) -> Array:
-        """In the order of ``flows``: True where a positive capacity is worth raising."""
+        """A boolean array in the order of ``flows``, with True for each arc in every minimum cut.
+
+        Raising the capacity of such an arc raises the maximum flow. Arcs of capacity 0 are always
+        False.
+        """
         return self._instance.arcs.marked_rows(self._all_cuts.in_every_cut() & self._is_positive())
 
     @lazy
     def in_some_cut(self) -> Array:
-        """In the order of ``flows``: True where a capacity cannot be lowered without loss."""
+        """A boolean array in the order of ``flows``, with True for each arc in any minimum cut.
+
+        Lowering the capacity of such an arc, however slightly, lowers the maximum flow. Arcs of
+        capacity 0 are always False.
+        """
         return self._instance.arcs.marked_rows(self._all_cuts.in_some_cut(self._is_positive()))
 
     def cuts(self) -> Iterator[MinCut[Marks, SomeArcs, SomeNodes]]:
-        """Every minimum cut once, from the smallest source side. There can be exponentially many.
+        """Yield each minimum cut once, as a ``MinCut``. There can be exponentially many.
+
+        The first cut is the one with the smallest source side.
 
         >>> flow = max_flow(Network([0, 1, 2], [1, 2, 3], [2, 5, 2]), source=0, sink=3)
         >>> [cut.arcs.tolist() for cut in flow.cuts()], flow.in_some_cut.tolist()
@@ -268,13 +326,14 @@ class Flow(Result, Drawable, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
 
     @lazy
     def cut(self) -> MinCut[Marks, SomeArcs, SomeNodes]:
-        """The minimum cut with the smallest source side, which proves this flow maximal."""
+        """The ``MinCut`` with the smallest source side. It proves that no flow is larger."""
         return MinCut(self.value, "smallest", self._instance, self._solution)
 
     def paths(self) -> list[tuple[list[Any], Number]]:
-        """Paths from a source to a sink, as (nodes, amount), that add up to the flows.
+        """Split the flow into paths from a source to a sink, as a list of ``(nodes, amount)``.
 
-        Lower bounds may also force flow round cycles, or back to a source. That is left out.
+        The paths add up to ``flows``. The exception is a network with lower bounds, which may force
+        flow round a cycle or back to a source. Such flow is left out.
         """
         graph, flows, network = self._solution.arcs, self._solution.flows, self._instance.arcs
         if network.lower is not None:
@@ -285,17 +344,24 @@ class Flow(Result, Drawable, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
         return paths_of(network, graph, flows, self._instance.output_type.kind)
 
     def to_frame(self) -> Any:
-        """The network's rows as a DataFrame, with their index and a column ``flow``.
+        """Return a table with a row for each arc, and the arc's flow in a column ``flow``.
 
-        It is a copy of your table, if the network came from one. Otherwise it needs pandas.
+        If the network came from a table, the result is a copy of that table with the column added.
+        Otherwise it is a new pandas DataFrame, so pandas must be installed.
         """
         return frame_of(self.network, flow_numbers(self))
 
     def update(self, arcs: object, capacities: object) -> Flow[PerArc, Marks, SomeArcs, SomeNodes]:
-        """The maximum flow once these arcs have these capacities, found from this one.
+        """Return the maximum flow after some arcs get new capacities. This flow does not change.
 
-        ``arcs`` are named as in ``cut.arcs``, or marked by a mask. ``capacities`` has a number for
-        each, or is one for all. This result stays as it is.
+        The solver starts from this flow, so a small change is usually much faster than a fresh
+        solve. A network with lower bounds is solved afresh.
+
+        - ``arcs``: the arcs to change, as one index, a list of indices, a slice or a boolean mask.
+          For a NetworkX graph, give its edges.
+        - ``capacities``: a new capacity for each of those arcs, or one for all.
+
+        Raises the same errors as ``max_flow``.
 
         >>> flow = max_flow(Network([0, 0, 1], [1, 2, 2], [3, 1, 2]), source=0, sink=2)
         >>> [flow.update(arc, 0).value for arc in range(3)], flow.value
@@ -305,7 +371,10 @@ class Flow(Result, Drawable, Generic[PerArc, Marks, SomeArcs, SomeNodes]):
         return Flow(instance.output_type.number(solution.value), instance, solution)
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the flow is legal and a cut proves it maximal."""
+        """Check that the flow is legal, and that ``cut`` proves it maximal.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         arcs, flows = self._instance.arcs, _own_flows(self._instance, self._solution)
         check_with_cut(self.cut, self.value, flows)
         require_numbers(in_order(self.flows, arcs.edges, "flows"), by_row(arcs, flows), "flows")
@@ -362,7 +431,10 @@ def cut_parts(cut: MinCut) -> CutParts:
 
 
 def check_with_cut(cut: MinCut, value: object, flows: Claimed) -> None:
-    """Check that the ``flows`` deliver ``value``, and that the cut, as it is handed out, has it."""
+    """Check that ``flows`` is legal and delivers ``value``, and that the cut has that capacity.
+
+    The cut is read from its public parts, so that changes by the user are caught.
+    """
     instance, exact = cut._instance, cut._solution.value
     arcs, value = instance.arcs, claimed_value(value, exact)
     require_value(claimed_value(cut.value, exact), value, "that of the flow is")
@@ -376,7 +448,7 @@ def check_with_cut(cut: MinCut, value: object, flows: Claimed) -> None:
 
 
 def _own_flows(instance: Instance, solution: Solution | BoundedSolution) -> Claimed:
-    """Without those through limited nodes."""
+    """Return the flows on the user's arcs, without the arcs that stand for node capacities."""
     arcs = instance.arcs
     return solution.flows[np.arange(len(arcs.tails))] if len(arcs.limited) else solution.flows
 
@@ -386,7 +458,7 @@ def _row_flows(flow: Flow) -> Claimed:
 
 
 def by_row(arcs: Arcs, flows: Claimed) -> Claimed:
-    """From the flow on each arc, the flow on each of the user's rows."""
+    """Convert flows by arc to flows by row. An undirected row gets the net flow of its two arcs."""
     if arcs.per_row == 1:
         return flows
     forward = np.arange(0, len(flows.whole), 2)

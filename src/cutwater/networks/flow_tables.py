@@ -1,4 +1,4 @@
-"""Gives the flows of a table in the kind of container that held its costs, and reads them back."""
+"""Converts the shipments of a transport problem to the user's type of table, and back."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ from cutwater.results import Array, frozen
 
 
 def as_table(costs: Costs, rows: Array, cols: Array, amounts: Amounts) -> Any:
-    """All other entries are 0. SciPy holds only machine numbers, so others come as a dict."""
+    """Build a table like the user's costs, with ``amounts`` at these entries and 0 elsewhere.
+
+    For sparse costs, amounts that SciPy cannot hold come as a dict.
+    """
     numbers, shape = amounts.numbers(), (costs.count(0), costs.count(1))
     if costs.matrix.starts is not None:
         if numbers.dtype == object:
@@ -34,7 +37,7 @@ def as_table(costs: Costs, rows: Array, cols: Array, amounts: Amounts) -> Any:
 
 
 def entries_of(handed: Any, costs: Costs, rows: Array, cols: Array) -> Any:
-    """The numbers at these entries of a table that ``as_table`` made. All others must be 0."""
+    """Read these entries from a table that ``as_table`` made, and check that all others are 0."""
     if isinstance(handed, Mapping):
         keys = zip(rows.tolist(), cols.tolist(), strict=True)
         numbers, count = np.array([handed.get(key, 0) for key in keys], object), len(handed)

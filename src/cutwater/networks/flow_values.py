@@ -21,13 +21,20 @@ _FEWEST_PAIRS = 3  # Building the shared graph takes about as long as a solve.
 
 
 def max_flow_values(net: object, pairs: object) -> FlowValues:
-    """The value of a maximum flow for each ``(source, sink)`` in ``pairs``.
+    """Find the value of the maximum flow for each of many pairs of nodes in one network.
 
-    ``net``, and each source and sink, are as for ``max_flow``. ``pairs`` is a list of pairs, or an
-    array or a table of two columns. The pairs share one build of the solver's arrays, so this is
-    quicker than a loop of ``max_flow``.
+    This is usually faster than calling ``max_flow`` in a loop, because the solver's arrays are
+    built only once.
 
-    Returns a ``FlowValues``. Raises what ``max_flow`` does. Time: at most that of the loop.
+    - ``net``: a network, in any form that ``max_flow`` takes.
+    - ``pairs``: a list of ``(source, sink)``, or an array or a table with those two columns. Each
+      source and sink is as for ``max_flow``.
+
+    Returns a ``FlowValues``.
+
+    Raises the same errors as ``max_flow``.
+
+    Time: at most one ``max_flow`` for each pair.
 
     >>> from cutwater import Network
     >>> net = Network([0, 0, 1], [1, 2, 2], [3, 1, 2])
@@ -48,7 +55,7 @@ def max_flow_values(net: object, pairs: object) -> FlowValues:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FlowValues(Result):
-    """The maximum flows between many pairs of nodes. ``values`` has one number for each pair.
+    """The ``values`` of the maximum flows for many pairs of nodes, as ``max_flow_values`` returns.
 
     >>> from cutwater import Network
     >>> max_flow_values(Network([0, 1], [1, 2], [3, 2]), [(0, 1), (0, 2)]).values.tolist()
@@ -56,12 +63,14 @@ class FlowValues(Result):
     """
 
     values: Array
+    """An array with the value of the maximum flow for each pair, in the order given."""
     _instances: list[Instance]
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless a flow and a cut prove each value.
+        """Check each value against a maximum flow and a minimum cut.
 
-        It solves each pair again, so it takes longer than the call did.
+        Each pair is solved again, so this takes longer than ``max_flow_values`` did. Raises
+        ``VerificationError`` if the check fails.
         """
         if np.shape(self.values) != (len(self._instances),):
             raise VerificationError(f"values must hold {len(self._instances)} numbers")

@@ -1,4 +1,4 @@
-"""Gives a flow back as a table, with a row for each of the user's."""
+"""Builds the table that ``to_frame`` returns."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ from cutwater.results import Array
 
 
 def frame_of(network: Network, flows: Array) -> Any:
-    """The user's own table if there was one. Its columns show any edits that came since."""
+    """Return a table of the arcs and their flows. It is a copy of the user's table, if any.
+
+    Capacities and costs that an update has changed replace those in the copy.
+    """
     arcs = arcs_of(network)
     if arcs.rows is None:
         return _new_frame(network, arcs, flows)

@@ -57,15 +57,22 @@ def max_independent_set(
     weight: Hashable = None,
     ignore: object = (),
 ) -> IndependentSet[Any]:
-    """The heaviest set of left and right nodes of which no two are joined by an edge.
+    """Find the heaviest set of nodes in a bipartite graph such that no edge joins two of them.
 
-    ``biadjacency``, ``pairs`` and ``ignore`` are as for ``max_matching``. Weights default to 1, and
-    a node that weighs 0 or less is never chosen. With a table of pairs, each side's weights are one
-    number for all, a mapping, a Series or a table of (name, weight). A NetworkX graph holds its
-    own, in the node attribute that ``weight`` names, which by default is "weight".
+    - ``biadjacency``, ``pairs``, ``ignore``: the graph, as for ``max_matching``.
+    - ``left_weights``, ``right_weights``: the weights of the nodes on each side, which are 1 by
+      default. With a matrix, give a list or one number for all. With a table of pairs, give a
+      mapping, a Series, a table of ``(name, weight)`` or one number for all.
+    - ``weight``: for a NetworkX graph, the node attribute that holds the weights. By default this
+      is ``"weight"``, and every node weighs 1 if none has that attribute.
 
-    Returns an ``IndependentSet``. Raises ``InputError`` for a bad argument, and ``UnboundedError``
-    for an infinite weight. Time: O(n^2 m) for n nodes and m arcs at worst, and usually near linear.
+    A node that weighs 0 or less is never chosen.
+
+    Returns an ``IndependentSet``.
+
+    Raises ``InputError`` for a bad argument, and ``UnboundedError`` for a weight of plus infinity.
+
+    Time: usually near linear. The worst case is O(n^2 m) for n nodes and m edges.
 
     >>> best = max_independent_set([[1, 1], [1, 0]], [1, 5], [3, 3])
     >>> best.value, best.left.tolist(), best.right.tolist()
@@ -102,7 +109,7 @@ def max_independent_set(
 
 
 def _weighted(side: Side, listed: object, labels: Labels | None, axis: int) -> tuple[Side, Amounts]:
-    """A side and its weights. Weights that go by name may add nodes, which have no edge."""
+    """Read the weights of one side. Also returns the side, as weights by name may add nodes."""
     what, word = (("left_weights", "row"), ("right_weights", "column"))[axis]
     listed = 1 if listed is None else listed
     if side.names is not None and not isinstance(listed, Amounts | numbers.Number):
@@ -124,9 +131,9 @@ def _name(left: Side, right: Side, node: int) -> Any:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class IndependentSet(Result, Generic[Marks]):
-    """A heaviest independent set.
+    """A heaviest independent set, as ``max_independent_set`` returns.
 
-    ``value`` is its weight.
+    ``left`` and ``right`` are the chosen nodes, and ``value`` is their total weight.
 
     >>> best = max_independent_set([[1, 1, 1]])
     >>> best.value, best.left.tolist(), best.right.tolist()
@@ -134,6 +141,7 @@ class IndependentSet(Result, Generic[Marks]):
     """
 
     value: Number
+    """The total weight of the chosen nodes."""
     _exact: Fraction
     _weights: Amounts
     _left: Side
@@ -142,19 +150,30 @@ class IndependentSet(Result, Generic[Marks]):
 
     @lazy
     def left(self) -> Marks:
-        """True for each chosen row; or the set of the names of the chosen left nodes."""
+        """The chosen left nodes.
+
+        This is a boolean array with an item for each row, or a frozenset of names if the nodes have
+        names.
+        """
         chosen = self._solution.members[: self._left.nodes].copy()
         return cast(Marks, marked(chosen, self._left.names))
 
     @lazy
     def right(self) -> Marks:
-        """True for each chosen column; or the set of the names of the chosen right nodes."""
+        """The chosen right nodes.
+
+        This is a boolean array with an item for each column, or a frozenset of names if the nodes
+        have names.
+        """
         given_up = self._solution.members[self._left.nodes :]
         chosen = ~given_up & (self._weights.values[self._left.nodes :] > 0)
         return cast(Marks, marked(chosen, self._right.names))
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the set is independent and a flow proves it best."""
+        """Check that no edge joins two chosen nodes, and that a flow proves no such set heavier.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         left, right, moves = self._left, self._right, self._solution.moves
         chosen = (
             node_marks(self.left, left.names, left.nodes, "left"),

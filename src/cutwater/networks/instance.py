@@ -32,9 +32,10 @@ from cutwater.results import Array, Result, lazy
 
 @dataclass(frozen=True, eq=False)
 class Instance(Result):
-    """A network and its terminals.
+    """A network with its sources and sinks.
 
-    ``reading`` is the network read in decimals, if only that meets its lower bounds.
+    ``reading`` holds the arcs that were solved if the network has lower bounds. Their floats may
+    have been read as decimals, as the module ``readings`` explains.
     """
 
     given: Network | EditedArcs
@@ -47,7 +48,10 @@ class Instance(Result):
         arcs = arcs_of(network)
         sources, sinks = _numbers(arcs, source, "source"), _numbers(arcs, sink, "sink")
         if shared := set(sources.tolist()).intersection(sinks.tolist()):
-            raise InputError(f"node {arcs.name(min(shared))!r} is both a source and a sink")
+            raise InputError(
+                f"node {arcs.name(min(shared))!r} is both a source and a sink: "
+                "choose different nodes for the two"
+            )
         arcs.forbid_lookalikes(sources, sinks)
         return cls(network, sources, sinks)
 
@@ -62,13 +66,13 @@ class Instance(Result):
 
     @property
     def output_type(self) -> Amounts:
-        """An empty list of amounts, of the kind in which results are given."""
+        """An empty ``Amounts``, which converts exact results to the user's type of number."""
         given = self.given
         outline = arcs_of(given) if isinstance(given, Network) else given.outline
         return (self.reading or outline).output_type()
 
     def solve(self, method: Method) -> tuple[Instance, Solution | BoundedSolution]:
-        """The instance as it was read, and its solution."""
+        """Find a maximum flow. Returns the instance with its ``reading`` set, and the solution."""
         if self.arcs.lower is None:
             return self, min_cut(*self.with_split_nodes(), method, self.name_path)
 
@@ -101,7 +105,7 @@ class Instance(Result):
         return network_of(self._editable().whole())
 
     def with_split_nodes(self) -> tuple[ArcList, Amounts]:
-        """The engine's network, in which each limited node is two that an arc joins."""
+        """Return the engine's arcs and capacities. A node with a capacity is split by an arc."""
         arcs = self.arcs
         role = np.zeros(arcs.nodes + len(arcs.limited), np.uint8)
         role.put(self.sources, SOURCE)
@@ -109,7 +113,10 @@ class Instance(Result):
         return ArcList(*arcs.split_ends(), role), arcs.split_capacities()
 
     def _solve_above_lower(self, method: Method) -> BoundedSolution:
-        """A hub that feeds and drains every terminal makes any legal flow a circulation."""
+        """Find a flow that meets the lower bounds, and then raise it to a maximum flow.
+
+        The first flow is a circulation through an extra node, with arcs to and from every terminal.
+        """
         own, terminals = self.arcs, np.append(self.sources, self.sinks)
         assert own.lower is not None
         problem = SupplyProblem.of(own, zeros(own.nodes))
@@ -139,7 +146,10 @@ class Instance(Result):
         cut_rows: Array | None,
         cut_nodes: Array,
     ) -> None:
-        """``flows`` are on the arcs, of which an undirected row has two."""
+        """Check that a flow and a cut are legal and have this value.
+
+        ``flows`` has a number for each arc, so it has two for an undirected row.
+        """
         arcs, cut_arcs = self.arcs, cut_rows
         if arcs.per_row == 2 and cut_rows is not None:
             leaves = source_side.copy()
@@ -152,6 +162,7 @@ class Instance(Result):
 
 
 def _numbers(arcs: Arcs, nodes: Any, what: str) -> Array:
+    """Read one source or sink, or several, and return their node numbers."""
     names, listed = arcs.names, [nodes]
     if names is None and type(nodes) is int and 0 <= nodes < arcs.nodes:
         return np.array(listed, np.int32)
@@ -163,7 +174,7 @@ def _numbers(arcs: Arcs, nodes: Any, what: str) -> Array:
         # More than this many must repeat a node, or name one that is not there.
         listed = list(islice(as_list(nodes), 2 * arcs.nodes + 1000))
         if len(listed) == 2 * arcs.nodes + 1000:
-            raise InputError(f"there are far more {what}s than nodes")
+            raise InputError(f"there are far more {what}s than nodes: list each {what} once")
     if not listed:
         raise InputError(f"there must be at least one {what}")
     if names is None:

@@ -1,4 +1,4 @@
-"""What one more unit would cost at each node: the cheapest path that the flow leaves open."""
+"""Marginal costs, which are the shortest distances from unused supply in the residual network."""
 
 from __future__ import annotations
 
@@ -19,9 +19,10 @@ from cutwater.results import Array, collector_paused
 
 
 class Margins(NamedTuple):
-    """The residual arcs, with each limited node as two, and the distances from spare supply.
+    """The residual arcs, and the distances along them from the nodes with unused supply.
 
-    ``costs`` and the distances are numerators. ``amounts`` has the answer for each own node.
+    A node with a capacity is split in two. ``costs`` and the distances are numerators over one
+    denominator. ``amounts`` has the marginal cost at each of the user's nodes.
     """
 
     tails: Array
@@ -36,7 +37,11 @@ class Margins(NamedTuple):
 
 
 def margins_of(arcs: Arcs, plan: Plan, spare: Array, senders: Array) -> Margins:
-    """A unit must pass a node's capacity to be delivered there, unless the node is a sender."""
+    """Find the marginal cost at each node, starting from the nodes that have ``spare`` supply.
+
+    The extra unit counts against the capacity of the node that gets it, unless that node is among
+    the ``senders``.
+    """
     assert plan.whole is not None
     tails, heads = arcs.split_ends()
     flows, limits = claimed(plan.whole.flows[: len(tails)]), arcs.split_capacities()

@@ -34,18 +34,24 @@ def max_matching(*, pairs: object) -> Matching[list[tuple[Any, Any]], frozenset[
 def max_matching(
     biadjacency: object = None, *, pairs: object = None, ignore: object = ()
 ) -> Matching[Any, Any]:
-    """The most pairs of a left and a right node, each joined by an edge, that share neither.
+    """Pair as many left nodes with right nodes as possible, in a bipartite graph.
 
-    The edges are the nonzeros of ``biadjacency``, a dense or SciPy sparse matrix with a row for
-    each left node. Or they are ``pairs``: a table of (left, right), where each side has its own
-    names. A bipartite NetworkX graph, or a table of text, may stand in place of the matrix. The
-    result uses the names of a table or a graph.
+    The two nodes of a pair must be joined by an edge, and no node may be in two pairs. Edges have
+    no weights here. For the best pairs by weight, use ``assign``.
 
-    Edges have no weights here. So a graph is refused if its attributes hold numbers, unless you
-    list those attributes in ``ignore``.
+    - ``biadjacency``: a dense or SciPy sparse matrix, with a row for each left node, a column for
+      each right node, and a nonzero for each edge. It may instead be a bipartite NetworkX graph, or
+      a table of edges whose two columns hold text.
+    - ``pairs``: the edges as a table of ``(left, right)``, in place of ``biadjacency``. Each side
+      has its own names, so the same name may be used on both.
+    - ``ignore``: the attributes of a NetworkX graph to disregard. Any other attribute that holds
+      numbers is refused, because you might expect it to count as a weight.
 
-    Returns a ``Matching``. Raises ``InputError`` for a bad argument. Time: O(n m) for n nodes and m
-    edges at worst, and usually near linear.
+    Returns a ``Matching``. If you gave a table or a graph, the result uses its names.
+
+    Raises ``InputError`` for a bad argument.
+
+    Time: usually near linear. The worst case is O(n m) for n nodes and m edges.
 
     >>> best = max_matching([[1, 1], [1, 0]])
     >>> best.size, best.pairs.tolist()
@@ -61,9 +67,11 @@ def max_matching(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Matching(Result, Generic[SomeArcs, Marks]):
-    """A maximum matching, and the minimum vertex cover that proves it.
+    """A maximum matching, as ``max_matching`` returns. It has ``size`` pairs.
 
-    ``size`` counts the pairs.
+    ``left_cover`` and ``right_cover`` together form a vertex cover, which is a set of nodes that
+    touches every edge. The cover has exactly ``size`` nodes, which proves that no matching is
+    larger.
 
     >>> best = max_matching([[1, 1, 1]])
     >>> best.size, best.left_cover.tolist()
@@ -71,6 +79,7 @@ class Matching(Result, Generic[SomeArcs, Marks]):
     """
 
     size: int
+    """The number of pairs."""
     _left: Side
     _right: Side
     _solver: MatedState
@@ -78,7 +87,10 @@ class Matching(Result, Generic[SomeArcs, Marks]):
 
     @lazy
     def pairs(self) -> SomeArcs:
-        """One (row, column) for each pair, in order of rows; or a list of pairs of names."""
+        """The matched pairs, as an array with one ``(row, column)`` for each, sorted by row.
+
+        If the nodes have names, this is a list of ``(left, right)`` names.
+        """
         if self._left.names is None or self._right.names is None:
             return cast(SomeArcs, frozen(self._pairs))
         rows, cols = self._pairs.T
@@ -88,16 +100,27 @@ class Matching(Result, Generic[SomeArcs, Marks]):
 
     @lazy
     def left_cover(self) -> Marks:
-        """True for each row in the cover; or the set of their names."""
+        """The left nodes of a minimum vertex cover.
+
+        This is a boolean array with an item for each row, or a frozenset of names if the nodes have
+        names.
+        """
         return cast(Marks, marked(self._cover[: self._left.nodes], self._left.names))
 
     @lazy
     def right_cover(self) -> Marks:
-        """True for each column in the cover; or the set of their names."""
+        """The right nodes of the same minimum vertex cover as ``left_cover``.
+
+        This is a boolean array with an item for each column, or a frozenset of names if the nodes
+        have names.
+        """
         return cast(Marks, marked(self._cover[self._left.nodes :], self._right.names))
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the pairs are legal and the cover is as small."""
+        """Check that the pairs are legal, and that the vertex cover has one node for each pair.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         left, right = self._left, self._right
         handed: Any = self.pairs
         if left.names is not None:

@@ -23,21 +23,36 @@ from cutwater.inputs.numbers import (
 from cutwater.limits import MAX_NODES, require_at_most
 from cutwater.results import Array, frozen, lazy
 
-# Unused node numbers cost some 60 bytes each. Past this many, they are far more likely to be
-# names, such as a map's ids, than to be meant.
+# Each unused node number costs some 60 bytes. If more than this many are unused, the numbers are
+# probably ids, such as those of a map, and should be read as names.
 _MOST_UNUSED_NODES = 10_000_000
 
 
 class Network:
-    """Arc ``i`` runs from ``tails[i]`` to ``heads[i]`` and carries up to ``capacities[i]``.
+    """A set of nodes, joined by arcs that have capacities.
 
-    Nodes are numbered from 0; for named ones, see ``from_edges``. ``nodes`` counts them, and by
-    default ends at the highest one used. ``node_capacities`` limits what passes through nodes:
-    one number for each, with infinity for no limit, or a mapping from some nodes to numbers.
-    ``lower`` is the least that each arc must carry, and ``costs`` what each unit on it costs.
-    A negative lower bound lets flow run backward, and an infinite cost forbids the arc.
-    The network keeps its own copy of everything, and never changes. Building it takes linear time,
-    and raises ``InputError`` for a bad argument.
+    Arc ``i`` runs from node ``tails[i]`` to node ``heads[i]``, and carries at most
+    ``capacities[i]``. Nodes are numbered from 0. For nodes with names, use ``Network.from_edges``.
+    Parallel arcs, opposite arcs and loops are allowed.
+
+    - ``tails``, ``heads``: lists or arrays of node numbers, with one item for each arc.
+    - ``capacities``: a number for each arc, or one number for all. Infinity means no limit.
+    - ``nodes``: the number of nodes. The default is the length of ``node_capacities`` if that is a
+      list, and otherwise the highest node number plus one.
+    - ``node_capacities``: the most that may pass through each node, sources and sinks included.
+      Give a number for each node, with infinity for no limit, or a mapping from some nodes to
+      numbers.
+    - ``lower``: the least that each arc must carry, as a number for each arc or one for all. A
+      negative lower bound lets flow run from the head to the tail.
+    - ``costs``: what one unit of flow costs on each arc, as a number for each arc or one for all. A
+      cost may be negative. A cost of infinity forbids the arc.
+
+    Numbers may be integers of any size, floats, fractions or decimals. A network keeps its own copy
+    of the arguments, and never changes.
+
+    Raises ``InputError`` for a bad argument.
+
+    Time: linear in the size of the network.
 
     >>> Network([0, 1], [1, 2], [5, 2.5])
     <Network of 3 nodes and 2 arcs>
@@ -70,8 +85,9 @@ class Network:
         tail_nodes, head_nodes, count = read_arcs(tails, heads, nodes)
         if nodes is None and count > 2 * len(tail_nodes) + _MOST_UNUSED_NODES:
             raise InputError(
-                f"{len(tail_nodes):,} arcs use node {count - 1:,}, and every number below it takes "
-                f"memory. {NAMES_HINT}, or pass nodes={count} if you mean them all"
+                f"the highest node is {count - 1:,}, but there are only {len(tail_nodes):,} arcs, "
+                f"and every unused node number takes memory. {NAMES_HINT}, or pass nodes={count} "
+                "if you want that many nodes"
             )
         amounts = read_vector(capacities, len(tail_nodes), "capacities", "the capacity of arc {}")
         arcs = Arcs(tail_nodes, head_nodes, amounts, count, labels=labels).with_costs(
@@ -92,15 +108,25 @@ class Network:
         lower: object = None,
         costs: object = None,
     ) -> NamedNetwork:
-        """An arc for each ``(tail, head, capacity)`` of a list, an array or a DataFrame.
+        """Build a network from a table with one row for each edge.
 
-        Nodes are any hashable names, which results then use. Repeated rows are parallel arcs.
-        Unless ``directed``, an edge carries flow either way, and backward flow is negative.
+        - ``edges``: a list of ``(tail, head, capacity)``, an array, or a table from pandas, Polars
+          or Arrow. A node may be any hashable value, and results use these values as the nodes'
+          names. Repeated rows are parallel arcs.
+        - ``directed``: if False, each edge can carry flow either way. Flow from its head to its
+          tail is then reported as negative.
+        - ``node_capacities``: a mapping from the names of some nodes to the most that may pass
+          through them.
+        - ``tail``, ``head``: the headings of the columns that hold the two ends of each edge.
+        - ``capacity``, ``lower``, ``costs``: the headings of the columns that hold the capacities,
+          the lower bounds and the costs. Each may instead be a number for each row, one number for
+          all rows, or False if there are none. With no capacities, the arcs are unlimited.
 
-        Columns headed from, to, capacity, lower and cost, or the like, may stand in any order.
-        Otherwise, name them with ``tail``, ``head``, ``capacity``, ``lower`` and ``costs``. Each of
-        the last three may instead be a number for each row, one for all, or False for none. With
-        no capacities, the arcs are unlimited.
+        You need not name a column whose heading is ``from``, ``to``, ``capacity``, ``lower``,
+        ``cost`` or a similar word. Such columns are found in any order.
+
+        Returns a ``Network``. Raises ``InputError`` for a bad argument, or if it is unclear what a
+        column holds.
 
         >>> Network.from_edges([("well", "pump", 5), ("pump", "town", 3)]).names
         ('well', 'pump', 'town')
@@ -113,9 +139,17 @@ class Network:
 
     @classmethod
     def from_matrix(cls, matrix: object, node_capacities: object = None) -> Network:
-        """An arc for each stored entry of a sparse matrix, or each nonzero of a dense one.
+        """Build a network from a square matrix, whose entry ``(i, j)`` is the capacity from i to j.
 
-        A DataFrame's labels are its nodes, however its rows and columns are ordered.
+        - ``matrix``: a dense matrix, in which each nonzero is an arc, or a SciPy sparse matrix, in
+          which each stored entry is an arc. The labels of a DataFrame name the nodes, and its rows
+          and columns may be in different orders.
+        - ``node_capacities``: the most that may pass through each node, as for ``Network``.
+
+        Returns a ``Network``. Raises ``InputError`` for a bad argument.
+
+        >>> Network.from_matrix([[0, 5], [2, 0]])
+        <Network of 2 nodes and 2 arcs>
         """
         return network_of(read_capacity_matrix(matrix).with_limits(node_capacities))
 
@@ -129,12 +163,24 @@ class Network:
         lower: Hashable = None,
         costs: Hashable = None,
     ) -> GraphNetwork:
-        """An arc for each edge, or one each way if undirected, under the graph's own names.
+        """Build a network from a NetworkX graph. Results use the graph's own nodes and edges.
 
-        ``capacity`` and ``node_capacity`` name attributes. Where one is missing, it is infinite.
-        ``lower`` and ``costs`` name attributes too, which are 0 where they are missing. Pass False
-        for ``capacity``, ``lower`` or ``costs`` if the graph has none, whatever its attributes are
-        named. The nodes' ``demand`` and ``supply`` are kept for ``min_cost_flow``.
+        Each edge becomes an arc. An undirected edge becomes one arc each way.
+
+        - ``graph``: a NetworkX graph or multigraph.
+        - ``capacity``: the edge attribute that holds the capacities. An edge without it is
+          unlimited.
+        - ``node_capacity``: the node attribute that limits what passes through a node. A node
+          without it is unlimited.
+        - ``lower``, ``costs``: the edge attributes that hold the lower bounds and the costs. An
+          edge without the attribute gets 0.
+
+        Pass False as ``capacity``, ``lower`` or ``costs`` to say that the graph has none, even if
+        an attribute's name suggests otherwise. The node attributes ``demand`` and ``supply`` are
+        kept for ``min_cost_flow``.
+
+        Returns a ``Network``. Raises ``InputError`` for a bad argument, or if you name an attribute
+        that nothing in the graph has.
         """
         if not is_graph(graph):
             raise InputError(f"expected a NetworkX graph, not {shown(graph)}")
@@ -145,39 +191,39 @@ class Network:
 
     @property
     def nodes(self) -> int:
-        """How many there are."""
+        """The number of nodes."""
         return self._arcs.nodes
 
     @lazy
     def names(self) -> tuple[Any, ...] | None:
-        """The name of each node that ``tails`` and ``heads`` number, if nodes have names."""
+        """The name of each node, in order of node number, or None if the nodes have no names."""
         names = self._arcs.names
         return None if names is None else tuple(names.listed.tolist())
 
     # These are copies, as NumPy has ways to write even to a read-only array.
     @lazy
     def tails(self) -> Array:
-        """The node that each arc or row leaves, by number."""
+        """The number of the node at which each arc starts. An undirected row counts as one arc."""
         return frozen(self._arcs.tails[:: self._arcs.per_row].copy())
 
     @lazy
     def heads(self) -> Array:
-        """The node that each arc or row enters."""
+        """The number of the node at which each arc ends."""
         return frozen(self._arcs.heads[:: self._arcs.per_row].copy())
 
     @lazy
     def capacities(self) -> Array:
-        """The most that each arc or row may carry."""
+        """The most that each arc may carry."""
         return self._by_row(self._arcs.as_stated().capacities)
 
     @lazy
     def lower(self) -> Array:
-        """The least that each arc or row must carry."""
+        """The least that each arc must carry. It is all zeros if no lower bounds were given."""
         return self._by_row(self._arcs.as_stated().lower)
 
     @lazy
     def costs(self) -> Array:
-        """What a unit costs on each arc or row."""
+        """The cost of one unit of flow on each arc. It is all zeros if no costs were given."""
         return self._by_row(self._arcs.costs)
 
     def _by_row(self, amounts: Amounts | None) -> Array:

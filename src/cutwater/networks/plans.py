@@ -18,10 +18,10 @@ from cutwater.networks.supply_problem import SupplyProblem
 
 
 class Plan(NamedTuple):
-    """A cheapest flow, exactly. ``whole`` is the engine's solution, for an update to start from.
+    """A cheapest flow in exact numbers, on the user's arcs and nodes.
 
-    If the supplies are only limits, ``left`` is what each node does not send, or does not receive
-    with a minus sign.
+    ``whole`` is the engine's solution, from which an update starts. With ``partial=True``, ``left``
+    has each node's unused supply, or its unmet demand as a negative number.
     """
 
     cost: Fraction
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
 
     @property
     def output_type(self) -> Amounts:
-        """No amounts, but of the kind in which the cost is given."""
+        """An empty ``Amounts``, which converts the exact cost to the user's type of number."""
         return no_amounts(common_kind({self.flows.kind, self.prices.kind}))
 
 
@@ -84,6 +84,7 @@ def ship_most(model: Model, old: Plan | None) -> Plan:
 
 
 def _stated(problem: SupplyProblem, best: MinCostSolution, supplies: Amounts) -> Plan:
+    """Convert the engine's solution to a ``Plan``, without the extra nodes and arcs."""
     own = problem.own
     flows = replace(best.flows[: len(own.tails)], kind=own.output_type(supplies).kind)
     prices = replace(best.prices, kind=int if own.costs is None else own.costs.kind)

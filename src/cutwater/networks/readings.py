@@ -1,7 +1,8 @@
-"""Second readings of a model in floats, for when no flow fits the floats as they are.
+"""Retries a problem in floats that is infeasible only because of rounding.
 
-In binary, 1.1 and 2.2 add up to a little more than 3.3. So such a model is read again, in the
-decimals that were typed. No reading moves any number further than rounding could have.
+In binary, 1.1 and 2.2 add up to a little more than 3.3. Such a problem is solved again with the
+decimals that the user typed. Each version of the numbers is called a reading. No reading moves a
+number further than rounding could have.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ Solved = TypeVar("Solved")
 
 
 class Model(NamedTuple):
-    """The numbers that decide whether any flow fits."""
+    """The arcs and the supplies, which together decide whether a problem is feasible."""
 
     arcs: Arcs
     supplies: Amounts
@@ -35,7 +36,7 @@ class Model(NamedTuple):
 
 
 def solve_some_reading(model: Model, solve: Callable[[Model], Solved]) -> Solved:
-    """Solve the first reading that some flow fits. Raises the first error if there is none."""
+    """Solve the first reading that is feasible. If none is, raise the error of the first."""
     balanced = model._replace(supplies=_balanced(model))
     try:
         return solve(balanced)
@@ -51,9 +52,9 @@ def solve_some_reading(model: Model, solve: Callable[[Model], Solved]) -> Solved
 def solve_as_limits(
     model: Model, solve: Callable[[Model], Solved], left_over: Callable[[Solved], Amounts]
 ) -> Solved:
-    """As ``solve_some_reading``, for supplies that are upper limits and need not add up to 0.
+    """Like ``solve_some_reading``, for supplies that are upper limits and need not add up to 0.
 
-    The decimals are also read if what some node has left over is so small that it may be rounding.
+    It also retries in decimals if a node's leftover is so small that rounding could explain it.
     """
     try:
         solved = solve(model)
@@ -65,7 +66,7 @@ def solve_as_limits(
     left = left_over(solved)
     if left.kind is not int and (sizes := abs(left.values[left.values != 0])).size:
         least = replace(left, values=sizes.min(keepdims=True)).total()
-        # The first test spares a pass over all the capacities.
+        # The first test is cheap, and usually avoids the pass over all capacities in _slack.
         if least * 10_000 < model.supplies.arranged(abs).total() and least <= _slack(model):
             with suppress(InfeasibleError):
                 return solve(_typed(model))
@@ -78,7 +79,7 @@ def as_meant(model: Model) -> Model | None:
 
 
 def _slack(model: Model) -> Fraction:
-    """More than rounding could have added to any shortfall."""
+    """Return an upper bound on the shortfall that rounding alone could cause."""
     return 2 * sum((rounding_steps(table).total() for table in model.tables()), Fraction(0))
 
 
@@ -130,7 +131,7 @@ def _typed(model: Model) -> Model:
 
 
 def _in_decimals(model: Model) -> Iterator[Model]:
-    """The decimals as they are, and then with the least change to the supplies that fits."""
+    """Yield the model in decimals, then the same with the least feasible change to its supplies."""
     arcs, supplies = _typed(model)
     if not supplies.total():
         yield Model(arcs, supplies)

@@ -29,9 +29,13 @@ class Drawable:
     def plot(self, ax: Any = None, legend: bool = True, *, pos: object = None) -> Any:
         """Draw this result on its network, and return the matplotlib axes.
 
-        ``pos`` gives each node's (x, y), as an array, a dict or a DataFrame. A network of any size
-        is then drawn as a map, with width for flow and colour for the cut. Without ``pos``, it
-        raises ``InputError`` if the network has over 64 nodes or 300 arcs.
+        - ``ax``: the axes to draw on. By default, a new figure is made.
+        - ``legend``: whether to add a legend.
+        - ``pos``: the position ``(x, y)`` of each node, as an array, a dict or a DataFrame. The
+          network is then drawn as a map, in which width shows the flow and colour shows the cut.
+
+        Drawing needs the ``plot`` extra. Without ``pos``, a network of over 64 nodes or 300 arcs
+        raises ``InputError``.
         """
         scene = placed(self._scene, self._drawn_arcs(), pos)
         from cutwater.pictures.plots import plot
@@ -43,7 +47,7 @@ class Drawable:
 
 
 def placed(scene: Callable[[], NetworkScene], arcs: Arcs, pos: object) -> NetworkScene | MapScene:
-    """A map if there are positions. Otherwise the network must be small."""
+    """Return the scene as a map if ``pos`` is given. Otherwise the network must be small."""
     if pos is None or not arcs.nodes:
         require_drawable(arcs)
         return scene()
@@ -128,7 +132,11 @@ def network_scene(
 
 
 def drawn_rows(arcs: Arcs, flows: Array | None, cut_rows: Array) -> Array:
-    """An undirected NetworkX graph has a row for each way. Keep the way that is used or cut."""
+    """Return the rows to draw.
+
+    An undirected NetworkX edge has a row for each direction. Only one is drawn: the one that
+    carries flow or is cut, if either does.
+    """
     rows = np.arange(len(arcs.tails) // arcs.per_row)
     if not arcs.has_both_ways:
         return rows

@@ -13,15 +13,16 @@ from cutwater.exact.amounts import Amounts, number_text
 from cutwater.inputs.arcs import Arcs
 from cutwater.results import Array
 
-_MOST_NODES, _MOST_BOUNDS = 12, 4  # That a message lists.
+_MOST_NODES, _MOST_BOUNDS = 12, 4  # The most that a message lists.
 
 
 def explain(
     own: Arcs, arcs: ArcList, bounds: tuple[Amounts, Amounts], supplies: Amounts, short: Shortfall
 ) -> InfeasibleError:
-    """``arcs`` has the own arcs, then one for each limited node, then those of any hubs.
+    """Build the error for an infeasible problem. It names the smaller of the two sets at fault.
 
-    ``bounds`` are their lower bounds and capacities. The error names the smaller side.
+    ``arcs`` has the user's arcs, then one for each node with a capacity, then those of any hubs.
+    ``bounds`` holds their lower bounds and their capacities.
     """
     hubs = slice(own.nodes + len(own.limited), None)
     sides = (short.starved, -1), (short.overfull, 1)

@@ -45,7 +45,10 @@ def check_cheapest(
     tolls: Amounts,
     left: Amounts | None = None,
 ) -> None:
-    """If the supplies are only limits, ``left`` is the part of each that is not shipped."""
+    """Check that a flow is legal, and that the prices and tolls prove it cheapest.
+
+    With ``partial=True``, ``left`` is the part of each supply that is not shipped.
+    """
     prices, tolls = in_common([prices, tolls], as_floats=False)
     stated = given(costs or zeros(len(problem.tails)))
     sent = supplies if left is None else added(supplies, left, -1)

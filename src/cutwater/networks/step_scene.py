@@ -19,7 +19,10 @@ from cutwater.results import Array
 
 
 class Moment(NamedTuple):
-    """A step in the engine's terms. ``unit`` is an empty list of amounts on the step's scale."""
+    """The state of a textbook method after one step, in the engine's integer units.
+
+    ``unit`` is an empty ``Amounts``, which converts those units to the user's numbers.
+    """
 
     instance: Instance
     step: Step
@@ -35,7 +38,7 @@ class Moment(NamedTuple):
         return replace(self.unit, values=self.units_on_rows(self.step.paths)).numbers()
 
     def units_on_rows(self, paths: int) -> Array:
-        """The units on each row after so many paths."""
+        """Return the flow on each row, in integer units, after the first ``paths`` steps."""
         arcs = self.instance.arcs
         units = self.step.sent.flows_after(paths)[: len(arcs.tails)]
         return units if arcs.per_row == 1 else units[0::2] - units[1::2]
@@ -48,7 +51,7 @@ def has_preview(instance: Instance) -> bool:
 
 
 def step_scene(moment: Moment, phase: int, amount: Number) -> Scene:
-    """The step on its puzzle's floor if it has one, and otherwise on its network."""
+    """Describe a drawing of the step: on its board or room if any, and otherwise on its network."""
     instance, step, unit, total = moment
     if step.nodes:
         title = f"Path {step.paths}, from search {step.searches} in phase {phase}, sends "
@@ -65,7 +68,7 @@ def step_scene(moment: Moment, phase: int, amount: Number) -> Scene:
 
 
 def _floor_of(instance: Instance) -> Floor | None:
-    """A floor shows only flows from the puzzle's own source to its own sink."""
+    """Return the board or room to draw on, if the flow runs from its own source to its own sink."""
     ends, nodes = [*instance.sources, *instance.sinks], instance.arcs.nodes
     return instance.arcs.floor if ends == [nodes - 2, nodes - 1] else None
 

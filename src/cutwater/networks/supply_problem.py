@@ -30,9 +30,11 @@ from cutwater.results import Array
 
 @dataclass(frozen=True, eq=False)
 class SupplyProblem:
-    """The ``own`` arcs and nodes come first, then those of limited nodes, then those of hubs.
+    """A network with supplies, laid out for the engine.
 
-    A limited node's supply enters its first half, and its demand leaves its second.
+    The user's arcs and nodes, which are ``own``, come first. Next come those that split the nodes
+    with a capacity, and then those of any hubs. A hub is an extra node that feeds or drains several
+    others. A split node has its supply at its first half, and its demand at its second.
     """
 
     own: Arcs
@@ -53,9 +55,9 @@ class SupplyProblem:
     def with_hub(
         self, fed: Array, drained: Array, supply: Amounts, limits: Amounts | None = None
     ) -> SupplyProblem:
-        """One more node, with arcs to the nodes ``fed`` and from those ``drained``.
+        """Add a node with this supply, with arcs to the nodes ``fed`` and from those ``drained``.
 
-        The arcs have these ``limits``, or else none.
+        The new arcs have ``limits`` as their capacities, or by default are unlimited.
         """
         (tails, heads, role), hub = self.arcs, np.int32(len(self.arcs.role))
         arcs = ArcList(
@@ -86,7 +88,7 @@ class SupplyProblem:
         )
 
     def padded(self, amounts: Amounts) -> Amounts:
-        """From one for each of the own arcs, one for each arc."""
+        """Extend a list with one amount for each of the user's arcs by a 0 for each extra arc."""
         more = len(self.arcs.tails) - len(amounts.values)
         return (
             amounts.arranged(lambda items: np.append(items, np.zeros(more, items.dtype)))
@@ -102,7 +104,7 @@ class SupplyProblem:
         return self._with_lower(found)
 
     def cheapest(self, old: MinCostSolution | None = None) -> MinCostSolution:
-        """``old`` is the solution of a problem with the same arcs, from which to start."""
+        """Find a cheapest flow. It starts from ``old``, a solution on the same arcs, if given."""
         own = self.own
         if own.costs is None or not any(own.costs.extremes):
             return MinCostSolution(
@@ -120,9 +122,10 @@ class SupplyProblem:
         return best._replace(flows=self._with_lower(best.flows), cost=cost)
 
     def least_changes(self, up: Amounts, down: Amounts) -> Amounts:
-        """The least changes to the user's supplies, within these limits, that let a flow fit.
+        """Find the least changes to the user's supplies that make the problem feasible.
 
-        One more node can trade with each of the others, at a cost of 1. Raises ``InfeasibleError``.
+        Each supply may rise by ``up`` or fall by ``down``. The changes are flows to and from an
+        extra node, at a cost of 1. Raises ``InfeasibleError`` if no such changes suffice.
         """
         count, hub = self.own.nodes, np.full(self.own.nodes, len(self.arcs.role), np.int32)
         nodes = np.arange(count, dtype=np.int32)
@@ -156,6 +159,6 @@ class SupplyProblem:
         names = [self.own.name(node) for node in cycle if node < self.own.nodes]
         return UnboundedError(
             f"the cost is unbounded: nothing limits the cycle {listing(names)}, whose cost is "
-            "negative",
+            "negative. Give one of its arcs a finite capacity or a higher cost",
             names,
         )

@@ -30,16 +30,26 @@ from cutwater.results import Result, lazy
 def transport(
     costs: object, supplies: object, demands: object, *, partial: bool = False
 ) -> Transport:
-    """The cheapest way to ship each row's supply, and to meet each column's demand.
+    """Find the cheapest way to ship goods from the rows of a table to its columns.
 
-    ``costs`` is the cost of one unit from each row to each column, in any form that ``assign``
-    takes. ``supplies`` and ``demands`` are each one number, a list, or a mapping from the labels.
-    Their totals must be equal. With ``partial`` they are upper limits instead, and as much as
-    possible is shipped at the least cost.
+    - ``costs``: the cost of shipping one unit from each row to each column, in any form that
+      ``assign`` takes. A cost of ``inf`` forbids a route.
+    - ``supplies``: what each row must ship.
+    - ``demands``: what each column must receive. The demands must have the same total as the
+      supplies.
+    - ``partial``: if True, supplies and demands are upper limits, and their totals may differ. As
+      much as possible is then shipped, at the least cost.
 
-    Returns a ``Transport``. Raises ``InputError`` for a bad argument. If no plan exists,
-    ``InfeasibleError`` names the rows that have too much. Time: it has no polynomial bound, but is
-    usually some tens of passes over the matrix.
+    ``supplies`` and ``demands`` are each one number for all, a list, or a mapping from the table's
+    labels to numbers.
+
+    Returns a ``Transport``.
+
+    Raises ``InputError`` for a bad argument. Raises ``InfeasibleError`` if the totals differ, or if
+    forbidden routes leave some rows unable to ship their supply.
+
+    Time: usually some tens of passes over the matrix, but there is no polynomial bound on the worst
+    case.
 
     >>> best = transport([[1, 4], [3, 2]], supplies=[5, 5], demands=[7, 3])
     >>> best.cost, best.flows.tolist()
@@ -66,7 +76,11 @@ def transport(
 
 @dataclass(frozen=True, eq=False)
 class _Masses:
-    """The supplies, and then the demands with a minus sign; and how far each may move."""
+    """The supplies and demands of a transport problem, which are called its masses.
+
+    ``signed`` has the supplies, then the negated demands. ``steps`` has how far each may be moved
+    to make up for rounding.
+    """
 
     signed: Amounts
     steps: Amounts
@@ -94,7 +108,10 @@ class _Masses:
         return cls(signed, Amounts(steps, kind=float), is_partial)
 
     def balanced(self, costs: Costs) -> Amounts:
-        """With equal totals. Each mass moves by about the least share of its step that suffices."""
+        """Return the masses, moved as little as needed to give supply and demand equal totals.
+
+        Raises ``InfeasibleError`` if the totals differ by more than rounding can explain.
+        """
         if not (total := self.signed.total()):
             return self.signed
         if abs(total) <= (slack := self.steps.total()):
@@ -119,9 +136,10 @@ class _Masses:
 
 
 def _leeway(masses: Amounts) -> int:
-    """By how many steps each may move. Masses are often shares of a total that was itself rounded.
+    """Return how many units in the last place each mass may be moved.
 
-    A sum of n floats errs by up to n steps. Narrow floats get less, as theirs are large.
+    Masses are often shares of a sum, and a sum of n floats can be wrong by n such units. Floats
+    narrower than 64 bits are allowed fewer units, because their units are large.
     """
     return 4 + (len(masses.values) if masses.float_type is float else 0)
 
@@ -134,7 +152,10 @@ def _ship(costs: Costs, masses: Amounts) -> Shipping:
 def _ship_within_rounding(
     costs: Costs, stated: _Masses, masses: Amounts, failed: Shipping
 ) -> tuple[Amounts, Shipping]:
-    """Forbidden entries left something over. See if rounding explains that, or else say why."""
+    """Retry with slightly moved masses, after forbidden entries have left some supply unshipped.
+
+    Raises ``InfeasibleError`` if rounding cannot explain what was left.
+    """
     short = replace(masses, values=failed.left_over()[0]).total()
     if short <= 2 * stated.steps.total():
         rows, cols = (ends.astype(np.int32) for ends in costs.matrix.allowed())
@@ -153,7 +174,9 @@ def _ship_within_rounding(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transport(Result):
-    """A cheapest plan of shipments, and the prices that prove it. ``cost`` is its total.
+    """A cheapest plan of shipments, as ``transport`` returns.
+
+    ``flows`` says what is shipped where, and ``cost`` is the total cost.
 
     >>> best = transport([[1, 4]], supplies=[5], demands=[3, 3], partial=True)
     >>> best.flows.tolist(), best.unused.tolist(), best.unmet.tolist()
@@ -161,6 +184,7 @@ class Transport(Result):
     """
 
     cost: Number
+    """The total cost of all shipments."""
     _exact_cost: Fraction
     _costs: Costs
     _stated: _Masses
@@ -169,33 +193,49 @@ class Transport(Result):
 
     @lazy
     def flows(self) -> Any:
-        """What each row ships to each column, in the shape and the container of the costs."""
+        """What each row ships to each column, as a table with the shape of the costs.
+
+        The table is a pandas DataFrame, an xarray or a sparse matrix if the costs were, and
+        otherwise an array. SciPy cannot hold fractions, decimals or integers beyond 64 bits, so for
+        sparse costs such amounts come as a dict keyed by ``(row, column)``.
+        """
         rows, cols, amounts = self._shipping.entries
         return as_table(self._costs, rows, cols, replace(self._masses, values=amounts))
 
     @lazy
     def prices(self) -> tuple[Any, Any]:
-        """The proof: a price for each row, and one for each column, as arrays or as dicts by label.
+        """The pair ``(row_prices, column_prices)``, which proves that no plan is cheaper.
 
-        A row's and a column's add up to at most the cost between them, and to just that cost where
-        anything is shipped. A row with stock left, or a column that goes short, has the highest
-        price of its side. The highest price of a row is 0.
+        A row's price plus a column's price is at most the cost between them, and equals that cost
+        wherever anything is shipped. The highest row price is 0, and every row with unused supply
+        has it. Every column with unmet demand has the highest column price.
+
+        Each of the two is an array, or a dict if the costs have labels.
         """
         rows, cols = (self._by_line(axis, part) for axis, part in enumerate(self._exact_prices()))
         return rows, cols
 
     @lazy
     def unused(self) -> Any:
-        """What each row does not ship. If there are labels, a dict of the rows that keep any."""
+        """The supply that each row does not ship, which is 0 unless you passed ``partial=True``.
+
+        This is an array. If the costs have labels, it is a dict that leaves out the zeros.
+        """
         return self._by_line(0, replace(self._masses, values=self._shipping.left_over()[0]), True)
 
     @lazy
     def unmet(self) -> Any:
-        """What each column does not get. If there are labels, a dict of those that lack any."""
+        """The demand that each column does not get, which is 0 unless you passed ``partial=True``.
+
+        This is an array. If the costs have labels, it is a dict that leaves out the zeros.
+        """
         return self._by_line(1, replace(self._masses, values=self._shipping.left_over()[1]), True)
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the flows are legal and the prices prove them best."""
+        """Check that the shipments are legal, and that ``prices`` proves them cheapest.
+
+        Raises ``VerificationError`` if the check fails.
+        """
         costs, masses, stated = self._costs, self._masses, self._stated
         if not is_within(masses, stated.signed, stated.steps):
             raise VerificationError("the numbers that were solved are not those that were given")

@@ -46,7 +46,7 @@ def statement(room: Room, base: int) -> EscapeProblem:
 
 
 def _read_jump(jump: Any, longest: int) -> tuple[int, int]:
-    """No two cells are ``longest`` apart, so a longer jump, even infinite, is no different."""
+    """Read the jump as a ratio of integers, capped at ``longest``, which exceeds every distance."""
     if type(jump) is int and jump >= 0:
         return min(jump, longest), 1
     holder = np.empty(1, object)

@@ -37,16 +37,30 @@ def escape(
     *,
     shortest: bool = False,
 ) -> Escape:
-    """Get as many lizards as possible out of a room.
+    """Get as many lizards as possible out of a room of crumbling pillars.
 
-    A lizard jumps to a pillar at most ``jump`` away, or out of the room if a cell outside is
-    that near. Each departure lowers a pillar by 1, and a height of 0 is no pillar. If given,
-    ``exits`` marks the pillars from which one can leave, in place of the rim. With ``shortest``,
-    those that get out take the fewest jumps in all.
+    A lizard can jump to any pillar at most ``jump`` away. It can jump out of the room if a cell
+    outside is that near. Each time a lizard leaves a pillar, the pillar's height falls by 1. No two
+    lizards may stand on one pillar at the same time.
 
-    ``heights`` and ``occupied`` are tables of one shape. ``metric`` is "euclidean", "manhattan" or
-    "chebyshev", and ``method`` is as for ``place``. Returns an ``Escape``. Raises ``InputError``
-    for a bad argument. Time: usually near linear in the cells times the jumps from each.
+    - ``heights``: a table of whole numbers, with the height of each pillar. A height of 0 means no
+      pillar, and a lizard there is trapped.
+    - ``occupied``: a table of the same shape, with True where a lizard stands.
+    - ``jump``: the longest jump, as any number of 0 or more.
+    - ``metric``: how a jump is measured. ``"euclidean"`` is the straight line, ``"manhattan"`` is
+      the rows plus the columns crossed, and ``"chebyshev"`` is the larger of those two counts.
+    - ``exits``: a table with True for each pillar from which a lizard can leave the room. If you
+      give it, these pillars are the only ways out.
+    - ``method``: ``"auto"`` picks the fastest solver. ``"dinic"`` and ``"edmonds-karp"`` run those
+      textbook methods.
+    - ``shortest``: if True, the most lizards get out by the fewest jumps in total. This takes far
+      more time and memory, and needs ``method="auto"``.
+
+    Returns an ``Escape``.
+
+    Raises ``InputError`` for a bad argument.
+
+    Time: usually near linear in the number of cells times the number of jumps from each cell.
 
     >>> heights = [[0, 1, 0], [0, 2, 0], [0, 0, 0]]
     >>> out = escape(heights, [[0, 0, 0], [0, 1, 0], [0, 0, 0]], jump=1)
@@ -61,7 +75,7 @@ def escape(
 
 def solve_room(room: Room, method: Method, shortest: bool = False) -> Escape:
     if shortest and method != "auto":
-        raise InputError(f"the method {method} finds no shortest routes")
+        raise InputError(f"the method {method} finds no shortest routes: use the method auto")
     on_grid = ByFewestJumps if shortest else OnGrid
     solver = on_grid(room) if method == "auto" else OnNetwork(room, method)
     prices = solver.prices if isinstance(solver, ByFewestJumps) else None
@@ -71,9 +85,10 @@ def solve_room(room: Room, method: Method, shortest: bool = False) -> Escape:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Escape(Result):
-    """The most lizards that can get out, and the bottleneck that lets out no more.
+    """A best way for lizards to leave a room, as ``escape`` returns.
 
-    ``escaped`` and ``trapped`` count the lizards.
+    ``escaped`` and ``trapped`` count the lizards. ``routes`` says how they get out, and
+    ``bottleneck`` proves that no more can.
 
     >>> out = escape([[1, 0]], [[1, 1]], jump=1)
     >>> out.escaped, out.trapped, out.worth_raising.tolist()
@@ -81,7 +96,9 @@ class Escape(Result):
     """
 
     escaped: int
+    """The number of lizards that get out."""
     trapped: int
+    """The number of lizards that are left behind."""
     _room: Room
     _prices: Array | None  # If the jumps are the fewest, the proof of that.
     _solver: OnGrid | OnNetwork
@@ -89,17 +106,21 @@ class Escape(Result):
 
     @lazy
     def routes(self) -> list[list[tuple[int, int]]]:
-        """For each escaper in order of leaving, its (row, col) pillars from first to last."""
+        """A route for each lizard that gets out, as a list of the ``(row, col)`` pillars it visits.
+
+        Each route starts where its lizard stands. If the lizards leave one at a time in this order,
+        no two ever share a pillar.
+        """
         return list_routes(*self._steps, self._room.shape, base=0)
 
     @lazy
     def jumps(self) -> int:
-        """How many the routes have in all, those out of the room included."""
+        """The total number of jumps in all routes, including the jumps out of the room."""
         return len(self._steps[0])
 
     @lazy
     def staying(self) -> Array:
-        """True for each lizard that is left behind. It never moves."""
+        """A boolean array with True for each lizard that is left behind and never moves."""
         steps, lengths = self._steps
         staying = np.asarray(self._room.lizards) > 0
         staying[steps[np.cumsum(lengths) - lengths]] = False
@@ -107,30 +128,41 @@ class Escape(Result):
 
     @lazy
     def bottleneck(self) -> Array:
-        """True for the pillars of a minimum cut.
+        """A boolean array with True for the pillars of a minimum cut, which limit the escape.
 
-        Their heights, plus the lizards that have a way out without them, add up to ``escaped``.
-        Raising one need not free a lizard: for that, see ``worth_raising``.
+        Add the heights of these pillars to the number of lizards that have a way out without using
+        them. The sum equals ``escaped``, which proves that no more lizards can get out.
+
+        Raising one of these pillars does not always free a lizard. For the cells where it does, use
+        ``worth_raising``.
         """
         return frozen(self._cut[0])
 
     @lazy
     def worth_raising(self) -> Array:
-        """True for each cell, of height 0 too, where one more unit frees one more lizard."""
+        """A boolean array with True wherever adding 1 to the height frees one more lizard.
+
+        Cells of height 0 are included.
+        """
         return frozen(worth_raising(self._room, *self._steps, self.staying))
 
     @lazy
     def network(self) -> NamedNetwork:
-        """The textbook network, from "source" to "sink". Its maximum flow is ``escaped``.
+        """The textbook ``Network`` for this room, to pass to ``max_flow`` or ``augmenting_paths``.
 
-        A pillar is an arc from ``(row, col, "in")`` to ``(row, col, "out")``.
+        Each pillar is an arc from the node ``(row, col, "in")`` to the node ``(row, col, "out")``.
+        The maximum flow from ``"source"`` to ``"sink"`` equals ``escaped``.
         """
         room = statement(self._room, base=0)
         floor = Floor(room.heights > 0, room.heights, 0, room.occupied, room.way_out())
         return cast("NamedNetwork", escape_network(self._room, tallest=2**64 - 1).named(floor))
 
     def verify(self) -> None:
-        """Raise ``VerificationError`` unless the routes are legal and proved the most."""
+        """Check that the routes are legal, and that ``bottleneck`` proves that no more can get out.
+
+        After ``shortest=True``, it also checks that the jumps are the fewest. Raises
+        ``VerificationError`` if the check fails.
+        """
         (steps, lengths), shape = self._steps, self._room.shape
         if is_read(self, "routes"):
             steps = claimed_cells(chain.from_iterable(self.routes), shape, "routes")
@@ -149,9 +181,14 @@ class Escape(Result):
     def plot(
         self, ax: Any = None, legend: bool = True, routes: bool = True, marks: bool = False
     ) -> Any:
-        """Draw the room on matplotlib axes, new ones by default, and return them.
+        """Draw the room and its lizards, and return the matplotlib axes.
 
-        ``marks`` shows the cells that are ``worth_raising``.
+        - ``ax``: the axes to draw on. By default, a new figure is made.
+        - ``legend``: whether to add a legend.
+        - ``routes``: whether to draw the routes.
+        - ``marks``: whether to mark the cells in ``worth_raising``.
+
+        Drawing needs the ``plot`` extra.
         """
         from cutwater.pictures.plots import plot
 

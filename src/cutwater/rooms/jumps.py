@@ -43,7 +43,11 @@ def list_jumps(widths: tuple[int, ...]) -> list[tuple[int, int]]:
 def flat_jumps(
     widths: tuple[int, ...], row_step: int, col_step: int
 ) -> tuple[array[int], array[int]]:
-    """The jumps as flat offsets, and again as short runs: a first offset, then a bit mask."""
+    """Return the jumps as offsets in the flat grid, and the same offsets packed into runs.
+
+    Each run is two items: its first offset, and a bit mask of the offsets that it covers from
+    there.
+    """
     offsets = array("i", [down * row_step + right * col_step for down, right in list_jumps(widths)])
     runs = array("q")
     for offset in sorted(offsets):

@@ -16,6 +16,8 @@ from cutwater.rooms.textbook import escape_network
 
 
 class OnGrid:
+    """Solves a room on its grid, without a list of arcs."""
+
     def __init__(self, room: Room) -> None:
         self.room, self.state = room, room.solve()
         self.grid, self.flow = self.state.jumps.grid, self.state.pillars
@@ -53,6 +55,8 @@ class OnGrid:
 
 
 class OnNetwork:
+    """Solves a room by a textbook method on its explicit network."""
+
     def __init__(self, room: Room, method: Method) -> None:
         self.shape, self.network = room.shape, escape_network(room)
         self.solution = min_cut(self.network.arcs, self.network.capacities, method)

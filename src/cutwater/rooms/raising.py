@@ -13,9 +13,10 @@ from cutwater.rooms.room import Room, plan
 
 
 def worth_raising(room: Room, steps: Array, lengths: Array, staying: Array) -> Array:
-    """Those that a staying lizard can reach, and that can reach a way out, if others make way.
+    """Mark the cells where one more unit of height would free one more lizard.
 
-    Jumps go both ways, so the second search is the first with the routes turned round.
+    In the residual network, such a cell can be reached by a staying lizard, and can reach an exit.
+    Jumps go both ways, so the search from the exits is the same search with the routes reversed.
     """
     grid, widths = plan(room.shape, room.jump, room.metric, room.given_exits is None)
     offsets = flat_jumps(widths, grid.row_step, grid.col_step)[0]

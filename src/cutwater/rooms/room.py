@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 
 class Room:
-    """The buffers hold one item a cell, row after row, and are never changed.
+    """A validated room. Its buffers have an item for each cell, row after row, and never change.
 
-    ``heights`` are unsigned, of 8 or 64 bits. ``lizards`` and ``exits`` are bytes, and no
-    ``exits`` stands for the rim. ``jump`` is a ratio of integers.
+    ``heights`` are unsigned, of 8 or 64 bits. ``lizards`` and ``exits`` are bytes. If ``exits`` is
+    None, lizards leave from the rim. ``jump`` is a ratio of integers.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class Room:
 def plan(
     shape: tuple[int, int], jump: tuple[int, int], metric: str, by_rim: bool
 ) -> tuple[Grid, tuple[int, ...]]:
-    """The grid and the jumps that matter. Refuses a room that is out of reach."""
+    """Return the padded grid and the jumps' ``half_widths``. Refuses a room that is too large."""
     rows, cols = shape
     depth = jump[0] // jump[1] if by_rim else 0
     inside = max(rows - 2 * depth, 0) * max(cols - 2 * depth, 0)

@@ -1,8 +1,9 @@
 """Turns a flow of lizards into routes that can be walked one after another.
 
-A flow ignores that lizards may not share a pillar. Two steps mend that. Wherever flow passes
-a lizard that stays, that lizard leaves instead and one upstream stays. Then, with no cycle in
-the flow, lizards leave downstream first, so every pillar on a route is already vacant.
+A flow ignores the rule that lizards may not share a pillar. Two steps restore the rule. First, if a
+route passes a lizard that stays, that lizard takes over the rest of the route, and the lizard that
+began the route stays instead. Second, the flow is made acyclic and the lizards furthest downstream
+leave first, so every pillar on a route is already vacant.
 """
 
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class Traffic(NamedTuple):
 
 
 def turn_round(backward: Traffic, cells: int) -> Traffic:
-    """The forward flow for a preflow that ran from the exits to the lizards."""
+    """Convert a preflow from the exits to the lizards into a flow from the lizards to the exits."""
     graph, flows = _network(backward, cells)
     _settle(graph, flows)
     jumps, supplies = len(backward.tails), len(backward.starts)
@@ -46,7 +47,7 @@ def turn_round(backward: Traffic, cells: int) -> Traffic:
 
 def walkable_routes(traffic: Traffic, lizards: Array, cells: int) -> tuple[Array, Array]:
     """The cells of all routes end to end, and each route's length."""
-    # Every lizard is offered to the flow, and settling turns away arrivals before it.
+    # Give every lizard a supply of 1. Settling then cancels flow into its pillar before its own.
     graph, flows = _network(traffic._replace(starts=lizards, supplies=np.ones_like(lizards)), cells)
     rank = np.empty(cells + 2, np.int32)
     rank[_settle(graph, flows)] = np.arange(cells + 2, dtype=np.int32)

@@ -22,11 +22,13 @@ from cutwater.rooms.textbook import escape_network
 
 
 class ByFewestJumps(OnGrid):
-    """``prices`` are those of the textbook network's nodes.
+    """Solves a room so that the most lizards get out by the fewest jumps.
 
-    Every maximum flow fills a minimum cut, so the two sides of the cut are separate problems.
-    Beyond it, each unit goes to the sink. Before it, each comes from the source, and that side is
-    solved with its arcs turned round. In both, many units then go to one node by short searches.
+    ``prices`` has a price for each node of the textbook network, which proves the jumps fewest.
+
+    Every maximum flow fills a minimum cut, so the two sides of the cut are separate problems. On
+    the sink side, all flow goes to the sink. The source side is solved with its arcs reversed, so
+    all its flow goes to the source. With one target on each side, the solver's searches are short.
     """
 
     def __init__(self, room: Room) -> None:
@@ -46,7 +48,7 @@ class ByFewestJumps(OnGrid):
         best = solve_min_cost(apart, capacities[within], Amounts(costs[within]), Amounts(supplies))
         assert best is not None
         flows[within], prices = best.flows.values, best.prices.values.astype(np.int64)
-        # Prices on the source's side are the lower, so the arcs of the cut gain and no others do.
+        # Put the source side's prices below the sink side's, so that prices rise across the cut.
         self.prices = np.where(side, -1 - prices, prices)
         self._traffic = traffic_of(network, flows)
 
@@ -61,7 +63,7 @@ class ByFewestJumps(OnGrid):
 
 
 def check_fewest_jumps(room: Room, lengths: Array, prices: Array) -> None:
-    """A route has a jump from each of its pillars."""
+    """Check that the prices prove the jumps fewest. A route jumps once from each pillar."""
     network = escape_network(room)
     (tails, heads, role), capacities = network.arcs, network.capacities
     ends = role == SOURCE, role == SINK
@@ -71,5 +73,5 @@ def check_fewest_jumps(room: Room, lengths: Array, prices: Array) -> None:
 
 
 def _jumps(network: CellNetwork) -> Array:
-    """The arcs with no limit are the jumps, those out of the room included."""
+    """Return the cost of each arc: 1 for a jump, and otherwise 0. Only jumps are unlimited."""
     return network.capacities.is_infinite().astype(np.int32)

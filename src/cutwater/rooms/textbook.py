@@ -15,9 +15,10 @@ from cutwater.rooms.room import Room
 
 
 def escape_network(room: Room, tallest: int = MAX_CELLS + 1) -> CellNetwork:
-    """A node before each pillar, then a node after each, with jumps from after to before.
+    """Build the textbook network, in which each pillar is an arc from an "in" to an "out" node.
 
-    Heights are cut down to ``tallest``, which by default is more than there can be lizards.
+    All the "in" nodes come first. A jump is an arc from one pillar's "out" to another's "in".
+    Heights are capped at ``tallest``, which by default is more than there can be lizards.
     """
     heights = np.asarray(room.heights)
     cells = np.flatnonzero(heights)
