@@ -16,6 +16,7 @@ from benchmarks import (
     labels,
     races,
     scans,
+    survey,
     tables,
 )
 from benchmarks.peers import fastest_peer
@@ -31,6 +32,7 @@ BUDGETS = (
     | costs.SUITES
     | tables.SUITES
     | connectivity.SUITES
+    | survey.SUITES
 )
 PACKAGES = ("numpy", "scipy", "ortools", "igraph", "PyMaxflow", "thinhpf", "pymineflow", "networkx")
 PACKAGES += ("pylmcf", "POT", "lap", "lapcpp", "rustworkx", "bkgco", "prox_tv")

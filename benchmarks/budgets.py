@@ -24,7 +24,7 @@ from cutwater.formats.problems import write_obstacles, write_room, write_rows
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "cutwater")
 
 
-def _process(*arguments, repeats=3):
+def time_process(*arguments, repeats=3):
     return best_time(
         lambda: subprocess.run(arguments, capture_output=True, check=True).stdout, repeats
     )
@@ -49,7 +49,7 @@ def _room(side, seed, jump, density=0.05):
 def command(seed):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "problem"
-        bare = _process(sys.executable, "-c", "pass", repeats=40)[0]
+        bare = time_process(sys.executable, "-c", "pass", repeats=40)[0]
         room = _room(20, seed, 2, 0.5)
         for problem, size, text, answer in (
             (
@@ -61,7 +61,7 @@ def command(seed):
             ("lizards", 20, write_room(*room), cutwater.escape(*room).trapped),
         ):
             path.write_text(text)
-            seconds, printed = _process(COMMAND, problem, path, repeats=40)
+            seconds, printed = time_process(COMMAND, problem, path, repeats=40)
             assert int(printed) == answer
             yield Figure(
                 f"`cutwater {problem}`, {size}x{size}", seconds / bare, "x `python -c pass`", 3
@@ -79,7 +79,10 @@ def command(seed):
             f"import igraph; g = igraph.Graph.Read_DIMACS({str(path)!r}, directed=True); "
             "print(g.maxflow_value(g['source'], g['target'], 'capacity'))"
         )
-        ours, theirs = _process(COMMAND, "flow", path), _process(sys.executable, "-c", script)
+        ours, theirs = (
+            time_process(COMMAND, "flow", path),
+            time_process(sys.executable, "-c", script),
+        )
         assert int(ours[1]) == float(theirs[1])
         yield Figure("`cutwater flow`, 5M arcs", ours[0] / theirs[0], "x igraph's process", 0.5)
 
@@ -219,15 +222,18 @@ def files(seed):
             ("lizards", write_room(*_room(1000, seed, 2))),
         ):
             problem.write_text(text)
-            yield Figure(f"{name}, 1000x1000, value", _process(COMMAND, name, problem)[0], "s")
+            yield Figure(f"{name}, 1000x1000, value", time_process(COMMAND, name, problem)[0], "s")
             yield Figure(
-                f"{name}, `--plot`", _process(COMMAND, name, problem, "--plot", picture)[0], "s", 5
+                f"{name}, `--plot`",
+                time_process(COMMAND, name, problem, "--plot", picture)[0],
+                "s",
+                5,
             )
-            seconds, saved = _process(COMMAND, name, problem, "--json")
+            seconds, saved = time_process(COMMAND, name, problem, "--json")
             solution.write_bytes(saved)
             yield Figure(f"{name}, `--json`", seconds, "s", 5)
             yield Figure(
-                f"{name}, `check`", _process(COMMAND, "check", problem, solution)[0], "s", 5
+                f"{name}, `check`", time_process(COMMAND, "check", problem, solution)[0], "s", 5
             )
 
 

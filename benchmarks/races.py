@@ -227,6 +227,27 @@ def matching(seed):
         )
 
 
+def independent_sets(seed):
+    rng = np.random.default_rng(seed)
+    for side, degree, skew, heaviest in itertools.product((3000, 200_000), [4], (1, 2.5), (1, 100)):
+        arcs = networks.bipartite(rng, side, degree, skew)
+        matrix = biadjacency(arcs)
+        left, right = (rng.integers(1, heaviest + 1, count) for count in matrix.shape)
+        rows, cols = matrix.nonzero()
+        gains = np.append(left, -right)
+        groups = (rows, cols + len(left), heaviest), *networks.terminals(gains)
+        weights, total = (left, right) if heaviest > 1 else (), int(abs(gains).sum())
+        yield Race(
+            f"{side:,} a side, skew {skew}, weights to {heaviest}",
+            partial(_left_out, total, matrix, *weights),
+            partial(networks.arcs_of, len(gains), *groups, is_matching=heaviest == 1),
+        )
+
+
+def _left_out(total, *problem):
+    return total - cutwater.max_independent_set(*problem).value
+
+
 # Each suite with its targets: the geometric mean of its ratios, and the worst.
 SUITES = {
     "knights": (knights, 20, 8),
@@ -256,4 +277,5 @@ SUITES = {
     "many_pairs": (connectivity.many_pairs, 3, 3),
     "special": (special, 2, 1),
     "matching": (matching, 3, 1),
+    "independent_sets": (independent_sets, 2, 1),
 }

@@ -1,0 +1,123 @@
+"""Times the calls, parts and commands that have no peer, each at two sizes.
+
+A part is measured against the solve that it belongs to, and a command against ``cutwater`` solving
+the same file. The larger input is ten times the smaller, so a part that is not linear stands out.
+"""
+
+import tempfile
+from collections import deque
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+import cutwater
+from benchmarks import networks, real
+from benchmarks.budgets import COMMAND, time_process
+from benchmarks.timing import Figure, best_time, in_child
+from cutwater import generate
+
+_FLOW_PARTS = ("flows", "cut", "saturated", "in_every_cut", "in_some_cut", "paths", "verify")
+
+
+def _read(result, part):
+    found = getattr(result, part)
+    return found() if callable(found) else found
+
+
+def _parts(name, solve, parts):
+    """Each part is read from a fresh result, so its time includes the parts that it needs."""
+
+    def measure(part):
+        solving, result = best_time(solve, 2)
+        return solving, best_time(partial(_read, result, part), 1)[0]
+
+    for part in parts:
+        solving, reading = in_child(partial(measure, part))
+        yield Figure(f"{name}, `{part}` ({reading * 1e3:.1f} ms)", reading / solving, "x the solve")
+
+
+def _problem(arcs):
+    return cutwater.Network(*arcs[1:4], arcs.nodes), arcs.source, arcs.sink
+
+
+def _networks(rng):
+    yield "roads", next(real.roads(rng))[1]
+    for side in (150, 475):
+        yield f"image of {side}x{side}", networks.image(rng, side, side)
+    for width in (100, 1000):
+        yield f"levels of {width}", networks.random_levels(rng, width, 100)
+
+
+def flow_parts(seed):
+    for name, arcs in _networks(np.random.default_rng(seed)):
+        yield from _parts(name, partial(cutwater.max_flow, *_problem(arcs)), _FLOW_PARTS)
+
+
+def puzzle_parts(seed):
+    for side in (300, 950):
+        free = generate.board("random", (side, side), seed, 0.2)
+        room = generate.room("random", (side, side), seed, 0.05, 2)
+        marks = ("always", "never", "network")
+        for name, solve, parts in (
+            ("knights", partial(cutwater.place, free), (*marks, "pairs")),
+            (
+                "weights",
+                partial(cutwater.place, generate.weights(free, seed, 99)),
+                (*marks, "charges"),
+            ),
+            (
+                "lizards",
+                partial(cutwater.escape, *room, 2),
+                ("worth_raising", "staying", "network"),
+            ),
+        ):
+            yield from _parts(f"{name} on {side}x{side}", solve, parts)
+
+
+def textbook_steps(seed):
+    """The time of a step, among the first ten thousand."""
+    for name, arcs in _networks(np.random.default_rng(seed)):
+        for method, most in (("dinic", 10_000), ("edmonds-karp", 300)):
+
+            def walk(arcs=arcs, method=method, most=most):
+                steps = islice(cutwater.augmenting_paths(*_problem(arcs), method), most)
+                return deque(enumerate(steps, 1), 1)[0][0]
+
+            seconds, count = best_time(walk, 2)
+            yield Figure(f"{name}, {method}, {count} steps", seconds / count * 1e6, "µs a step")
+
+
+def contest_commands(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        given, answer = Path(folder) / "problem", Path(folder) / "answer"
+        for problem, size in (
+            ("knights", 20),
+            ("knights", 1000),
+            ("lizards", 20),
+            ("lizards", 1000),
+            ("flow", 100),
+            ("flow", 300_000),
+        ):
+            making, text = time_process(
+                COMMAND, "generate", problem, f"--size={size}", f"--seed={seed}"
+            )
+            given.write_bytes(text)
+            solving, printed = time_process(COMMAND, problem, given)
+            answer.write_bytes(printed)
+            judging = time_process(COMMAND, "judge", problem, given, answer)[0]
+            for name, seconds in (("generate", making), ("judge", judging)):
+                title = f"`{name} {problem}`, size {size} ({seconds:.2f} s)"
+                yield Figure(title, seconds / solving, "x solving the file")
+        for problem in ("knights", "lizards", "flow"):
+            suite = Path(folder) / problem
+            seconds = time_process(COMMAND, "generate", problem, "--suite", suite, repeats=1)[0]
+            yield Figure(f"`generate {problem} --suite`", seconds, "s")
+            seconds = time_process(COMMAND, "stress", problem, "--", COMMAND, problem, repeats=1)[0]
+            yield Figure(f"`stress {problem}` on cutwater itself", seconds, "s")
+
+
+SUITES = {
+    suite.__name__: suite for suite in (flow_parts, puzzle_parts, textbook_steps, contest_commands)
+}
