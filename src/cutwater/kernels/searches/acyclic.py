@@ -16,10 +16,12 @@ if not cython.compiled:
 
 
 class Settling:
-    """``entering`` and ``leaving`` list the indices of each node's arcs, which give up flow in
-    that order. The latter is read only at nodes with a deficit.
+    """Cancels the cycles of a pseudoflow, and then removes its excesses and deficits.
 
-    After ``run``, all flow goes forward in the ``order`` of the nodes.
+    ``entering`` and ``leaving`` list the indices of the arcs into and out of each node. Flow is
+    taken off a node's arcs in the order listed. ``leaving`` is read only at nodes with a deficit.
+
+    After ``run``, every arc with flow leads from an earlier node in ``order`` to a later node.
     """
 
     def __init__(self, exact: ExactFlows, entering: Adjacency, leaving: Adjacency) -> None:
@@ -72,7 +74,10 @@ class Settling:
         return 0
 
     def cancel_cycle(self, depth: int, tail: int) -> int:
-        """The path closes at ``tail``. Returns the depth of its first arc that is emptied."""
+        """Cancel the cycle that runs along the search path from ``tail`` to the node at ``depth``.
+
+        Returns the depth of the first arc that becomes empty, where the search goes on.
+        """
         emptied = first = depth
         least = self.current_arc(self.path[depth])
         while self.path[first] != tail:
@@ -91,7 +96,7 @@ class Settling:
         return self.entering.head(node, self.entering.first(node) + self.scanned[node])
 
     def give_back(self, arcs: Adjacency, node: int, sign: int) -> int:
-        """If the node's excess has this sign, take flow off its arcs until that is gone."""
+        """Remove the node's excess (``sign`` 1) or deficit (-1) by taking flow off its ``arcs``."""
         excess = self.exact.excess(node)
         if self.exact.sign(excess) == sign:
             for slot in range(arcs.first(node), arcs.end(node)):

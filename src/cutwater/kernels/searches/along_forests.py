@@ -1,6 +1,7 @@
-"""Passes exact prices down a forest, and exact flows up it. The numbers are Python's own.
+"""Passes exact prices down a forest, and exact flows up it. All numbers are Python objects.
 
-``nodes`` and ``via`` are as ``span`` gives them: parents first, with the arc to each one's parent.
+``nodes`` and ``via`` come from ``spanning.span``. ``nodes`` lists parents before their children,
+and ``via`` has the arc between each of those nodes and its parent.
 """
 
 from __future__ import annotations
@@ -14,7 +15,10 @@ if not cython.compiled:
 def tighten(
     nodes: Buffer, via: Buffer, tails: Buffer, heads: Buffer, costs: Buffer, prices: Buffer
 ) -> int:
-    """Make the price rise along each arc by its cost. ``costs`` are in the order of ``via``."""
+    """Set each node's price from its parent's, so that every forest arc has a reduced cost of 0.
+
+    ``costs`` are in the order of ``via``.
+    """
     for index in range(len(nodes)):
         tail, head = tails[via[index]], heads[via[index]]
         if nodes[index] == head:
@@ -33,7 +37,7 @@ def pass_up(
     flows: Buffer,
     excess: Buffer,
 ) -> int:
-    """Hand each node's excess to its parent, as far as the arc allows. A limit may be None."""
+    """Move each node's excess to its parent, as far as the arc allows. None means no limit."""
     for index in range(len(nodes) - 1, -1, -1):
         node, arc = nodes[index], via[index]
         if excess[node]:

@@ -1,4 +1,4 @@
-"""Single passes over a list of arcs, for which NumPy would gather whole arrays first."""
+"""Single passes over a list of arcs, which avoid the temporary arrays that NumPy would make."""
 
 from __future__ import annotations
 
@@ -47,9 +47,10 @@ def list_arcs(graph: OneWayStencil, marks: Buffer) -> tuple[Buffer, Buffer]:
 def assign_flows(
     tails: Buffer, heads: Buffer, capacities: Buffer, partner: Buffer, sent: Buffer
 ) -> Buffer:
-    """Flows that put what each node has ``sent`` to its partner on one arc between the two.
+    """Turn the amount that each node has ``sent`` to its ``partner`` into a flow for each arc.
 
-    A negative amount was received. ``sent`` is used up.
+    Each amount goes on the first arc between the two nodes that has the right direction and a
+    capacity. A negative amount was received from the partner. ``sent`` is cleared as it is used.
     """
     result = np.zeros(len(tails), np.int64)
     flows = result
@@ -66,7 +67,7 @@ def assign_flows(
 
 
 def add_price_gaps(tails: Buffer, heads: Buffer, prices: Buffer, costs: Buffer) -> int:
-    """Make the costs reduced costs."""
+    """Turn ``costs`` into reduced costs in place: add the tail's price and subtract the head's."""
     steps = StepCounter()
     with cython.nogil:
         for block in range(len(tails) // BLOCK + 1):

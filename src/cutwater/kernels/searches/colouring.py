@@ -15,7 +15,10 @@ if not cython.compiled:
 
 
 def two_colour(graph: Stencil, side: Buffer) -> list[int]:
-    """Make each nonzero node LEFT or RIGHT and return ``[]``, or return an odd cycle."""
+    """Set ``side`` to LEFT or RIGHT at each node where it is nonzero, so that neighbours differ.
+
+    Returns ``[]`` on success, or the nodes of an odd cycle if the graph is not bipartite.
+    """
     parent = zero_int32s(len(side))
     queue = zero_int32s(len(side))
     steps = StepCounter()
@@ -46,7 +49,10 @@ def two_colour(graph: Stencil, side: Buffer) -> list[int]:
 
 
 def odd_cycle(parent: Buffer, one: int, other: int) -> list[int]:
-    """Neighbours of one colour are equally deep, so their tree paths meet in step."""
+    """The cycle formed by two neighbours of the same colour and their paths up the search tree.
+
+    The two nodes are equally deep, so both paths reach the common ancestor at the same step.
+    """
     up, down = [], []
     while one != other:
         up.append(one)

@@ -14,7 +14,7 @@ if not cython.compiled:
 
 
 def strong_components(graph: Adjacency, nodes: int) -> Buffer:
-    """The number of each node's component. No arc leads to a higher one."""
+    """The number of each node's component. No arc leads to a component with a higher number."""
     component = result = np.empty(nodes, np.int32)
     component[:], size = NONE, len(component)
     found = zero_int32s(5 * size)  # One allocation, which matters on small graphs.

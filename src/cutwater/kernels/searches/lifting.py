@@ -1,7 +1,8 @@
-"""Passes small imbalances to the roots of a search forest whose arcs have room for them all.
+"""Moves small excesses and deficits to the roots of a search forest.
 
-``merged`` says for each node whether it hangs from a large excess (SOURCE), from a large deficit
-(SINK), or from neither. ``found_from`` is its parent, or NONE.
+The forest's arcs have enough residual capacity for all these amounts together. ``merged[node]`` is
+SOURCE if the node's root has a large excess, and SINK if its root has a large deficit.
+``found_from[node]`` is the node's parent, or NONE.
 """
 
 from __future__ import annotations
@@ -22,9 +23,9 @@ if not cython.compiled:
 def find_tree_arcs(
     exact: ExactFlows, capacities: Buffer, merged: Buffer, found_from: Buffer, above: int
 ) -> Buffer:
-    """For each node, an arc to or from its parent that can take more than ``above``.
+    """For each node, find an arc to or from its parent with a residual greater than ``above``.
 
-    It is given as ``~arc`` if it does so by carrying less.
+    The entry is ``arc`` if the arc's flow is to rise, and ``~arc`` if its flow is to fall.
     """
     tree = result = zero_int32s(len(merged))
     with cython.nogil:
@@ -44,9 +45,9 @@ def find_tree_arcs(
 def drain_trees(
     exact: ExactFlows, merged: Buffer, found_from: Buffer, tree: Buffer, order: Buffer
 ) -> int:
-    """Leave no deficit among the nodes that hang from an excess, and no excess among the others.
+    """Move each deficit in a SOURCE tree, and each excess in any other tree, to the tree's root.
 
-    Amounts are rounded up to whole units, which moves less than one unit more for each node.
+    Amounts are rounded up to whole units, which moves less than one extra unit for each node.
     """
     with cython.nogil:
         for index in range(len(order) - 1, -1, -1):
@@ -73,9 +74,10 @@ def drain_lattice(
     slack: Buffer,
     flows: Buffer,
 ) -> int:
-    """Cover each node's negative ``slack`` from its parent, in a search that went ``forward``.
+    """Cover each node's negative ``slack`` from its parent, and add what is moved to ``flows``.
 
-    Nodes count without the margin. ``flows`` has a row for each arc that leads to a later node.
+    ``forward`` is the direction of the search that made the forest. Node numbers leave out the
+    lattice's margin. ``flows`` has a row for each positive offset, and a column for each node.
     """
     steps, half = StepCounter(), graph.degree // 2
     with cython.nogil:

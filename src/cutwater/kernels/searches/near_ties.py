@@ -1,6 +1,7 @@
-"""Finds the entries of a table that floats cannot rule out: those within a window of the best.
+"""Finds the entries of a cost table that are too close to the best for floats to rule out.
 
-The arrays have room for every entry, but only the pages that are written take up memory.
+An entry is too close if its key is within ``window`` of its row's value. The output arrays have
+room for every entry, but only the pages that are written take up memory.
 """
 
 from __future__ import annotations
@@ -18,10 +19,12 @@ if not cython.compiled:
 
 
 def exchanges(market: Market, window: float) -> Adjacency:
-    """A graph with an arc from each row to each row whose column is nearly as good as its own.
+    """Build the graph of exchanges that might improve an assignment.
 
-    One last node stands for the free columns. It has an arc to each row whose column is nearly as
-    cheap as they are. Any assignment that may be better differs by cycles of this graph.
+    Row a has an arc to row b if b's column is nearly as good for a as a's own column. One extra
+    node, the last, stands for all the free columns. This node has an arc to each row whose column
+    is priced nearly as low as a free column. Any better assignment differs from the present one by
+    cycles of this graph.
     """
     table, hub, count = market.table, market.table.height, 0
     starts = zero_int32s(hub + 2)
@@ -58,10 +61,10 @@ def near_ties(
     row_groups: Buffer,
     column_groups: Buffer,
 ) -> tuple[Buffer, Buffer, Buffer]:
-    """The entries of these rows whose keys are within the window of the row's value.
+    """Find the entries of ``rows`` whose keys are less than ``window`` above the row's value.
 
-    Only an entry whose row and column are in one group counts. Returns a sparse table of each key
-    less that value: its starts, its columns and its numbers.
+    An entry counts only if its row and its column are in the same group. Returns a sparse table as
+    three arrays: the start of each row, the columns, and each key minus its row's value.
     """
     size, count = min(table.entries + table.width, len(rows) * table.width) + 1, 0
     starts = zero_int64s(len(rows) + 1)

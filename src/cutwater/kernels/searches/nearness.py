@@ -39,7 +39,7 @@ def are_near(graph: Network, excess: Buffer, hops: int, wanted: int, steps: Step
 
 
 def capacity_ratio(graph: Network, excess: Buffer, nodes: Buffer) -> float:
-    """The residuals out of these nodes, over the sizes of their excesses and deficits."""
+    """The total residual capacity out of ``nodes``, divided by their total absolute excess."""
     residuals, amounts = 0.0, 1.0
     for index in range(len(nodes)):
         node = nodes[index]

@@ -1,4 +1,4 @@
-"""Searches the residual network of a flow over pillars, with no stored jumps."""
+"""Searches the residual network of a flow over pillars, without listing all possible jumps."""
 
 from __future__ import annotations
 
@@ -18,7 +18,11 @@ if not cython.compiled:
 
 
 def reach_pillars(offsets: Buffer, arrivals: Adjacency, state: Buffer) -> int:
-    """Spread the marks BEFORE. ``arrivals`` has for each cell those from which flow jumps to it."""
+    """Mark every node that can be reached from the cells already marked BEFORE in ``state``.
+
+    Each cell has two nodes, BEFORE and AFTER its pillar. ``arrivals`` lists, for each cell, the
+    cells from which flow jumps to it.
+    """
     queue, steps, front, back = zero_int32s(2 * len(state)), StepCounter(), 0, 0
     with cython.nogil:
         for cell in range(len(state)):

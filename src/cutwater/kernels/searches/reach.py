@@ -22,11 +22,14 @@ def reach(
     above: int,
     found_from: Buffer,
 ) -> Buffer:
-    """Mark all that marked nodes can reach or, if not ``forward``, be reached from.
+    """Mark every node that the marked nodes can reach or, if not ``forward``, that can reach them.
 
-    Only residuals ``above`` the given amount count. Arcs with no limit are followed as they are
-    listed, so list them backward to search backward; their flow is in ``forest``. Unless
-    ``found_from`` is empty, it receives each new node's finder, and all are returned in order.
+    The search follows only residuals greater than ``above``. If ``found_from`` is not empty, it
+    receives the parent of each newly marked node, and the result lists all marked nodes in the
+    order of the search.
+
+    Arcs with no limit are always followed as they are listed, so a backward search needs a graph
+    that lists them backward. ``forest`` holds the flow on such arcs.
     """
     reached, steps = Reached(marks, found_from), StepCounter()
     front = 0
@@ -34,8 +37,8 @@ def reach(
         reached.is_due = zero_bytes(len(marks))
     with cython.nogil:
         if Graph is Lattice and not len(found_from):  # type: ignore[comparison-overlap]
-            # In the order of memory, which is several times as fast. Nodes that are marked ahead
-            # wait until the pass comes to them.
+            # Visit nodes in memory order, which is several times as fast. A node marked ahead of
+            # the pass waits for the pass, and a node marked behind the pass is visited at once.
             graph.mark_border(marks, reached.is_due)  # type: ignore[union-attr]
             is_due = cython.address(reached.is_due[0])
             for node in range(len(marks)):
@@ -82,7 +85,7 @@ class Reached:
 
     def __init__(self, marks: Buffer, found_from: Buffer) -> None:
         self.marks, self.found_from, self.passed = marks, found_from, len(marks)
-        self.is_due = marks  # A pass in the order of memory visits the marked ones of these.
+        self.is_due = marks  # The pass in memory order visits nodes both due and marked.
         self.queue = zero_int32s(len(marks) + 1)
 
     def mark(self, node: int, found_from: int) -> None:

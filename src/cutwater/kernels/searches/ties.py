@@ -1,7 +1,8 @@
-"""Finds out, for a few nodes, whether large residuals tie them to a large excess or deficit.
+"""Tests whether a few nodes are tied to the source or the sink, without a full search.
 
-Each search ends at the first such node, or at one that is known to be tied. That is far less than
-a search of the whole network, where ties are short.
+A node is tied to the source if a path of large residuals leads to it from a large excess. A node is
+tied to the sink if such a path leads from it to a large deficit. Each search stops at the first
+large excess or deficit, or at a node already known to be tied, so short paths are found quickly.
 """
 
 from __future__ import annotations
@@ -21,7 +22,11 @@ VISIT = np.dtype([("node", np.int32), ("found_from", np.int32)])
 
 
 class Ties:
-    """Amounts count if they are ``above`` the given one. ``side`` is that of a minimum cut."""
+    """The state that the searches share. ``role`` records the nodes known to be tied.
+
+    An amount is large if it is greater than ``above``. ``side`` marks the source's side of a
+    minimum cut.
+    """
 
     def __init__(self, excess: Buffer, side: Buffer, above: int, steps: StepCounter) -> None:
         self.excess, self.side, self.above, self.steps = excess, side, above, steps
@@ -30,7 +35,7 @@ class Ties:
 
 
 def tie(ties: Ties, graph: Network, start: int) -> int:
-    """SOURCE or SINK if the node is tied to one, and otherwise INNER."""
+    """Return SOURCE or SINK if ``start`` is tied to that terminal, and otherwise INNER."""
     terminal, sign = SOURCE if ties.side[start] else SINK, 1 if ties.side[start] else -1
     ties.trail[0].node, ties.trail[0].found_from, ties.is_seen[start] = start, NONE, True
     front, back, found = 0, 1, NONE
@@ -61,10 +66,10 @@ def tie(ties: Ties, graph: Network, start: int) -> int:
 
 
 def tie_round(ties: Ties, graph: Lattice, edited: Buffer, merged: Buffer, unsure: int) -> bool:
-    """Bring the sides in ``merged`` up to date, with ``unsure`` for a node that is not tied.
+    """Update the sides in ``merged`` after an edit. A node that is not tied gets ``unsure``.
 
-    A node can change sides only if it was ``edited``, or is next to another that changes.
-    Returns whether that came within the budget.
+    A node can change sides only if it was ``edited`` or a neighbour changes, so only such nodes are
+    tested. Returns whether the update finished within the budget.
     """
     is_listed, listed = sparse_bytes(len(merged)), sparse_bytes(4 * len(merged)).cast("i")
     front, back = 0, len(edited)

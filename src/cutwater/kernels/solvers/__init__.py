@@ -1,1 +1,1 @@
-"""Maximum-flow algorithms, one a file."""
+"""Algorithms for maximum flow, minimum cost, assignment and cuts, one to a file."""

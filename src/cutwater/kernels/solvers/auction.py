@@ -1,8 +1,9 @@
-"""Bertsekas's auction, on short lists. It needs as many rows as columns.
+"""Bertsekas's auction, on the short lists of a ``Market``. It needs as many rows as columns.
 
-A row that holds no column takes its best, and raises the price until that column is worse than its
-second best by the tolerance. The row that held the column must then bid in turn. As the tolerance
-falls, the prices come near to the optimal ones, and leave the Hungarian method only short paths.
+A row that holds no column takes its best column. It raises that column's price until the column is
+worse than the row's second best by the tolerance. The row that held the column must then bid in
+turn. As the tolerance falls, the prices approach the optimal prices, so the Hungarian method can
+finish with short paths.
 """
 
 from __future__ import annotations
@@ -28,7 +29,10 @@ class Auction:
         self.waiting = Queue(self.market.table.width)
 
     def release(self, tolerance: float) -> int:
-        """Each row gives up its column, unless that is within the tolerance of its best."""
+        """Queue the rows that must bid at this tolerance.
+
+        A row keeps its column if that column's key is within the tolerance of the row's best key.
+        """
         market = self.market
         with cython.nogil:
             self.waiting.clear()
@@ -42,10 +46,10 @@ class Auction:
         return 0
 
     def bid(self, tolerance: float, most: float, left: int, budget: int) -> bool:
-        """Bid until only so many rows are ``left``. Returns False if it spent its budget of bids.
+        """Let rows bid until at most ``left`` are waiting. Returns False after ``budget`` bids.
 
-        No bid adds more than ``most`` to the tolerance. A row whose second best is forbidden or
-        huge would otherwise set a price so high that floats lose the small costs beside it.
+        No bid raises a price by more than ``tolerance + most``. Without this cap, a row whose
+        second best is forbidden or huge would set a price so high that floats lose the small costs.
         """
         market, bids = self.market, 0
         with cython.nogil:
@@ -66,9 +70,10 @@ class Auction:
         return bids < budget
 
     def typical_gap(self, is_listed: bool) -> float:
-        """The geometric mean, over some rows, of the gap from the best key to one other key.
+        """Estimate the usual gap between a row's best key and another key, as a geometric mean.
 
-        The other is the second best if ``is_listed``, and otherwise any. It is 0 if all tie.
+        Only a sample of rows is read. The other key is the second best if ``is_listed``, and
+        otherwise an arbitrary key. Returns 0 if no gap is positive and finite.
         """
         market, table, total, count = self.market, self.market.table, 0.0, 0
         samples = min(SAMPLES, table.height)

@@ -1,11 +1,12 @@
 """Evens out the excesses of a lattice, by loops that the compiler turns into vector code. Linear.
 
-Each link in turn carries flow from the higher of its two excesses to the lower, a little more than
-would make them equal (successive over-relaxation). A few passes cancel most of the excess and
-deficit that lie close together, and fill the links between regions of opposite sign.
+Each link in turn carries flow from the end with more excess to the end with less. It carries more
+than would make the two equal (successive over-relaxation). A few passes cancel most of the excess
+and deficit that lie close together, and saturate the links between regions of opposite sign.
 
-The passes work on a copy in 16-bit numbers of a coarse unit, eight or more to an instruction. That
-copy only proposes a flow, which is then pushed exactly. So any solver can go on from it.
+The passes work on a coarse copy in 16-bit numbers, so that one instruction handles eight or more.
+The copy only proposes a flow, which is then pushed exactly on the lattice. So any solver can
+continue from the result.
 """
 
 from __future__ import annotations
@@ -26,11 +27,11 @@ if not cython.compiled:
 
 
 class Balancer:
-    """A lattice in units of ``2**shift``, with each number cut down to ``MOST``.
+    """A coarse copy of a lattice, in units of ``2**shift``, with each number capped at ``MOST``.
 
-    Each node has a ``level``. For each link, its ``room`` is the residual forward, and ``width``
-    is the sum of both ways. The even nodes come first and then the odd ones, so that the two ends
-    of the links along a row do not overlap.
+    A node's ``level`` is its excess. A link's ``room`` is its forward residual, and its ``width``
+    is the sum of both residuals. The even nodes are stored before the odd nodes, so that the tails
+    and the heads of a row's links lie in separate ranges.
     """
 
     def __init__(self, graph: Lattice, excess: Buffer, shift: int) -> None:
@@ -43,7 +44,11 @@ class Balancer:
         self.width: Buffer = rows[1 + self.links :]
 
     def run(self, table: Buffer, passes: int, steps: StepCounter) -> int:
-        """``table`` is the lattice's. Each pass follows close behind the last, within the cache."""
+        """Copy the residuals in, make ``passes`` passes, and push the resulting flow.
+
+        ``table`` is ``graph.table()``. Each pass follows a short way behind the previous pass, so
+        the data is still in the cache.
+        """
         first, last = self.graph.margin, len(self.excess) - self.graph.margin
         band = max(BAND // self.links, SHORTEST_BAND)
         lag = first + band
@@ -76,7 +81,7 @@ class Balancer:
         return step
 
 
-# These three take the links from ``count`` nodes: the first, and every second one after it.
+# The next three functions handle one link at each of ``count`` nodes: node, node + 2, and so on.
 
 
 def copy_in(coarse: Balancer, table: Buffer, link: int, node: int, count: int) -> None:
@@ -98,7 +103,7 @@ def even_out(coarse: Balancer, link: int, node: int, count: int) -> None:
     width = cython.address(coarse.width[link, coarse.place(node)])
     for index in range(count):
         one, other, most = ones[index], others[index], room[index]
-        # Seven eighths of the difference. So the new levels lie between the old, and fit 16 bits.
+        # Send 7/8 of the difference. The new levels lie between the old ones, so fit 16 bits.
         flow, least = one - other, most - width[index]
         flow -= flow >> 3
         flow = min(max(flow, least), most)
@@ -106,7 +111,11 @@ def even_out(coarse: Balancer, link: int, node: int, count: int) -> None:
 
 
 def push(coarse: Balancer, table: Buffer, link: int, node: int, count: int) -> None:
-    """A link that is full in the copy is filled exactly, or it would not part its two ends."""
+    """Push the flow of the coarse copy on the real lattice.
+
+    A link that is saturated in the copy is saturated exactly. Otherwise a small residual would
+    remain, and the link would not separate its two ends.
+    """
     step, stride, shift = coarse.step(link), 4 * coarse.links, coarse.shift
     forward = cython.address(table[node, coarse.links + link])
     backward = cython.address(table[node + step, coarse.links - 1 - link])

@@ -1,11 +1,14 @@
-"""Cost scaling (Goldberg and Tarjan), by Goldberg's partial augmentations.
+"""Cost scaling (Goldberg and Tarjan), with Goldberg's partial augmentations.
 
-Excess moves along arcs of negative reduced cost, a few at a time. A node that has none lowers its
-price. One phase leaves a flow that is near the optimum, within its tolerance.
+Excess moves along arcs of negative reduced cost, a few arcs at a time. A node with no such arc
+lowers its price, which is a relabel. One phase leaves a flow that is optimal to within the
+tolerance ``epsilon``.
 
-Invariant: no residual arc has a reduced cost below ``-epsilon``, and the negative ones form no
-cycle. A search from the deficits lowers all prices as far as that allows, once for as many
-relabels as there are nodes.
+Invariant: no residual arc has a reduced cost below ``-epsilon``, and the arcs of negative reduced
+cost form no cycle.
+
+After as many relabels as there are nodes, a search from the deficits lowers all prices as far as
+the invariant allows.
 """
 
 from __future__ import annotations
@@ -43,10 +46,10 @@ class Scaling:
         self.active, self.path = Queue(nodes), zero_int32s(LONGEST_PATH)
 
     def refine(self, bits: int, steps: StepCounter) -> bool:
-        """Route all the excess, with a tolerance of two to this power.
+        """Route all the excess, with a tolerance of ``epsilon = 2**bits``.
 
-        No residual arc may have a reduced cost below that. If the budget runs out, it returns
-        False, and can go on with the same tolerance or a higher one.
+        At the start, no residual arc may have a reduced cost below ``-epsilon``. Returns False if
+        the budget runs out. The caller can then call again with the same or a higher tolerance.
         """
         self.steps = steps
         self.bits, self.epsilon = bits, cython.cast(cython.longlong, 1) << bits
@@ -93,7 +96,7 @@ class Scaling:
                 continue
             self.relabels += 1
             self.steps.add(4 + end - first)
-            if length:  # It goes no lower than it takes to close the way here.
+            if length:  # Lower the price no more than closes the arc that led here.
                 length -= 1
                 earlier = slots[self.path[length - 1]].head if length else start
                 least = min(least, price - prices[earlier] - slots[self.path[length]].cost)
@@ -121,7 +124,7 @@ class Scaling:
         return self.steps.add(2 * length)
 
     def update_prices(self) -> int:
-        """Dial's search from the deficits, until it has met all the excess."""
+        """Lower prices by distance to a deficit. Dial's search stops once it has met all excess."""
         slots, prices = cython.address(self.graph.slots[0]), cython.address(self.prices[0])
         rank, nodes = cython.address(self.rank[0]), len(self.excess)
         waiting = listed = level = 0

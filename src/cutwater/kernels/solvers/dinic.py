@@ -74,7 +74,10 @@ class Dinic:
         return False
 
     def next_path(self) -> list[int]:
-        """The arcs of one path, or none. The caller fills it, and there is a single excess."""
+        """The arcs of the next augmenting path, or ``[]`` if there is none.
+
+        The caller pushes the flow along the path. Only one node may have excess.
+        """
         length = self.extend(0) if self.starts else NONE
         if length == NONE:
             has_path = self.build_levels()

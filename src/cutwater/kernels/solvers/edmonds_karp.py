@@ -31,7 +31,7 @@ class EdmondsKarp:
         self.seen_in = zero_int64s(len(excess))  # The latest search that reached the node.
         self.arc_back = zero_int32s(len(excess))  # The reverse of the arc that reached it.
         self.queue = zero_int32s(len(excess))
-        self.steps, self.reached = steps, 0  # The latest search has queued so many nodes.
+        self.steps, self.reached = steps, 0  # How many nodes the latest search queued.
         self.found_levels: Buffer = None  # For ``next_path``: the distances in the latest search.
 
     def solve(self) -> bool:
@@ -45,7 +45,7 @@ class EdmondsKarp:
         return True
 
     def next_path(self) -> list[int]:
-        """The arcs of one path, or none. The caller fills it."""
+        """The arcs of the next augmenting path, or ``[]``. The caller pushes the flow along it."""
         arcs, node = [], self.find_path()
         levels = self.found_levels = np.full(len(self.excess), NONE, np.int32)
         for index in range(self.reached):

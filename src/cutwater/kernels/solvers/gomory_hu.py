@@ -1,16 +1,17 @@
-"""A cut tree by Gomory and Hu's method: find a minimum cut, and contract each side for the other.
+"""Builds a cut tree by Gomory and Hu's method: find a minimum cut, split there, and repeat.
 
-Each part of the graph has a pivot. Every other node is cut from its part's pivot once, and becomes
-the pivot of its side. Two orders of the nodes take turns, as each is quick where the other is not.
+Each part of the graph has one node as its pivot. Every other node is cut from its part's pivot
+once, and becomes the pivot of its own side. In each new part, the other side is contracted to one
+node. Two orders of the nodes take turns, because each is fast where the other is slow.
 
-The first order is by falling bound. A node's bound is the least cut that keeps it within a small
-ball. The pivot's group holds the nodes that are known to be joined to it by that much. No cut below
-the bound can split the group, so all its nodes serve as sinks. Where most cuts have one small side,
-flows then stay local.
+The first order is by falling bound. A node's bound is the value of the least cut whose side lies
+within a small ball round the node. The pivot's group is the set of nodes whose connectivity to the
+pivot is known to be at least the current bound. No cut below the bound can split the group, so all
+its nodes serve as sinks. If most cuts have one small side, flows then stay local.
 
-The second order is evenly spread. Where flows are long, as round a ring, a node from anywhere tends
-to halve its part, like a pivot in quicksort. This order may take as many steps as the long flows of
-the first order have taken.
+The second order is spread evenly over the graph. Where flows are long, as round a ring, an
+arbitrary node tends to halve its part, like a pivot in quicksort. The second order may spend as
+many steps as the first order has spent on long flows.
 """
 
 from __future__ import annotations
@@ -32,7 +33,10 @@ if not cython.compiled:
 
 
 class GomoryHu:
-    """The ``graph`` is undirected, has two spare nodes for each of its own, and is used up."""
+    """Builds the cut tree of an undirected ``graph``, and destroys the graph in doing so.
+
+    The graph must have room for two spare nodes for each of its own.
+    """
 
     def __init__(self, graph: EdgeGraph) -> None:
         nodes, most = graph.nodes, graph.most_nodes
@@ -44,12 +48,15 @@ class GomoryHu:
         self.pivot, self.part_size = zero_int32s(most), zero_int32s(nodes)
         self.side, self.is_inside = zero_int32s(most), zero_bytes(most)
         self.sink_side, self.reaches_sink = zero_int32s(most), zero_bytes(most)
-        # For each turn, a linked list of the nodes that then join their partners' groups.
+        # For each turn, a linked list of the nodes that join their partners' groups at that turn.
         self.first_due, self.next_due = np.full((2, nodes + 1), NONE, np.int32)
         self.partner = zero_int32s(nodes)
 
     def tree(self, spread: Buffer) -> tuple[Buffer, Buffer, Buffer]:
-        """The two ends and the capacity of each edge. ``spread`` is the evenly spread order."""
+        """Build the tree, and return the two ends and the capacity of each edge.
+
+        ``spread`` lists the nodes in the evenly spread order.
+        """
         self.spread = spread = spread.astype(np.int32)
         self.run(False)
         table = self.bounds.table[spread[::-1]]
@@ -62,7 +69,10 @@ class GomoryHu:
         return inner, outer, self.values.numbers(self.nodes)[nodes]
 
     def run(self, has_bounds: bool) -> int:
-        """Do the next stage. Python's own numbers would need the GIL at every step."""
+        """Find the bounds or, if ``has_bounds``, the cuts.
+
+        The GIL is released unless the numbers are Python objects, which need it at every step.
+        """
         if not self.graph.kept.width:
             return self.cut_all() if has_bounds else self.find_bounds()
         with cython.nogil:
@@ -78,7 +88,7 @@ class GomoryHu:
         return 0
 
     def cut_all(self) -> int:
-        """Cut each node from its pivot. The spread order may take ``credit`` more steps."""
+        """Cut each node from its pivot. ``credit`` is the steps left to the spread order."""
         credit = drawn = 0
         for turn in range(1, self.nodes):
             node = self.first_due[turn]
@@ -105,12 +115,18 @@ class GomoryHu:
         return self.flow.steps.reported + self.flow.steps.unreported
 
     def start_alone(self, node: int) -> int:
-        """Make the node alone the best cut: its value, and the first ``count`` of ``side``."""
+        """Take the cut round ``node`` alone as the best so far.
+
+        The best cut has the value ``values[node]``, and its side is ``side[:count]``.
+        """
         self.side[0], self.count = node, 1
         return self.values.copy(node, self.degrees, node)
 
     def improve(self, node: int) -> int:
-        """Send the best cut's value to the sinks. If some is left, there is a better cut."""
+        """Look for a better cut by sending the best cut's value from ``node`` to the sinks.
+
+        If not all of the flow arrives, the nodes that the last search reached are a better side.
+        """
         self.graph.undo()
         if not self.flow.send(node, self.values, node):
             self.values.subtract(node, self.flow.left, 0)
@@ -127,7 +143,7 @@ class GomoryHu:
             self.improve(node)
         self.flow.aim_at_group(self.pivot[node])
         self.improve(node)
-        # The group is joined by the bound, so flow into it proves no more than the bound.
+        # A cut above the bound may split the group, so check such a value against the pivot alone.
         if self.flow.used_other_sinks and self.bounds.is_less(node, self.values, node):
             self.flow.aim_at_node(self.pivot[node])
             self.improve(node)
@@ -172,7 +188,7 @@ class GomoryHu:
         return count
 
     def take_in(self, node: int) -> int:
-        """Add a node to the side with all that it can reach, so that the cut stays minimal."""
+        """Add a node and all that it can reach to the side, so that the cut stays a minimum cut."""
         front = self.count
         self.side[front], self.is_inside[node], self.count = node, True, front + 1
         while front < self.count:
@@ -187,7 +203,10 @@ class GomoryHu:
         return 0
 
     def split(self, node: int, turn: int) -> int:
-        """Make the side a part of its own. A side of one node stays, and stands for itself."""
+        """Make the best cut's side a new part, with ``node`` as its pivot.
+
+        A side of one node needs no contraction, so the node stays in the graph as it is.
+        """
         pivot, self.for_side[node] = self.pivot[node], node
         self.graph.undo()
         self.join_when_due(node, pivot, turn)
@@ -206,7 +225,10 @@ class GomoryHu:
         return self.flow.steps.add(4 * self.count)
 
     def join_when_due(self, node: int, pivot: int, turn: int) -> int:
-        """Have the node join the pivot's group as soon as the bounds have fallen to their cut."""
+        """Schedule ``node`` to join the pivot's group.
+
+        It joins at the first later turn whose bound is at most the value of the cut between them.
+        """
         low, high = turn + 1, self.nodes
         while low < high:
             middle = (low + high) >> 1

@@ -1,7 +1,7 @@
-"""Each node in turn sends flow to all earlier ones, and then joins them (after Hao and Orlin).
+"""Lets each node in turn send flow to all earlier nodes, and then join them (after Hao and Orlin).
 
-Flow between earlier nodes crosses no later cut on balance, so it stays. The next node can then
-take over a long path from its neighbour, and need not find it again.
+Flow between earlier nodes adds nothing to the net flow across any later cut, so it is left in
+place. The next node can then reuse a long path that its neighbour found.
 """
 
 from __future__ import annotations
@@ -25,7 +25,10 @@ if not cython.compiled:
 
 
 class GrowingSink:
-    """``sinks`` are the first sinks. A run stops early if the budget of its steps is spent."""
+    """The base class for a pass in which the set of sinks grows, starting from ``sinks``.
+
+    A run stops early if its budget of steps is spent.
+    """
 
     def __init__(self, graph: EdgeGraph, sinks: Buffer) -> None:
         self.graph, self.flow, self.first = graph, LocalFlow(graph), sinks[0]
@@ -37,12 +40,12 @@ class GrowingSink:
         return self.graph.keep()
 
     def advance(self, order: Buffer) -> int:
-        """Let these nodes send, and return how many did. Each subclass has its own loop."""
+        """Send flow from each node of ``order``, and return how many finished. For subclasses."""
         with cython.gil:
             raise NotImplementedError
 
     def run(self, order: Buffer, steps: StepCounter) -> int:
-        """Call ``advance``, without the GIL unless the numbers are Python's own."""
+        """Call ``advance``, without the GIL unless the numbers are Python objects."""
         self.flow.steps = steps
         self.flow.aim_at_group(self.first)
         if self.graph.kept.width:
@@ -57,7 +60,8 @@ class GrowingSink:
 class WeakestSide(GrowingSink):
     """Finds the least cut whose side is a single node, or has none of the first sinks.
 
-    Each node sends the best value so far, or else shows a better cut.
+    Each node tries to send the value of the best cut so far. If it cannot, the nodes that it
+    reaches are the side of a better cut.
     """
 
     def __init__(self, graph: EdgeGraph, sinks: Buffer) -> None:
@@ -86,7 +90,10 @@ class WeakestSide(GrowingSink):
 
 
 class FlowRecorder(GrowingSink):
-    """Each node sends its ``supplies``. A run stops when it has recorded many changes."""
+    """Sends each node's entry in ``supplies`` to the sinks, and records the changed residuals.
+
+    A run stops once it has recorded more than ``RECORDS_AT_ONCE`` changes.
+    """
 
     def __init__(self, graph: EdgeGraph, sinks: Buffer, supplies: Buffer) -> None:
         super().__init__(graph, sinks)
@@ -112,6 +119,9 @@ class FlowRecorder(GrowingSink):
         return len(order)
 
     def changes(self, done: int) -> tuple[Buffer, Buffer, Buffer]:
-        """Of the last run: how many slots each node changed, those slots, and their residuals."""
+        """The changes made by the first ``done`` nodes, where ``done`` is the last run's result.
+
+        Returns how many slots each node changed, those slots, and their new residuals.
+        """
         counts, slots = np.array(self.counts[:done]), np.array(self.slots[: self.recorded])
         return counts, slots, self.residuals.numbers(self.recorded)

@@ -1,10 +1,10 @@
 """The Hungarian method as shortest augmenting paths (Tomizawa; Edmonds and Karp), on short lists.
 
-Dijkstra's search leads from a row that holds no column to a column that no row holds. The entries
-outside a row's list wait in the heap as one node, at the distance that the row's bound gives. Few
-searches get that far.
+Dijkstra's search leads from a row that holds no column to a column that no row holds. All the
+entries outside a row's short list share one node in the heap, at the distance that the row's bound
+gives. Few searches get far enough to read those entries.
 
-Invariant: each row that holds a column holds one of its best.
+Invariant: a row that holds a column has no lower key in any other column.
 """
 
 from __future__ import annotations
@@ -28,7 +28,11 @@ LABEL = np.dtype([("distance", float), ("cost", float), ("row", np.int32)], alig
 
 
 class Hungarian:
-    """If no assignment exists, ``crowded`` lists some rows that have one column too few."""
+    """Completes the assignment in a ``Market``.
+
+    If no assignment exists, ``crowded`` lists some rows that together can use one column fewer than
+    there are rows.
+    """
 
     def __init__(self, market: Market) -> None:
         self.market, self.crowded = market, list[int]()
@@ -40,7 +44,10 @@ class Hungarian:
             self.labels[column].distance = INFINITY
 
     def solve(self, budget: int) -> bool:
-        """Returns whether every row got a column within about so many steps."""
+        """Give each unmatched row a column, within about ``budget`` steps.
+
+        Returns whether every row now has a column.
+        """
         market, is_stuck, steps = self.market, False, self.market.table.steps
         limit = steps.reported + steps.unreported + budget
         with cython.nogil:
@@ -101,7 +108,10 @@ class Hungarian:
         return self.market.table.steps.add(40 + 4 * self.market.bidders[row].count)
 
     def scan_rest(self, row: int) -> int:
-        """Make the row's list anew. If that leaves its bound where it was, scan the whole row."""
+        """Scan the entries outside the row's short list.
+
+        Rebuilding the list is enough if that raises the bound. Otherwise the whole row is scanned.
+        """
         bound, base = self.market.bidders[row].bound, self.bases[row]
         self.market.relist(row)
         if self.market.bidders[row].bound > bound:
@@ -113,7 +123,7 @@ class Hungarian:
         return 0
 
     def reach(self, column: int, distance: float, row: int, cost: float) -> None:
-        # The error of a float must not lead back to a column that has been scanned.
+        # Clamp the distance, so that rounding error cannot reopen a column already scanned.
         distance = distance if distance > self.radius else self.radius
         label = cython.address(self.labels[column])
         if distance < min(label.distance, self.shortest):

@@ -3,12 +3,12 @@
 Two forests of shortest paths grow a level at a time, one from the excesses and one towards the
 deficits. Where they touch, excess crosses over and drains towards a deficit. A node whose tree
 arc fills is an orphan, and finds a new parent as near the root as it can. The flow is maximal
-once either forest can grow no more. It wins where flow goes only a short way.
+once either forest can grow no more. The method is fastest where flow goes only a short way.
 
 In the paper, a crossing may also borrow excess and leave a deficit behind. Here it takes only
 what its tree can deliver, so the total excess never grows and sums stay within 64 bits.
 
-Invariants, where a node's depth is the size of its label, and the sign tells the forest:
+A label's absolute value is the node's depth, and its sign says which forest. Invariants:
 
 - Within a forest, a residual arc away from the roots leads at most one level deeper.
 - Only active nodes, of the deepest levels, have such arcs out of their forest.
@@ -38,9 +38,9 @@ NODE = np.dtype([("label", np.int32), ("parent", np.int32)])
 
 
 def solve(graph: Network, excess: Buffer, side: Buffer, steps: StepCounter) -> bool:
-    """Returns whether the flow is maximal within the budget.
+    """Make the flow maximal, and return whether the budget was enough.
 
-    If it is, ``side`` receives the source's side of a minimum cut.
+    On success, ``side`` receives the source's side of a minimum cut.
     """
     search = Search(excess, steps, False)
     with cython.nogil:
@@ -61,14 +61,17 @@ def solve(graph: Network, excess: Buffer, side: Buffer, steps: StepCounter) -> b
 
 
 def plant(search: Search, graph: Network, signs: Buffer) -> int:
-    """Make the roots. On a lattice, only those beside a node of another sign are active."""
+    """Make a root of each node with an excess or a deficit. ``signs`` is scratch space.
+
+    On a lattice, a root is active only if a neighbour's excess has a different sign.
+    """
     excess, nodes = cython.address(search.excess[0]), cython.address(search.nodes[0])
     for node in range(len(signs)):
         nodes[node].label, nodes[node].parent = (excess[node] > 0) - (excess[node] < 0), NONE
         signs[node] = nodes[node].label & 3
     is_active = signs
     if Network is Lattice:  # type: ignore[comparison-overlap]
-        is_active = search.orphans.holds  # It is empty again once the roots are made.
+        is_active = search.orphans.holds  # Borrowed, and cleared again by the loop below.
         graph.mark_border(signs, is_active)  # type: ignore[union-attr]
     for node in range(len(signs)):
         if is_active[node]:
@@ -81,14 +84,16 @@ def plant(search: Search, graph: Network, signs: Buffer) -> int:
 def reoptimise(
     graph: Network, search: Search, journal: Journal, roots: Buffer, steps: StepCounter
 ) -> bool:
-    """Make the flow maximal again after a local edit, and record all that changes in ``journal``.
+    """Make the flow maximal again after a local edit, and record every change in ``journal``.
 
-    The ``roots`` are either all the excesses outside the journal's side, or all the deficits
-    inside it. One forest grows from them. No residual arc leaves the side, so the forest stays
-    on the side where it starts. The nodes that it holds at the end change sides.
+    The ``roots`` are either all the excesses outside the source's side of the cut, or all the
+    deficits inside it. One forest grows from the roots. No residual arc leaves the source's side,
+    so the forest stays on the side where it starts. The nodes that are in the forest at the end
+    change sides.
 
-    Only the nodes that the forest meets are labelled, and they are freed again, so ``search`` can
-    serve the next edit. Returns whether the budget and the journal's limit were enough.
+    Only the nodes that the forest meets are labelled, and their labels are cleared at the end, so
+    ``search`` can be reused for the next edit. Returns whether the budget and the journal's limit
+    were enough.
     """
     sign = FROM_EXCESS if search.excess[roots[0]] > 0 else TO_DEFICIT
     active = search.from_excess if sign == FROM_EXCESS else search.to_deficit
@@ -126,7 +131,11 @@ class Search:
         self.excess_depth = self.deficit_depth = 1
 
     def meet(self, node: int, sign: int) -> None:
-        """Label a free node: as out of bounds, or as a root if it has an excess or a deficit."""
+        """Label a node when a local search first meets it.
+
+        A node across the cut is out of bounds. Any other node becomes a root if it has an excess or
+        a deficit, and otherwise stays free.
+        """
         label = (self.excess[node] > 0) - (self.excess[node] < 0)
         self.nodes[node].label = sign * DEAD if self.journal.side[node] == (sign > 0) else label
         self.nodes[node].parent = NONE
@@ -140,7 +149,7 @@ class Search:
         self.excess_depth = self.deficit_depth = 1
 
     def depth(self, sign: int) -> int:
-        """Of the forest's newest level."""
+        """The depth of the newest level of the forest with this sign."""
         return self.excess_depth if sign == FROM_EXCESS else self.deficit_depth
 
     def activate(self, node: int, sign: int) -> None:
@@ -178,7 +187,7 @@ def grow_level(search: Search, graph: Network, active: Queue, sign: int) -> int:
 
 
 def scan(search: Search, graph: Network, node: int, sign: int) -> int:
-    """Take in the node's free neighbours, and fill its arcs to the other forest."""
+    """Add the node's free neighbours to its forest, and augment on arcs to the other forest."""
     label = search.nodes[node].label
     arc, end = graph.first(node), graph.end(node)
     search.steps.add(1 + end - arc)
@@ -259,7 +268,7 @@ def drain(search: Search, graph: Network, node: int, sign: int) -> int:
 
 
 def adopt(search: Search, graph: Network, node: int) -> int:
-    """Give an orphan the shallowest parent. With none, it leaves its forest."""
+    """Give an orphan the shallowest possible parent. If there is none, it leaves its forest."""
     label = search.nodes[node].label
     sign = FROM_EXCESS if label > 0 else TO_DEFICIT
     lowest, best = search.depth(sign), NONE

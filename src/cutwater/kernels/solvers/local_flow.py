@@ -1,10 +1,11 @@
-"""Many flows on one network, each from a node to a group of nodes, in time for what it sees.
+"""Runs many flows on one network, each from one node to a group of sinks.
 
-This is Dinic's method, but a search ends soon after it meets a sink, and nothing is cleared that
-was not touched. Where the sinks are many, a flow then sees only the neighbourhood of its source.
+This is Dinic's method, but a search ends soon after it meets a sink, and only what it touched is
+cleared. A flow therefore takes time in proportion to the part of the graph that it sees. If there
+are many sinks, that part is a small neighbourhood of the source.
 
-On a long strip, each phase may get past just one more narrow arc. So a flow that keeps searching
-all that it can reach turns to capacity scaling, and uses wide arcs first.
+On a long strip, each phase may get past just one more narrow arc. So a flow whose searches keep
+covering everything within reach switches to capacity scaling, which uses wide arcs first.
 """
 
 from __future__ import annotations
@@ -32,7 +33,10 @@ if not cython.compiled:
 
 
 class LocalFlow:
-    """Choose the sinks with an ``aim`` method, and then ``send``. Each node starts as a group."""
+    """Sends flow from one node at a time. Choose the sinks with an ``aim`` method, then ``send``.
+
+    Each node starts in a group of its own, and ``unite`` merges two groups.
+    """
 
     def __init__(self, graph: EdgeGraph) -> None:
         nodes, self.graph, self.steps = graph.most_nodes, graph, StepCounter()
@@ -41,7 +45,7 @@ class LocalFlow:
             zero_int32s(nodes),
             zero_int32s(nodes),
         )
-        # Side by side, so that both come with one wait for memory.
+        # The two arrays are interleaved, so that reading both costs one cache miss.
         self.current, self.stop = np.zeros((nodes, 2), np.int32).T
         self.ball, self.is_in_ball = zero_int32s(BALL), zero_bytes(nodes)
         self.group = np.arange(nodes, dtype=np.int32)
@@ -59,7 +63,7 @@ class LocalFlow:
         return most - self.left.numbers(1).item()
 
     def reached(self) -> Buffer:
-        """The source's side of a minimum cut, if the last flow fell short. It is a view."""
+        """A view of the source's side of a minimum cut, if the last ``send`` could not send all."""
         return memoryview(self.queue)[: self.seen]
 
     def group_of(self, node: int) -> int:
@@ -81,7 +85,10 @@ class LocalFlow:
         self.sinks = self.group_of(sink)
 
     def aim_out_of_ball(self, centre: int, sink: int) -> None:
-        """Aim at ``sink``, and at all but the few nodes of low degree nearest to ``centre``."""
+        """Make every node a sink, except for a small ball round ``centre``.
+
+        The ball has up to ``BALL`` of the nearest nodes of low degree, and never includes ``sink``.
+        """
         self.aim_at_node(sink)
         self.ball[0], self.is_in_ball[centre], self.ball_size, front = centre, True, 1, 0
         while front < self.ball_size < BALL:
@@ -108,10 +115,10 @@ class LocalFlow:
         return not (self.is_scaling and self.graph.residuals.is_less(slot, self.least_residual, 0))
 
     def send(self, source: int, amounts: ExactArray, at: int) -> bool:
-        """Send ``amounts[at]`` to the sinks, and say whether all went. The rest is ``left[0]``.
+        """Send ``amounts[at]`` from ``source`` to the sinks, and return whether all of it arrived.
 
-        If some is left within the budget, the first ``seen`` nodes of the ``queue`` are the
-        source's side of a minimum cut.
+        ``left[0]`` is the amount not sent. If some is left although the budget was enough,
+        ``queue[:seen]`` is the source's side of a minimum cut.
         """
         self.left.copy(0, amounts, at)
         self.is_scaling, self.full_searches, least = False, 0, 0
@@ -131,7 +138,10 @@ class LocalFlow:
         return True
 
     def admit_narrower_arcs(self) -> bool:
-        """After a search that failed, admit half the widest arc that it left out, if any."""
+        """After a failed search, lower the scaling threshold to half the widest residual skipped.
+
+        Returns False if the search skipped no open arc.
+        """
         widest = NONE
         for index in range(self.seen):
             node = self.queue[index]
@@ -149,9 +159,10 @@ class LocalFlow:
         return widest != NONE
 
     def search(self, source: int, least: int) -> bool:
-        """Give levels to the nearest nodes: so many at ``least``, and until a sink is met.
+        """Assign levels breadth first, and return whether a sink was met.
 
-        A node's slots from ``current`` to ``stop`` are then those that may lead to a sink.
+        The search stops once it has met a sink and seen more than ``least`` nodes. Afterwards, only
+        a node's slots from ``current`` to ``stop`` are tried as ways to a sink.
         """
         for index in range(self.seen):
             self.level[self.queue[index]] = UNSEEN
@@ -185,7 +196,7 @@ class LocalFlow:
         return has_met
 
     def next_slot(self, node: int) -> int:
-        """A slot that leads to a sink, or a level on. If there is none, the node is spent."""
+        """The node's next slot to a sink or to the next level. If none, mark the node SPENT."""
         onward = self.level[node] + 1
         for slot in range(self.current[node], self.stop[node]):
             level = self.level[self.graph.heads[slot]]
@@ -197,10 +208,10 @@ class LocalFlow:
         return NONE
 
     def block(self, source: int) -> int:
-        """Send what is left along the levels, as far as it goes.
+        """Send a blocking flow along the levels, of at most ``left[0]``.
 
-        A node passes on all that it can before its arc is updated. So paths that share a long
-        start, as along the rim of a wheel, pay for that start once.
+        A node passes on all that it can before the arc into it is updated. So if many paths share a
+        long start, as along the rim of a wheel, the shared arcs are updated only once.
         """
         node, depth, has_more = source, 0, True
         while True:
@@ -227,7 +238,7 @@ class LocalFlow:
             node = self.graph.heads[self.path[depth - 1]] if depth else source
 
     def pass_on(self, slot: int, depth: int) -> bool:
-        """Push what the next node on the path has taken, and say whether any is left here."""
+        """Push on ``slot`` what its head has accepted. Returns whether its tail has any left."""
         self.graph.push(slot, self.offered, depth + 1)
         self.left.subtract(depth, self.offered, depth + 1)
         self.steps.add(2)

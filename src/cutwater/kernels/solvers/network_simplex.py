@@ -5,7 +5,7 @@ A pivot sends flow round the cycle that an arc of negative reduced cost makes wi
 swaps that arc for one that fills.
 
 Invariant (Cunningham): every node can send some flow up the tree to the root. A pivot that sends
-nothing then moves prices only one way, so no tree comes twice, however many costs tie.
+nothing then moves prices only one way, so no tree is repeated, however many costs tie.
 """
 
 from __future__ import annotations
@@ -30,9 +30,11 @@ class Simplex:
     def plant(
         self, free: Adjacency, flows: Buffer, excess: Buffer, prices: Buffer, penalty: int
     ) -> int:
-        """Make a tree of the arcs that are neither empty nor full, which ``free`` has at each end.
+        """Build the first tree from the free arcs, which are neither empty nor saturated.
 
-        Each part of it hangs from the root by its excess, or else at the price that it has.
+        ``free`` lists each free arc at both its ends. Each node with an excess or a deficit hangs
+        from the root by an artificial arc. A component with no such node also hangs from the root,
+        by a node that keeps its given price.
         """
         tree = self.tree
         with cython.nogil:
@@ -55,7 +57,7 @@ class Simplex:
         return 0
 
     def grow(self, free: Adjacency, flows: Buffer, node: int, end: int) -> int:
-        """Hang all that free arcs join to this stretch of the thread."""
+        """Attach every node that free arcs connect to the thread from ``node`` up to ``end``."""
         while node != end:
             for place in range(free.first(node), free.end(node)):
                 arc = free.head(node, place)
@@ -72,7 +74,10 @@ class Simplex:
         return 0
 
     def take_in(self, arcs: Buffer, flows: Buffer) -> int:
-        """List these arcs, which include all with a flow. A free one off the tree is pivoted."""
+        """Add ``arcs`` to the shortlist. They must include every arc that carries flow.
+
+        A free arc that is outside the tree is pivoted on at once.
+        """
         listed, prices = self.listed, self.tree.prices
         with cython.nogil:
             for index in range(len(arcs)):
@@ -110,7 +115,11 @@ class Simplex:
         return 0
 
     def pivot(self, arc: int, flow: int) -> int:
-        """Of the arcs that fill, the last on the way round from the cycle's apex leaves."""
+        """Send flow round the cycle that ``arc`` closes, and swap ``arc`` for an arc that fills.
+
+        ``flow`` is what ``arc`` already carries. If several arcs fill, the one that leaves the tree
+        is the last on the way round from the cycle's apex, which keeps the invariant.
+        """
         nodes, entering = cython.address(self.tree.nodes[0]), self.listed.arcs[arc]
         tail, head, capacity = entering.tail, entering.head, self.listed.capacity(arc)
         amount, from_head, top, head_top, length = capacity - flow, capacity, NONE, NONE, 0
@@ -144,7 +153,10 @@ class Simplex:
         return self.steps.add(4 * length + 2 * size)
 
     def read(self, flows: Buffer, prices: Buffer, excess: Buffer) -> int:
-        """``flows`` start at zero. ``excess`` receives what is still on artificial arcs."""
+        """Write the solution to ``flows`` and ``prices``. ``flows`` must start as zeros.
+
+        ``excess`` must be as it was for ``plant``, and receives what is still on artificial arcs.
+        """
         tree, listed = self.tree, self.listed
         with cython.nogil:
             for arc in range(listed.length):
@@ -162,7 +174,7 @@ class Simplex:
 
 
 def send(nodes: Buffer, node: int, apex: int, amount: int) -> None:
-    """Up the tree."""
+    """Send ``amount`` up the tree from ``node`` to ``apex``. A negative amount goes down."""
     while node != apex:
         nodes[node].up -= amount
         nodes[node].down += amount

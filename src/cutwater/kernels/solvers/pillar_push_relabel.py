@@ -3,9 +3,11 @@
 A label is a lower bound on a node's distance to unmet demand in the residual network. A
 bit-parallel search makes the labels exact now and then, and finds the excess that is stranded.
 
-Nodes with excess take turns in one of two orders. By queue, each excess is followed for as long
-as its way leads down, which stays in cache. But many lizards may then walk one long way, each
-alone. In waves, from the highest label to the lowest, they gather as they go.
+Nodes with excess are discharged in one of two orders:
+
+- By queue, each excess is followed for as long as it moves to lower labels. This uses the cache
+  well, but many lizards may walk the same long path one at a time.
+- In waves, nodes go from the highest label to the lowest, so excesses merge as they travel.
 """
 
 from __future__ import annotations
@@ -43,7 +45,7 @@ class PillarPushRelabel:
     def __init__(self, room: Pillars, steps: StepCounter) -> None:
         self.room, self.steps = room, steps
         size = self.size = self.room.size
-        # The room's own arrays, one step nearer.
+        # Aliases of the room's arrays, which save one indirection.
         self.height, self.offsets, self.runs = self.room.height, self.room.offsets, self.room.runs
         self.excess, self.through, self.inflow = (
             self.room.excess,
@@ -71,19 +73,19 @@ class PillarPushRelabel:
             self.pillars[word] = bits
 
     def solve_by_queue(self, estimated: bool) -> bool:
-        """For a room with no flow yet. Returns whether it was solved within the budget.
+        """Solve a room that has no flow yet, in queue order. Returns False if over budget.
 
-        If ``estimated``, ``label`` holds a lower bound on each cell's jumps to demand.
+        If ``estimated``, ``label`` must hold a lower bound on each cell's jumps to demand.
         """
         size, label, height = self.size, self.label, self.height
-        # A ring of the live nodes with excess, of which each holds a unit at least.
+        # A ring of the live nodes with excess. Each has a unit or more, so the supply bounds them.
         self.active = zero_int32s(min(2 * size, self.room.supply) + 1)
         with cython.nogil:
             for index in range(len(self.room.starts)):
                 self.activate(self.room.starts[index])
         self.room.starts = zero_int32s(0)
         with cython.nogil:
-            # Rough labels do until the first search. Where demand is never far, so do zeros.
+            # Put off the first search if there are estimates, or if demand is near every cell.
             if estimated or CELLS_PER_NEAR_DEMAND * self.target_count > size:
                 for cell in range(size):
                     label[size + cell] = 2 * label[cell]
@@ -147,7 +149,10 @@ class PillarPushRelabel:
         return node
 
     def next_in_wave(self) -> int:
-        """A node that has risen waits for the next wave, so that none holds up the rest."""
+        """Take the next active node, going from the highest label to the lowest.
+
+        A node whose label rises above the wave waits for the next wave, so it delays no other node.
+        """
         while not self.bucket[self.wave]:
             if self.wave == 0:
                 self.wave = self.highest
@@ -161,7 +166,10 @@ class PillarPushRelabel:
         return node
 
     def relabel_all(self) -> int:
-        """Make labels exact by searching back from unmet demand. Returns the in nodes reached."""
+        """Make the labels exact by searching back from unmet demand.
+
+        Returns how many in nodes the search reached.
+        """
         fill(self.label, DEAD, self.steps)
         self.unseen[:] = self.pillars
         self.link_outflows()
@@ -200,7 +208,7 @@ class PillarPushRelabel:
         return back
 
     def link_outflows(self) -> int:
-        """Only the search needs jumps listed at their tails, so it lists them afresh."""
+        """Rebuild each cell's list of outgoing jumps. Only ``relabel_all`` reads these lists."""
         fill(self.outflow, 0, self.steps)
         for entry in range(1, self.room.jumps_end // FIELDS):
             jump = entry * FIELDS
@@ -233,7 +241,10 @@ class PillarPushRelabel:
         return back + (label < before)
 
     def push_in(self, cell: int) -> int:
-        """Excess goes over the pillar, or back along a jump that brought some."""
+        """Push from the cell's in node: over the pillar, or back along a jump that carries flow.
+
+        Returns the next node to push from, or NONE.
+        """
         room = self.height[cell] - self.through[cell]
         lowest = self.label[self.size + cell] if room else DEAD
         best = best_before = before = 0
@@ -255,7 +266,10 @@ class PillarPushRelabel:
         return self.move(cell, self.size + self.room.jumps[best + TAIL], amount)
 
     def push_out(self, cell: int) -> int:
-        """Excess meets demand, jumps on, or goes back over the pillar."""
+        """Push from the cell's out node: to its demand, along a jump, or back over the pillar.
+
+        Returns the next node to push from, or NONE.
+        """
         node = self.size + cell
         if self.demand[cell]:
             # A lizard takes one unit, and an exit takes all.

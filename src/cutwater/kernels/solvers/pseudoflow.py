@@ -32,12 +32,14 @@ if not cython.compiled:
 
 
 def solve(graph: Graph, forest: Forest, side: Buffer, in_waves: bool, steps: StepCounter) -> bool:
-    """Returns whether the flow is maximal within the budget. The forest starts with no arcs.
+    """Make the flow maximal, and return whether the budget was enough.
 
-    Roots that turn strong at label 0 wait until no other is left. ``in_waves``, they then all
-    rise together, as in the paper; otherwise one at a time, which keeps local flow in cache.
+    The forest must start with no arcs. Unless ``side`` is empty, it receives the source's side of a
+    minimum cut at the end.
 
-    Unless ``side`` is empty, it receives the source's side of a minimum cut at the end.
+    A root that turns strong at label 0 waits until no other strong root is left. If ``in_waves``,
+    all the waiting roots then rise together, as in the paper. Otherwise they rise one at a time,
+    which keeps local flow in the cache.
     """
     labels = Labels(forest, steps)
     rising = False
@@ -84,7 +86,7 @@ class Labels:
         return root
 
     def first_labelled(self, child: int, label: int) -> int:
-        """The first from this child on, among its siblings, that has the label."""
+        """The first node with this label among ``child`` and its later siblings, or NONE."""
         length = 0
         while child != NONE and self.label[child] != label:
             child = self.nodes[child].after
@@ -93,13 +95,16 @@ class Labels:
         return child
 
     def count_walk(self, length: int) -> None:
-        """Long walks are how this method turns quadratic, so they use the budget up early."""
+        """Count the steps of a walk through the forest, with a penalty if the walk is long.
+
+        Long walks make this method quadratic. The penalty lets another solver take over sooner.
+        """
         self.steps.add_quickly(length)
         if length > LONG_WALK:
             self.steps.cut_budget(LONG_WALK_PENALTY * (length - LONG_WALK))
 
     def retire(self, root: int) -> int:
-        """Take a stranded tree out of play, children first."""
+        """Label every node of a stranded tree DEAD, children first."""
         node = root
         while True:
             while self.nodes[node].child != NONE:
@@ -117,7 +122,7 @@ class Labels:
 
 
 def start(labels: Labels, graph: Graph) -> int:
-    """Strong roots have label 1, and all other nodes 0."""
+    """Give each strong root the label 1, and put it in its bucket. Other nodes keep label 0."""
     for node in range(len(labels.nodes)):
         labels.nodes[node].current = graph.first(node)
         if labels.nodes[node].amount > 0:
@@ -129,7 +134,10 @@ def start(labels: Labels, graph: Graph) -> int:
 
 
 def process_root(labels: Labels, graph: Graph, root: int) -> int:
-    """Walk the nodes that share the root's label, depth first, for a merger."""
+    """Search depth first for a merger among the tree's nodes that have the root's label.
+
+    Merge and push if there is one. A node whose subtree has no merger is relabelled.
+    """
     label, node = labels.label[root], root
     relabelled = work = 0  # Added up here, where they stay in registers.
     while node != NONE:
@@ -168,7 +176,7 @@ def find_merger(labels: Labels, graph: Graph, node: int, wanted: int) -> int:
 
 
 def merge(labels: Labels, graph: Graph, node: int, arc: int) -> None:
-    """Hang the tree from ``arc``, turning round the path from ``node`` to its root."""
+    """Hang the tree of ``node`` from the head of ``arc``, reversing the path to the old root."""
     parent, residual = graph.head(node, arc), graph.residual(node, arc)
     graph.expect_push(node, arc)
     prefetch(cython.address(labels.nodes[parent]))
@@ -186,7 +194,7 @@ def merge(labels: Labels, graph: Graph, node: int, arc: int) -> None:
 
 
 def push_to_root(labels: Labels, graph: Graph, node: int, excess: int) -> None:
-    """Split the tree at each arc that cannot take it all."""
+    """Push ``excess`` from ``node`` up to its root, splitting at each arc that is too narrow."""
     length = 0
     while excess and labels.nodes[node].parent != NONE:
         parent, residual = labels.nodes[node].parent, labels.nodes[node].amount
@@ -205,7 +213,7 @@ def push_to_root(labels: Labels, graph: Graph, node: int, excess: int) -> None:
 
 
 def split(labels: Labels, graph: Graph, node: int, excess: int) -> None:
-    """The arc to the parent is full, and the node becomes a root with what did not fit."""
+    """Saturate the arc to the node's parent, and make the node a root with the ``excess`` left."""
     labels.nodes[node].amount = 0
     store(labels, graph, node)
     labels.forest.detach(node)
@@ -214,6 +222,9 @@ def split(labels: Labels, graph: Graph, node: int, excess: int) -> None:
 
 
 def store(labels: Labels, graph: Graph, node: int) -> None:
-    """The graph's residuals are stale while an arc is in a tree. Bring them up to date."""
+    """Write the flow on the arc to the node's parent back to the graph.
+
+    While an arc is in a tree, only the forest has its current residual.
+    """
     arc = labels.nodes[node].arc
     graph.push(node, arc, graph.residual(node, arc) - labels.nodes[node].amount)

@@ -28,7 +28,7 @@ if not cython.compiled:
 
 
 def solve(graph: Network, excess: Buffer, steps: StepCounter) -> bool:
-    """Returns whether the flow is maximal within the budget."""
+    """Make the flow maximal, and return whether the budget was enough."""
     labels = Labels(excess, steps)
     with cython.nogil:
         search(labels, graph)
@@ -56,11 +56,12 @@ class Labels:
         self.bucket, self.labelled = np.zeros(count + 2, np.int32), np.zeros(count + 2, np.int32)
         self.highest = 0  # No bucket above this holds a node.
         self.labelled[0] = count
-        # The first ``live`` of ``order`` ascend in depth, and the first ``measured`` were found at
-        # theirs. The others were at least so deep, which is written as ~depth.
+        # ``order[:live]`` is sorted by depth. A search found the exact depths of the first
+        # ``measured`` nodes. The others have only a lower bound, which is stored as ~depth.
         self.order, self.depth = np.arange(count, dtype=np.int32), np.full(count, ~0, np.int32)
         self.measured, self.live = 0, count
-        self.lowest_push = self.steps_to_search = 0  # Since the last search; and until the next.
+        # The lowest label that has pushed since the last search, and the steps until the next.
+        self.lowest_push = self.steps_to_search = 0
 
     def activate(self, node: int) -> None:
         label = self.label[node]
@@ -79,7 +80,7 @@ class Labels:
             self.label[node] = DEAD
 
     def empty_buckets(self, above: int) -> int:
-        """Returns how many live nodes they held."""
+        """Empty the buckets of labels over ``above``. Returns how many live nodes they held."""
         count = 0
         while self.highest > above:
             node, self.bucket[self.highest] = self.bucket[self.highest] - 1, 0
@@ -90,7 +91,10 @@ class Labels:
         return count
 
     def queue_level(self, level: int) -> int:
-        """Forget deeper levels, and move this one from the order to the queue. Returns its size."""
+        """Queue the nodes at depth ``level`` to start a search, and return how many there are.
+
+        The depths of deeper nodes become lower bounds. At level 0, the deficits are queued.
+        """
         count = 0
         while self.measured and self.depth[self.order[self.measured - 1]] >= level:
             self.measured -= 1
@@ -111,7 +115,11 @@ class Labels:
 
 
 def search(labels: Labels, graph: Network) -> int:
-    """Search back from the deficits. The next search comes once relabels have cost as much."""
+    """Relabel globally, by a breadth-first search back towards the excess.
+
+    The search starts from the level below the lowest recent push, or from the deficits. The next
+    search is due once relabels have cost as many steps as this search.
+    """
     depth, queue, level = labels.depth, labels.queue, max(labels.lowest_push - 1, 0)
     if labels.measured:
         level = min(level, depth[labels.order[labels.measured - 1]])
@@ -141,7 +149,11 @@ def search(labels: Labels, graph: Network) -> int:
 
 
 def pass_over(labels: Labels, graph: Network, found: int, least: int) -> int:
-    """Put those ``found`` in order. Others are at ``least`` so deep. Returns how many it saw."""
+    """Update ``order`` after a search, and return how many of its entries were read.
+
+    The first ``found`` nodes of the queue now have exact depths. Every node not reached is at depth
+    ``least`` or more, or can reach no deficit if ``least`` is DEAD.
+    """
     start = end = labels.measured
     labels.measured += found
     while end < labels.live and ~labels.depth[labels.order[end]] <= least:
@@ -199,7 +211,10 @@ def discharge(labels: Labels, graph: Network, node: int) -> int:
 
 
 def relabel(labels: Labels, graph: Network, node: int) -> int:
-    """Rise to just above the lowest neighbour. Returns the arc to it, or NONE if none is live."""
+    """Raise the node's label to one above its lowest residual neighbour's.
+
+    Returns the arc to that neighbour, or NONE if the node can reach no deficit.
+    """
     lowest, best = DEAD, NONE
     for arc in range(graph.first(node), graph.end(node)):
         other = labels.label[graph.head(node, arc)] if graph.is_open(node, arc) else DEAD
@@ -212,7 +227,7 @@ def relabel(labels: Labels, graph: Network, node: int) -> int:
 
 
 def retire(labels: Labels, graph: Network, node: int) -> int:
-    """The node can reach no deficit, and so neither can any node that it reaches."""
+    """Label as DEAD a node that can reach no deficit, and every node that it can reach."""
     labels.kill(node)
     labels.queue[0] = node
     front, back = 0, 1

@@ -1,8 +1,9 @@
 """Successive shortest paths (Jewell, Iri, Busacker and Gowen), with prices (Edmonds and Karp).
 
 Each excess in turn is sent along a cheapest path to a deficit. Dijkstra's search grows a ball from
-the excess and, once that is large, another from the deficits. Only the prices inside the balls
-change, so a path costs what its search saw. It wins where paths are few, or short.
+the excess. Once that ball is large, a second ball grows from the deficits. Only the prices inside
+the balls change, so the time for a path depends only on the nodes that its search saw. The method
+is fastest where paths are few or short.
 
 Invariant: no residual arc has a negative reduced cost.
 """
@@ -27,10 +28,11 @@ if not cython.compiled:
 
 
 class Ball:
-    """One side of a search.
+    """One side of a bidirectional Dijkstra search.
 
-    Most nodes are found at the present ``radius``, and wait on a stack. The search then dives
-    along arcs of no reduced cost, and does not fill all the region that they span.
+    Most nodes are found at the current ``radius``, and go on a stack instead of the heap. So the
+    search goes depth first along arcs of zero reduced cost, and need not visit the whole region
+    that such arcs span.
     """
 
     def __init__(self, nodes: int, sign: int) -> None:
@@ -68,7 +70,7 @@ class Ball:
         return self.heap.take()
 
     def close(self, graph: Priced, radius: int) -> None:
-        """Make the reduced costs zero along all shortest paths within the radius, and forget."""
+        """Update prices so that shortest paths within ``radius`` cost zero, and empty the ball."""
         for index in range(self.count):
             node = self.found[index]
             graph.prices[node] += self.sign * min(self.distance[node] - radius, 0)
@@ -91,10 +93,10 @@ class Paths:
                 self.lacking += 1
 
     def solve(self, steps: StepCounter) -> bool:
-        """Returns whether all the excess has gone, or is stranded, within the budget.
+        """Route or strand all the excess. Returns False if ``must_stop`` ends the work early.
 
-        Blocks of nodes come in a scattered order. In their own order, the nodes would push a front
-        of unmatched excess before them, and early progress would say little about the rest.
+        Blocks of nodes are taken in a scattered order. In numerical order, the nodes would push a
+        front of unmatched excess ahead of them, and early progress would say little about the rest.
         """
         self.steps, blocks = steps, len(self.graph.excess) // NODES_PER_BLOCK + 1
         with cython.nogil:
@@ -131,7 +133,10 @@ class Paths:
         return 0
 
     def must_stop(self) -> bool:
-        """No price has moved by more than the ``drift``, which must stay well within 64 bits."""
+        """Whether the budget is spent, or the prices are in danger of overflow.
+
+        ``drift`` bounds how far any price has moved, and must stay well within 64 bits.
+        """
         return self.steps.over_budget() or self.drift > unlimited() >> 4
 
     def search(self, start: int) -> int:

@@ -34,7 +34,7 @@ def sweep(graph: Network, excess: Buffer, steps: StepCounter) -> int:
 def sweep_inward(
     graph: Residual, excess: Buffer, order: Buffer, number: Buffer, steps: StepCounter
 ) -> int:
-    """Pass over the nodes against the ``order`` of a search. ``number`` is each node's place."""
+    """Pass over the nodes in reverse ``order``. ``number`` is each node's place in ``order``."""
     with cython.nogil:
         for place in range(len(order) - 1, -1, -1):
             node = order[place]

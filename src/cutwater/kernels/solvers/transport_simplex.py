@@ -33,10 +33,11 @@ if not cython.compiled:
 
 
 class Transport:
-    """At first the root supplies every column, and every other row ships to the outside.
+    """A transport plan as a spanning tree, with its prices and its list of candidate arcs.
 
-    ``flows`` has the amount on the arc above each node, and a spare place for the root. The costs
-    are rounded to whole multiples of ``unit``.
+    At first the root supplies every column, and every other row ships to the outside column.
+    ``flows`` has the amount on the arc above each node, and a spare entry at the root's index. The
+    costs are rounded to whole multiples of ``unit``.
     """
 
     def __init__(self, table: CostTable, unit: float, flows: ExactArray) -> None:
@@ -60,7 +61,10 @@ class Transport:
         return cost
 
     def set_costs(self, table: CostTable, unit: float) -> int:
-        """Keep the tree, and take new costs. The table must hold the root and the tree's arcs."""
+        """Switch to a new table of costs, keep the tree, and compute the prices again.
+
+        The table must have a row for the root, and an entry for every arc of the tree.
+        """
         self.table, self.unit, self.scale, self.listed = table, unit, 1 / unit, 0
         tree, nodes = self.tree, cython.address(self.tree.nodes[0])
         with cython.nogil:
@@ -79,7 +83,7 @@ class Transport:
         return 0
 
     def offer(self, rows: Buffer, columns: Buffer) -> int:
-        """List these entries of a dense table, as far as there is room. The rows must ascend."""
+        """Add these entries of a dense table to the list, while there is room. Rows must ascend."""
         with cython.nogil:
             for index in range(min(len(rows), len(self.arcs) - self.listed)):
                 if not index or rows[index] != rows[index - 1]:
@@ -92,7 +96,11 @@ class Transport:
         return 0
 
     def solve(self) -> int:
-        """After one pivot for each node, the prices have moved so far that a new pass pays."""
+        """Pivot until no entry of the table has a negative reduced cost.
+
+        The list is refreshed after one pivot for each node. By then the prices have moved so far
+        that a new pass over the table is worth its cost.
+        """
         with cython.nogil:
             self.pivot_listed(2**62)
             while self.list_arcs():
@@ -114,7 +122,7 @@ class Transport:
         return 0
 
     def read(self, rows: Buffer, columns: Buffer, places: Buffer) -> int:
-        """The entry above each node but the root, and the place of its amount in ``flows``."""
+        """Write the row and column of each tree arc, and the index of its amount in ``flows``."""
         for node in range(self.tree.root):
             parent, places[node] = self.tree.nodes[node].parent, self.tree.arc[node]
             rows[node], columns[node] = max(node, parent) - self.cols, min(node, parent)
@@ -138,7 +146,7 @@ class Transport:
             self.listed = kept
 
     def list_arcs(self) -> int:
-        """List the best few entries of each row that are worth using. Returns how many."""
+        """List each row's best few entries of negative reduced cost. Returns how many are new."""
         self.drop_dear_arcs()
         prices, found = cython.address(self.tree.prices[0]), cython.address(self.table.found[0])
         before = self.listed
@@ -162,7 +170,11 @@ class Transport:
         return self.listed - before
 
     def pivot(self, arc: Any) -> int:
-        """Flow falls above the rows on the tail's side, and above the columns on the head's."""
+        """Bring ``arc`` into the tree, in place of the first arc of its cycle to become empty.
+
+        On the path up from the tail, flow falls on the arcs above rows. On the path up from the
+        head, flow falls on the arcs above columns.
+        """
         nodes, slots = cython.address(self.tree.nodes[0]), cython.address(self.tree.arc[0])
         one, other, top, length = arc.tail, arc.head, NONE, 0
         while one != other:
@@ -191,7 +203,7 @@ class Transport:
         return self.table.steps.add(4 * length + 2 * size)
 
     def send(self, node: int, apex: int, is_up: bool) -> int:
-        """Send the spare amount up or down the path between a node and the apex."""
+        """Send the amount in the spare entry of ``flows`` between ``node`` and ``apex``."""
         while node != apex:
             if (node >= self.cols) == is_up:
                 self.flows.add(self.tree.arc[node], self.flows, self.tree.root)

@@ -1,10 +1,13 @@
 """Maximum bipartite matching by unit push-relabel (Kaya, Langguth, Manne and Uçar).
 
-The nodes of one side push, and the takers on the other carry labels. A label is a lower bound on
-the number of matched pairs between its taker and a free one, along an alternating path. An
-unmatched pusher takes its lowest-labelled neighbour, evicts that neighbour's mate, and raises
-the label to its second choice plus one. Breadth-first search makes the labels exact now and
-then, and finds the nodes that can never be matched. O(nodes * arcs).
+The nodes of one side are the pushers. The nodes of the other side are the takers, and carry labels.
+A taker's label is a lower bound on the number of matched pairs on an alternating path to a free
+taker.
+
+An unmatched pusher takes its lowest-labelled neighbour and evicts that neighbour's mate. The
+neighbour's label rises to one more than the label of the pusher's second choice. Breadth-first
+search makes the labels exact now and then, and finds the nodes that can never be matched. O(nodes *
+arcs).
 """
 
 from __future__ import annotations
@@ -30,11 +33,12 @@ if not cython.compiled:
 
 
 class UnitPushRelabel:
-    """``pushers`` and ``takers`` have a byte for each node number of the two sides.
+    """A matching and its labels. ``pushers`` and ``takers`` each have a byte for every node.
 
-    A byte is 0 where that side has no node, SINGLE for an unmatched node, and MATCHED or more for
-    the others. On a stencil it is MATCHED plus the arc to the mate, so a search reads nothing else.
-    Other graphs list every edge at both ends, and keep each node's mate in ``mate``.
+    A byte is 0 if the node is not on that side, SINGLE if the node is unmatched, and MATCHED or
+    more if it is matched. On a stencil, the byte is MATCHED plus the arc to the mate, so a search
+    reads nothing else. Other graphs must list every edge at both ends, and keep each node's mate in
+    ``mate``.
     """
 
     def __init__(self, pushers: Buffer, takers: Buffer, mate: Buffer, steps: StepCounter) -> None:
@@ -44,7 +48,7 @@ class UnitPushRelabel:
         self.size = self.reached = 0  # `size` counts the pairs that were added.
 
     def solve(self, graph: Neighbours) -> bool:
-        """Returns whether the matching is maximum within the budget."""
+        """Make the matching maximum, and return whether the budget was enough."""
         with cython.nogil:
             match_greedily(self, graph)
         self.list_singles()
@@ -131,7 +135,10 @@ def forget_search(pushers: Buffer) -> None:
 
 
 def relabel_all(matching: UnitPushRelabel, graph: Neighbours, stop_early: bool) -> int:
-    """Search back from the free takers, through a pusher and its mate at a time."""
+    """Make the labels exact, by a breadth-first search back from the free takers.
+
+    With ``stop_early``, the search ends once it has found every active pusher.
+    """
     label, queue = matching.label, matching.queue
     forget_search(matching.pushers)
     fill(label, DEAD, matching.steps)
@@ -162,10 +169,13 @@ def relabel_all(matching: UnitPushRelabel, graph: Neighbours, stop_early: bool) 
 def visit_layer(
     matching: UnitPushRelabel, graph: Neighbours, layer: Buffer, length: int, depth: int, front: int
 ) -> int:
-    """Label the takers, queue their unseen neighbours from ``front`` on, and count those."""
+    """Give the takers of ``layer`` the label ``depth``, and queue their unseen neighbours.
+
+    The neighbours are written to the queue from ``front`` on. Returns how many there are.
+    """
     if not length:
         return 0
-    # Through pointers, or each byte that is stored would make the compiler fetch them all again.
+    # Use raw pointers. Otherwise the compiler reloads each array's address after every byte store.
     pushers, queue = cython.address(matching.pushers[0]), cython.address(matching.queue[0])
     label, back = cython.address(matching.label[0]), front
     for index in range(length):
@@ -187,10 +197,11 @@ def visit_layer(
 
 
 def push_some(matching: UnitPushRelabel, graph: Neighbours, pushes: int) -> int:
-    """Share about this many pushes among the active nodes.
+    """Make about ``pushes`` pushes, shared among the active nodes.
 
-    On a grid, an evicted node is near its evictor, so a small team pushes for several rounds
-    while its cells are in cache. Elsewhere all take turns, which lets memory be fetched ahead.
+    On a grid, an evicted node is near its evictor, so a small team of nodes pushes for several
+    rounds while its cells are in the cache. On other graphs all active nodes take turns, which
+    allows prefetching.
     """
     while matching.active_count and pushes > 0:
         team, rounds, kept = matching.active_count, 1, 0
@@ -213,7 +224,10 @@ def push_some(matching: UnitPushRelabel, graph: Neighbours, pushes: int) -> int:
 
 
 def push_each(matching: UnitPushRelabel, graph: Neighbours, start: int, end: int) -> int:
-    """One push from each of these active nodes. Those evicted take their places, and end sooner."""
+    """Push once from each node of ``active[start:end]``.
+
+    The evicted nodes are written to ``active`` from ``start`` on. Returns where they end.
+    """
     kept = start
     for index in range(start, end):
         if index + 2 * AHEAD < end:
@@ -249,6 +263,9 @@ def push_each(matching: UnitPushRelabel, graph: Neighbours, start: int, end: int
 
 
 def cap(takers: Buffer, label: Buffer, top: int) -> None:
-    """A search that stops early knows only that the takers beyond it are at least this far."""
+    """Cap the takers' labels at ``top``, after a search that stopped early.
+
+    Such a search shows only that the takers it did not reach are at least ``top`` away.
+    """
     for node in range(len(takers)):
         label[node] = min(label[node], top if takers[node] else DEAD)

@@ -1,1 +1,1 @@
-"""Memory, counting, searching and reading: what solvers and their callers need."""
+"""Tools for the kernels and their callers: memory, queues, step counts and text scanning."""

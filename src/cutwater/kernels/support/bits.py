@@ -8,7 +8,7 @@ if not cython.compiled:
     BIT_POSITION: list[int]
     lowest_bit: Callable[[int], int]
 
-# Each shift of this number has different top six bits.
+# Each left shift of this number, from 0 to 63 places, gives different top six bits.
 DE_BRUIJN = 0x03F79D71B4CB0A89
 for position in range(64):
     BIT_POSITION[(int(DE_BRUIJN) << position) % 2**64 >> 58] = position

@@ -1,4 +1,4 @@
-"""Zeroed working memory that needs no NumPy, whose import costs more than most solves."""
+"""Allocates zeroed working memory without NumPy, whose import takes longer than most solves."""
 
 from __future__ import annotations
 
@@ -20,7 +20,11 @@ SMALL_PAGES = 1 << 16
 
 
 def zero_bytes(size: int, is_sparse: bool = False) -> Buffer:
-    """If it ``is_sparse``, few parts of it will be touched."""
+    """Allocate ``size`` bytes, all zero.
+
+    Set ``is_sparse`` if only a few parts will be touched. The buffer then asks for no huge pages,
+    so the untouched parts take no memory.
+    """
     if size < (SMALL_PAGES if is_sparse else HUGE_PAGE // 2):
         return memoryview(bytearray(size))
     import mmap

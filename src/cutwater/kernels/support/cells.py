@@ -1,9 +1,9 @@
-"""Splits a CSV file into cells, and makes a Python string only of each distinct one.
+"""Splits a CSV file into cells, and makes one Python string for each distinct cell.
 
 The standard library's reader makes a string of every cell and a list of every row. On a large
-network, that takes several times as long as all the rest of the command.
+network, that reader takes several times as long as all the rest of the command.
 
-Cell ``i`` runs from just after ``ends[i]`` to ``ends[i + 1]``, with its quotes and spaces.
+Cell ``i`` is ``text[ends[i] + 1 : ends[i + 1]]``, which includes its quotes and spaces.
 """
 
 from __future__ import annotations
@@ -26,9 +26,11 @@ if not cython.compiled:
 def split_cells(
     text: Buffer, delimiter: int, ends: Buffer, row_ends: Buffer
 ) -> tuple[int, int, bool]:
-    """The text must end with a line feed. ``row_ends`` gets the count of cells after each row.
+    """Find where each cell and each row ends. The text must end with a line feed.
 
-    Returns how many cells and rows were read, and False if a misplaced quote stopped it.
+    ``ends`` receives the position of the byte after each cell, and ``row_ends`` the number of cells
+    up to the end of each row. Returns the number of cells, the number of rows, and whether the
+    whole text was read. A misplaced quote stops the reading.
     """
     at, size, cells, rows, steps = 0, len(text), 0, 0, StepCounter()
     ends[0] = -1
@@ -59,7 +61,10 @@ def split_cells(
 
 
 def number_cells(text: Buffer, ends: Buffer, numbers: Buffer, seed: int) -> list[str] | None:
-    """Write each cell's number, and return the distinct cells; or None if two share a hash."""
+    """Number the distinct cells in order of first appearance, and return them as strings.
+
+    ``numbers`` receives each cell's number. Returns None if two different cells share a hash.
+    """
     hashes, steps = np.empty(len(numbers), np.int64), StepCounter()
     for cell in range(len(numbers)):
         start = ends[cell] + 1

@@ -1,4 +1,4 @@
-"""Arrays of exact numbers, none negative, that kernels can add and compare without the GIL.
+"""Arrays of exact, non-negative numbers that kernels can add and compare without the GIL.
 
 A number is one machine word or a few, with the lowest first. Fractions, and integers that would
 take too many words, stay Python objects, and need the GIL.
@@ -23,9 +23,10 @@ WORD_MASK = 2**62 - 1  # Of the WORD_BITS that a word uses. The others take a ca
 
 
 def width_for(numbers: Buffer) -> int:
-    """How many words hold twice the sum of these numbers, or 0 if they must stay objects.
+    """The number of words for each entry, enough to hold twice the sum of these numbers.
 
-    The sum of 64-bit integers must fit in one word.
+    Returns 0 if the numbers must stay Python objects. An array of 64-bit integers always gets one
+    word, so the caller must make sure that its sum fits.
     """
     if numbers.dtype != object:
         return 1
@@ -36,7 +37,7 @@ def width_for(numbers: Buffer) -> int:
 
 
 def table_of(numbers: Buffer, width: int) -> Buffer:
-    """A row for each number, as ``ExactArray`` takes them."""
+    """Convert numbers to the table that ``ExactArray`` takes, with a row of words for each."""
     if width < 2:
         return numbers.astype(np.int64 if width else object).reshape(-1, 1)
     table = np.empty((len(numbers), width), np.int64)
@@ -48,9 +49,11 @@ def table_of(numbers: Buffer, width: int) -> Buffer:
 
 
 class ExactArray:
-    """``add(at, other, place)`` adds ``other[place]`` to ``self[at]``, and so on.
+    """An array of exact numbers, with arithmetic in place.
 
-    Both arrays must have one width. The ``table`` is shared, not copied.
+    For example, ``add(at, other, place)`` adds ``other[place]`` to ``self[at]``. ``copy``,
+    ``subtract`` and ``is_less`` take the same arguments. Both arrays must have the same width. The
+    ``table`` is shared with the caller, not copied.
     """
 
     if not cython.compiled:
@@ -68,11 +71,11 @@ class ExactArray:
             self.objects = table.reshape(-1)
 
     def zeros(self, count: int) -> ExactArray:
-        """A new array of this width."""
+        """A new array of ``count`` zeros, with the same width as this array."""
         return ExactArray(np.zeros((count, self.table.shape[1]), self.table.dtype))
 
     def numbers(self, count: int) -> Buffer:
-        """The first ``count``, as 64-bit integers if each is one word, and otherwise as objects."""
+        """The first ``count`` numbers: 64-bit integers if the width is 1, and otherwise objects."""
         numbers = self.table[:count, -1].astype(np.int64 if self.width == 1 else object)
         for word in range(self.width - 2, -1, -1):
             numbers = (numbers << WORD_BITS) + self.table[:count, word].astype(object)

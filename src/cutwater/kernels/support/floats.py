@@ -1,4 +1,4 @@
-"""Rounds floats to whole units in one pass. The ``.pxd`` also has quick ways to compare them."""
+"""Rounds floats to whole units in one pass. The ``.pxd`` also has fast comparisons of floats."""
 
 from __future__ import annotations
 
@@ -18,11 +18,12 @@ if not cython.compiled:
 
 
 def round_floats(values: Buffer, shift: int, ceiling: float, units: Buffer) -> int:
-    """Towards zero, in units of ``2**shift`` and up to ``ceiling`` in size.
+    """Round ``values`` towards zero to multiples of ``2**shift``, and write those to ``units``.
 
-    Returns how many of those below the ceiling lost something.
+    The results count units, and are clipped to plus or minus ``ceiling``. Returns how many values
+    the rounding changed, leaving out the clipped values.
     """
-    # Two factors, as one might be beyond the range of floats.
+    # Scale by two factors, because 2**-shift itself might be beyond the range of floats.
     one, other, inexact = 2.0 ** -(shift >> 1), 2.0 ** -(shift - (shift >> 1)), 0
     with cython.nogil:
         for index in range(len(values)):

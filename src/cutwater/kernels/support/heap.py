@@ -10,14 +10,17 @@ ENTRY = np.dtype([("key", np.int64), ("node", np.int32)], align=True)
 
 
 class Heap:
-    """Places count from 1, and a node that is not in the heap has the place 0."""
+    """A heap in which a node's key can be lowered.
+
+    ``place[node]`` is the node's index in ``entries``, from 1, or 0 if the node is not in the heap.
+    """
 
     def __init__(self, nodes: int) -> None:
         self.entries = np.frombuffer(zero_bytes((nodes + 2) * ENTRY.itemsize), ENTRY)
         self.place, self.length = zero_int32s(nodes), 0
 
     def lower(self, node: int, key: int) -> None:
-        """Put the node in with this key, which is no higher than any that it has."""
+        """Insert the node, or lower its key. The new key must not be higher than the old key."""
         at = self.place[node]
         if not at:
             self.length = at = self.length + 1

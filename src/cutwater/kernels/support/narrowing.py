@@ -1,4 +1,4 @@
-"""Copies and measures a caller's integers in one pass, so the copy is what was measured."""
+"""Copies a caller's integers and finds their range in one pass, so the range fits the copy."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ if not cython.compiled:
 
 
 def copy_as_int32(given: Buffer, copy: Buffer) -> tuple[int, int] | None:
-    """Returns the least and the most of zero and the integers, or None if one does not fit."""
+    """Copy ``given`` into the 32-bit array ``copy``, and return the minimum and the maximum.
+
+    The range returned always includes zero. Returns None if an integer does not fit in 32 bits.
+    """
     least = most = lost = 0
     with cython.nogil:
         for index in range(len(copy)):

@@ -1,4 +1,4 @@
-"""Takes tables of names apart, and numbers the names in order of first appearance."""
+"""Numbers names in order of first appearance, and splits rows of names into columns."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ GOLDEN = 0x9E3779B97F4A7C15  # Knuth's multiplier for hashing: 2**64 over the go
 
 
 def number_integers(names: Buffer, numbers: Buffer) -> Buffer:
-    """Write each name's number, and return the distinct names. Hashing with linear probes."""
+    """Number the distinct integers in order of first appearance, and return them.
+
+    ``numbers`` receives each name's number. The hash table uses linear probing.
+    """
     bits = int(3 * len(names) // 2 + 1).bit_length()
     slots = zero_int32s(1 << bits)  # A number plus one, or 0 for none.
     last = len(slots) - 1
@@ -50,8 +53,11 @@ def first_slot(name: int, bits: int) -> int:
 
 
 def number_objects(names: list[Hashable], numbers: Buffer) -> list[Hashable]:
-    """Likewise for any names. Numbering their hashes is twice as fast as a dict, which waits for
-    memory three times a name; the dict serves where two names share a hash.
+    """Number the distinct hashable names in order of first appearance, and return them.
+
+    ``numbers`` receives each name's number. Numbering the hashes is twice as fast as using a dict,
+    which has three cache misses for each name. A dict is used only if two different names share a
+    hash.
     """
     hashes = np.empty(len(names), np.int64)
     steps = StepCounter()
@@ -79,7 +85,10 @@ def number_objects(names: list[Hashable], numbers: Buffer) -> list[Hashable]:
 
 
 def copy_integers(items: list[Any], copy: Buffer) -> bool:
-    """Returns False, with the work half done, unless all are plain integers of 64 bits."""
+    """Copy the items into a 64-bit array, and return whether all were plain ``int``s that fit.
+
+    After False, ``copy`` is only partly filled.
+    """
     try:
         for index in range(len(items)):
             if type(items[index]) is not int:
@@ -91,7 +100,7 @@ def copy_integers(items: list[Any], copy: Buffer) -> bool:
 
 
 def columns_of(rows: list[Any], width: int) -> list[list[Any]]:
-    """The columns, down to the first row that is not a tuple or list of this width."""
+    """Split rows into columns. Stop at the first row that is not a tuple or list of this width."""
     columns: list[list[Any]] = [[] for _ in range(width)]
     steps = StepCounter()
     for row in rows:

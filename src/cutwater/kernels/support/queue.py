@@ -11,7 +11,10 @@ if not cython.compiled:
 
 
 class Queue:
-    """``peek(ahead)`` is the node that many places from the front."""
+    """A ring buffer of nodes. ``put`` ignores a node that is already in the queue.
+
+    ``peek(ahead)`` returns the node that is ``ahead`` places behind the front.
+    """
 
     if not cython.compiled:
         put: Callable[[int], None]

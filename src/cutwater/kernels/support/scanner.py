@@ -1,8 +1,9 @@
 """Reads the long runs of numbers in a text file.
 
-Each method reads what is plainly right and stops at anything else, for its caller to explain.
-A token is ``value / 10**places``. For one that is not a short decimal, ``places`` is UNUSUAL
-and ``value`` is its position in the text.
+Each method reads well-formed input and stops at anything else. The caller then reports the error.
+
+A token is stored as two integers, and equals ``value / 10**places``. If a token is not a short
+decimal, ``places`` is UNUSUAL and ``value`` is the token's position in the text.
 """
 
 from __future__ import annotations
@@ -28,7 +29,7 @@ class Scanner:
         self.steps = StepCounter()
 
     def peek(self) -> int:
-        """The end of the text looks like the end of a line."""
+        """The byte at the current position, or a line feed at the end of the text."""
         return self.text[self.position] if self.position < len(self.text) else ord("\n")
 
     def at_line_end(self) -> bool:
@@ -68,7 +69,10 @@ class Scanner:
             self.value, self.places = start, UNUSUAL
 
     def read_index(self, limit: int) -> bool:
-        """Read a whole number from 1 to ``limit``, or stay in front of whatever else is there."""
+        """Read a whole number from 1 to ``limit`` into ``value``.
+
+        If the next token is anything else, return False and leave the position unchanged.
+        """
         start = self.position
         self.position += self.peek() == ord("+")
         self.read_token()
@@ -81,7 +85,10 @@ class Scanner:
         return False
 
     def read_row(self, values: Buffer, places: Buffer, index: int) -> int:
-        """Store one line's tokens from ``index`` on, as far as they fit, and count them all."""
+        """Read one line's tokens into ``values`` and ``places``, starting at ``index``.
+
+        Returns the number of tokens on the line, including any that did not fit in the arrays.
+        """
         count = 0
         with cython.nogil:
             while not self.at_line_end():
@@ -93,7 +100,10 @@ class Scanner:
         return count
 
     def read_obstacles(self, free: Buffer, rows: int, cols: int, count: int) -> int:
-        """Block up to ``count`` cells, given as row and column. Returns the numbers read."""
+        """Read up to ``count`` pairs of row and column, and clear those cells in ``free``.
+
+        Returns how many numbers were read, which is ``2 * count`` if all went well.
+        """
         with cython.nogil:
             for obstacle in range(count):
                 if self.at_text_end() or not self.read_index(rows):
@@ -108,9 +118,10 @@ class Scanner:
     def read_arcs(
         self, ends: Buffer, values: Buffer, places: Buffer, nodes: int, index: int, as_dimacs: bool
     ) -> int:
-        """Store arcs from ``index`` on, and return the next index. ``values`` has a row a column.
+        """Read arcs into the arrays, starting at ``index``, and return the next free index.
 
-        In DIMACS, each is a line that opens with `a`. Otherwise line breaks mean nothing.
+        ``values[column, arc]`` receives each number that follows an arc's two ends. In DIMACS, each
+        arc is one line that starts with ``a``. In other formats, line breaks count as spaces.
         """
         with cython.nogil:
             while index < values.shape[1] and not self.at_text_end():

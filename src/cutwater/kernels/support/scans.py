@@ -23,6 +23,7 @@ def count(state: Buffer, wanted: int) -> int:
 
 
 def find_all(state: Buffer, wanted: int) -> Buffer:
+    """The indices at which ``state`` equals ``wanted``, in ascending order."""
     with cython.nogil:
         total = count(state, wanted)
     found = zero_int32s(total)
@@ -36,7 +37,7 @@ def find_all(state: Buffer, wanted: int) -> Buffer:
         while index < total:
             after = cython.address(state[node + 1])
             hit = memchr(after, wanted, len(state) - node - 1)
-            with cython.overflowcheck(False):  # It cannot check a difference of pointers.
+            with cython.overflowcheck(False):  # Cython cannot check a pointer difference.
                 node += 1 + (hit - after)
             found[index] = node
             index += 1
@@ -44,7 +45,10 @@ def find_all(state: Buffer, wanted: int) -> Buffer:
 
 
 def marks_of(state: Buffer, bits: int, start: int, step: int) -> Buffer:
-    """A byte for every item or every second one from ``start``: 1 if it has any of these bits."""
+    """Test the items of ``state[start::step]``, giving 1 for each that has any of ``bits`` set.
+
+    ``step`` must be 1 or 2. The result has a byte for each item, and may have a spare at its end.
+    """
     result = zero_bytes(len(state) // step + 1)
     marks, count = result, (len(state) - start + step - 1) // step
     with cython.nogil:
@@ -58,7 +62,10 @@ def marks_of(state: Buffer, bits: int, start: int, step: int) -> Buffer:
 
 
 def fill(array: Buffer, value: int, steps: StepCounter) -> int:
-    """In blocks, as the first touch of a large array takes long enough to need Ctrl-C."""
+    """Set every item to ``value``.
+
+    The first write to a large array is slow, so the loop works in blocks and lets Ctrl-C in.
+    """
     for block in range(len(array) // BLOCK + 1):
         start, end = block * BLOCK, min((block + 1) * BLOCK, len(array))
         for node in range(start, end):

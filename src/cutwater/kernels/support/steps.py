@@ -48,5 +48,8 @@ class StepCounter:
 
 
 def steps_so_far() -> int:
-    """How many steps the kernels of this process have taken. Running ones report in lumps."""
+    """The number of steps that all kernels in this process have taken.
+
+    A running kernel reports its steps only when it pauses, so the count may lag behind.
+    """
     return reported_in_all

@@ -1,7 +1,8 @@
 """The spanning tree of the network simplex method, under an artificial root.
 
-``after`` and ``before`` thread the nodes in preorder, so a subtree is its top and the next
-``size - 1`` nodes. Every tree arc has a reduced cost of zero. The ``arc`` to the root is NONE.
+``after`` and ``before`` link the nodes in preorder, in a ring called the thread. So a subtree is
+its top node and the next ``size - 1`` nodes. Every tree arc has a reduced cost of zero.
+``arc[node]`` is the arc to the node's parent, or NONE for an artificial arc to the root.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ if not cython.compiled:
 
     from cutwater.kernels.support.buffers import Buffer
 
-    resize: Callable[[Buffer, int, int, int], None]  # Each subtree on the way up to the apex.
+    resize: Callable[[Buffer, int, int, int], None]  # Changes subtree sizes up to the apex.
 
 BRANCH = np.dtype([("parent", np.int32), ("size", np.int32), ("up", np.int64), ("down", np.int64)])
 
@@ -31,7 +32,7 @@ class Basis:
         self.link(nodes, nodes)
 
     def hang(self, node: int, parent: int, arc: int, up: int, down: int) -> None:
-        """Add a leaf. The sizes above it are left to the caller."""
+        """Add ``node`` as a leaf of ``parent``. The caller must update the ancestors' sizes."""
         self.nodes[node].parent, self.nodes[node].size, self.arc[node] = parent, 1, arc
         self.nodes[node].up, self.nodes[node].down = up, down
         self.link(node, self.after[parent])
@@ -41,7 +42,10 @@ class Basis:
         self.after[one], self.before[other] = other, one
 
     def shift_prices(self, first: int, count: int, change: int) -> int:
-        """Of so many nodes along the thread. Returns the one after them."""
+        """Add ``change`` to the prices of ``count`` nodes along the thread, from ``first`` on.
+
+        Returns the next node on the thread.
+        """
         after, prices = cython.address(self.after[0]), cython.address(self.prices[0])
         for _ in range(count):
             prices[first] += change
@@ -49,10 +53,13 @@ class Basis:
         return first
 
     def move_subtree(self, top: int, inner: int, outer: int, change: int) -> None:
-        """Thread the subtree of ``top`` anew, from ``inner`` and below ``outer``.
+        """Rethread the subtree of ``top`` so that ``inner`` is its top, as a child of ``outer``.
 
-        Each node on the way up from ``inner`` brings what it has before and after the last one's
-        subtree. Shifting the prices passes all of those, and so finds where they end.
+        Also adds ``change`` to every price in the subtree. ``turn_path`` then updates the parents.
+
+        The new thread starts with the subtree of ``inner``. Each ancestor up to ``top`` then adds
+        the two runs of its subtree that lie before and after the part already moved. The walk that
+        shifts the prices also finds where those runs end.
         """
         node, ahead = inner, self.before[inner]
         behind = self.shift_prices(inner, self.nodes[inner].size, change)
@@ -76,7 +83,7 @@ class Basis:
         self.link(outer, inner)
 
     def turn_path(self, top: int, node: int, parent: int, arc: int, up: int, down: int) -> None:
-        """Hang ``node`` from a new parent, and those above it, as far as ``top``, from it."""
+        """Make ``node`` a child of ``parent``, and reverse the path from ``node`` up to ``top``."""
         size, turned = self.nodes[top].size, 0
         while True:
             old, old_arc = self.nodes[node], self.arc[node]

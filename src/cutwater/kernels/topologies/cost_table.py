@@ -1,13 +1,13 @@
 """A dense or sparse matrix of costs, read in place and one row at a time.
 
 A cost is a stored number times ``factor``, as a float. An infinite cost forbids its entry. A row
-may also have an ``outside`` cost, for staying out. That is its last entry, in an extra column which
-is its own or is shared by all rows. A row beyond the ``height`` is a dummy, to which every column
-costs 0.
+may also have an ``outside`` cost, which it pays if it takes no column. The outside cost is the
+row's last entry, in an extra column that is either the row's own or shared by all rows. Rows from
+``height`` on are dummies, for which every column costs 0.
 
-An entry's key is its cost plus the price of its column. ``price`` deals a row's keys into lanes and
-keeps the least of each, in loops that the compiler vectorises. A search for low keys then reads
-only the few lanes that hold any.
+An entry's key is its cost plus the price of its column. ``price`` splits a row's keys into small
+groups called lanes, and keeps the least key of each lane, in loops that the compiler vectorises. A
+search for low keys then reads only the few lanes whose least key is low.
 """
 
 from __future__ import annotations
@@ -36,9 +36,10 @@ if not cython.compiled:
 
 
 class CostTable:
-    """``values`` are flat. A sparse row has the entries from ``starts[row]`` to the next start.
+    """A matrix of costs over the flat array ``values``.
 
-    A sparse row may have a column more than once.
+    In a sparse table, a row has the entries from ``starts[row]`` up to ``starts[row + 1]``, and may
+    list a column more than once.
     """
 
     if not cython.compiled:
@@ -119,7 +120,10 @@ class CostTable:
         return self.steps.add(self.length)
 
     def price(self, row: int, prices: Buffer) -> int:
-        """Load a row, and fill its lanes. A key of NaN or minus infinity sets ``has_bad_entry``."""
+        """Load a row, and find the least key of each lane at these prices.
+
+        A key of NaN or minus infinity sets ``has_bad_entry``.
+        """
         self.load(row)
         least, factor, bad, count = cython.address(self.least[0]), self.factor, 0, self.stored
         self.prices, self.blocks = prices, 0
@@ -159,7 +163,10 @@ class CostTable:
         return 0
 
     def gather(self, limit: float) -> int:
-        """Put the places of the keys below the limit in ``found``. Returns how many there are."""
+        """List in ``found`` the positions of the priced row's keys that are below ``limit``.
+
+        Returns how many there are.
+        """
         least, lanes = cython.address(self.least[0]), cython.address(self.low_lanes[0])
         values, prices, factor = self.values, self.prices, self.factor
         found, deep, low, count = cython.address(self.found[0]), self.blocks * GROUPS, 0, 0
@@ -179,14 +186,18 @@ class CostTable:
         return count
 
     def low_key(self, rank: int) -> float:
-        """A key with about ``rank`` or more at or below it, and seldom over twice as many below."""
+        """Estimate the key of this ``rank`` in the priced row, counting from the lowest.
+
+        About ``rank`` or more keys are at or below the result, and seldom more than twice as many
+        are below it.
+        """
         least, rows = cython.address(self.least[0]), (self.lanes + GROUPS - 1) // GROUPS
         for group in range(GROUPS):
             minima[group] = least[group]
         for block in range(1, rows):
             for group in range(self.groups):
                 minima[group] = lesser(least[block * GROUPS + group], minima[group])
-        # Each try counts the groups below one, which halves those that may have the rank.
+        # Bisect: count the minima below one candidate, and narrow the range of candidates.
         low, high = -INFINITY, INFINITY
         for group in range(GROUPS):
             key = minima[group]
@@ -203,7 +214,7 @@ class CostTable:
         return low
 
     def largest(self) -> float:
-        """The greatest size of a finite cost, leaving out the outside costs."""
+        """The largest absolute value of a finite cost, leaving out the outside costs."""
         for group in range(GROUPS):
             most[group] = 0
         with cython.nogil:

@@ -1,4 +1,4 @@
-"""A residual graph of exact numbers, whose last flow can be undone, and which can be cut in two."""
+"""A residual graph of exact numbers that can undo its last flow, and be split along a cut."""
 
 from __future__ import annotations
 
@@ -14,11 +14,13 @@ if not cython.compiled:
 
 
 class EdgeGraph:
-    """An edge has a slot at each end, which are twins. Node v has ``starts[v]`` to ``ends[v]``.
+    """A graph in which each edge has a slot at each end. The two slots are each other's ``twin``.
 
-    Each edge has a capacity ``forward`` and one ``backward``. ``separate`` may add up to ``spare``
-    nodes. ``kept`` holds the residuals to which ``undo`` goes back, and ``touched`` lists one slot
-    of each edge that may differ from them.
+    Node v has the slots from ``starts[v]`` up to ``ends[v]``. Each edge has a ``forward`` and a
+    ``backward`` capacity. ``separate`` may add up to ``spare`` nodes in all.
+
+    ``kept`` holds the residuals that ``undo`` restores. ``touched`` lists one slot of each edge
+    whose residuals may differ from ``kept``.
     """
 
     def __init__(
@@ -31,7 +33,7 @@ class EdgeGraph:
         spare: int = 0,
     ) -> None:
         self.nodes, self.most_nodes, self.slots = nodes, nodes + spare, 2 * len(tails)
-        # Side by side, so that both come with one wait for memory.
+        # The two arrays are interleaved, so that reading both costs one cache miss.
         self.starts, self.ends = np.zeros((self.most_nodes, 2), np.int32).T
         self.link, self.changed = zero_int32s(self.most_nodes), 0
         self.lay_out(tails, heads)
@@ -91,7 +93,7 @@ class EdgeGraph:
         return 0
 
     def undo(self) -> int:
-        """Take away the flow since the last ``keep``."""
+        """Remove all flow sent since the last ``keep``."""
         for index in range(self.changed):
             self.restore(self.touched[index])
             self.restore(self.twin[self.touched[index]])
@@ -114,10 +116,11 @@ class EdgeGraph:
         return 0
 
     def separate(self, side: Buffer, count: int, is_inside: Buffer) -> int:
-        """Cut the first ``count`` nodes of ``side`` off, and give each side a node for the other.
+        """Split the graph in two, between the first ``count`` nodes of ``side`` and the rest.
 
-        Returns the new node that stands for the side. The next one stands for the rest. The graph
-        must be undirected, and carry no flow.
+        Each part gets one new node, which stands for the other part contracted. Returns the new
+        node that stands for ``side``. The node after it stands for the rest. The graph must be
+        undirected, and carry no flow.
         """
         crossing = 0
         for index in range(count):
@@ -133,7 +136,7 @@ class EdgeGraph:
         self.nodes += 2
         for index in range(count):
             node = side[index]
-            # Backward, because a slot that goes is filled from the end.
+            # Go backward, because a removed slot is replaced by the node's last slot.
             for slot in range(self.ends[node] - 1, self.starts[node] - 1, -1):
                 if not is_inside[self.heads[slot]]:
                     self.redirect(self.heads[slot], self.twin[slot], for_side)
@@ -141,9 +144,9 @@ class EdgeGraph:
         return for_side
 
     def redirect(self, node: int, slot: int, stand_in: int) -> int:
-        """Lead a node's slot to a new node, or add it to the edge that leads there already.
+        """Point a slot of ``node`` at the new node ``stand_in``, merging parallel edges.
 
-        ``link[node]`` is then the new node's slot for that edge.
+        Afterwards ``link[node]`` is the slot of ``stand_in`` that leads back to ``node``.
         """
         link = self.link[node]
         if self.starts[stand_in] <= link < self.ends[stand_in] and self.heads[link] == node:
@@ -169,7 +172,7 @@ class EdgeGraph:
         return 0
 
     def make_room(self, more: int) -> None:
-        """Close the gaps that removed slots have left, in arrays with room for ``more``."""
+        """Copy the slots into new arrays with no gaps, and with room for ``more`` slots."""
         starts, ends = np.asarray(self.starts)[: self.nodes], np.asarray(self.ends)[: self.nodes]
         counts = ends - starts
         shifts = ends - np.cumsum(counts)

@@ -1,11 +1,15 @@
-"""Exact flows and excesses of any size, at nearly the speed of 64-bit ones.
+"""Exact flows and excesses of any size, at nearly the speed of 64-bit integers.
 
-An entry is ``whole * unit + fine``, where ``fine`` is a Python number from 0 up to ``unit``.
-Most entries have no fine part, and work on them needs no Python.
+An entry is ``whole * unit + fine``, where ``fine`` is a Python number from 0 up to ``unit``. Most
+entries have no fine part, and arithmetic on them needs no Python objects.
 
-There is an entry for each arc's flow, one for each node's ``excess``, and one that is ``held``.
-``hold`` copies an entry there, or its negative. ``add`` adds what is held to an entry or takes it
-away, and ``send`` does so for an arc and its ends. The excess of a terminal is not kept.
+There is an entry for each arc's flow and for each node's ``excess``. One more entry, ``held``, is
+the operand of all arithmetic:
+
+- ``hold(entry, sign)`` copies ``sign`` times an entry to ``held``.
+- ``add(entry, sign)`` adds ``sign`` times ``held`` to an entry.
+- ``send(arc, sign)`` does the same to an arc's flow, and updates the excess at both ends. The
+  excess of a terminal is not tracked.
 """
 
 from __future__ import annotations
@@ -24,7 +28,10 @@ if not cython.compiled:
 
 
 class ExactFlows:
-    """With no ``unit``, no entry will have a fine part, and work on it can release the GIL."""
+    """The flows and excesses of one network.
+
+    If ``unit`` is None, no entry ever has a fine part, and kernels can work without the GIL.
+    """
 
     if not cython.compiled:
         excess: Callable[[int], int]
@@ -97,7 +104,7 @@ class ExactFlows:
         return 0
 
     def amount_held(self) -> Any:
-        """In units, if there is no ``unit``."""
+        """The ``held`` entry as a Python number. If ``unit`` is None, this is its whole part."""
         if not self.mixed:
             return self.whole[self.held]
         fine = self.fine[self.held] if self.has_fine[self.held] else 0

@@ -1,7 +1,7 @@
-"""A flow held in a forest, of which only the roots have an excess or a deficit.
+"""A flow held in a forest, in which only the roots have an excess or a deficit.
 
-Where arcs have no limit, flow on the forest's arcs is all that is ever needed, so this is the
-whole state and nothing is stored for each arc. The two residuals of such an arc add up to
+If arcs have no limit, only the forest's arcs ever need to carry flow. The forest is then the whole
+state, and nothing is stored for each arc. The two residuals of an arc with no limit add up to
 ``unlimited()``.
 """
 
@@ -69,6 +69,9 @@ class Forest:
         return total
 
     def sent(self) -> Buffer:
-        """Over unlimited arcs: what each node sends to its parent, negative if it receives."""
+        """The flow from each node to its parent, negative if the node receives flow.
+
+        Valid only if the arcs have no limit.
+        """
         residual = np.where(self.records["parent"] == NONE, 0, self.records["amount"])
         return np.where(residual > unlimited() // 2, unlimited() - residual, -residual)

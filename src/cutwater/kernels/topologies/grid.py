@@ -1,6 +1,6 @@
-"""Lays a board in one flat, padded array, where a neighbour is ``cell + offset``.
+"""Stores a board in one flat, padded array, where a neighbour is ``cell + offset``.
 
-Padding is zero, which every kernel takes for an obstacle, so none tests bounds.
+The padding is zero. Every kernel treats zero as an obstacle, so no kernel has to test bounds.
 """
 
 from __future__ import annotations
@@ -16,7 +16,9 @@ if not cython.compiled:
 
 
 class Grid:
-    """Cell (row, col) lies at ``origin + row * row_step + col * col_step``.
+    """The layout of a board in its padded array.
+
+    Cell (row, col) lies at ``origin + row * row_step + col * col_step``.
 
     Moves of up to ``row_reach`` rows and ``col_reach`` columns stay inside the array.
     """
@@ -24,7 +26,7 @@ class Grid:
     def __init__(self, rows: int, cols: int, row_reach: int, col_reach: int) -> None:
         self.rows = rows
         self.cols = cols
-        # A long thin board is laid across, which keeps neighbours near in memory.
+        # A very wide board is stored transposed, which keeps neighbours near in memory.
         self.transposed = cols > 4 * rows
         self.lines, self.length = (cols, rows) if self.transposed else (rows, cols)
         across, along = (col_reach, row_reach) if self.transposed else (row_reach, col_reach)
@@ -35,19 +37,19 @@ class Grid:
         self.col_step = self.stride if self.transposed else 1
 
     def row_and_col(self, cells: Buffer) -> tuple[Buffer, Buffer]:
-        """Where a padded index, or an array of them, lies on the board."""
+        """The row and column of an index into the padded array, or of an array of such indices."""
         lines, places = divmod(cells - self.origin, max(self.stride, 1))
         return (places, lines) if self.transposed else (lines, places)
 
     def spread_flags(self, flags: Buffer) -> Buffer:
-        """Copy one byte a cell, given row after row, into a new padded array of 0 and 1."""
+        """Copy flags, one byte for each cell in row order, into a new padded array of 0 and 1."""
         result = zero_bytes(self.size)
         padded = result
         self.spread(flags, padded, 1)
         return result
 
     def spread_counts(self, counts: Buffer, ceiling: int) -> Buffer:
-        """Likewise for unsigned 8-bit or 64-bit counts, which become 32-bit and capped."""
+        """Copy uint8 or uint64 counts into a new padded int32 array, capped at ``ceiling``."""
         result = zero_int32s(self.size)
         padded = result
         if memoryview(counts).itemsize == 1:
@@ -74,7 +76,10 @@ class Grid:
         return 0
 
     def count_jumps_to_rim(self, jumps: Buffer, step: int) -> int:
-        """Write how many jumps of this length each cell needs before one more takes it out."""
+        """Write each cell's distance to the board's nearest edge, in whole jumps of ``step``.
+
+        The distance is 0 for a cell from which one jump leaves the board.
+        """
         length = self.length
         along = zero_int32s(length)
         with cython.nogil:

@@ -7,7 +7,7 @@ Every change is an entry of one of four kinds:
 - ``FEED`` adds an amount to the excess of one node.
 - ``FLIP`` puts a node on the other side of the cut.
 
-No signal is handled between writing an entry and making it, or during a replay. So the journal
+No signal is handled between recording a change and applying it, or during a replay. So the journal
 always describes the network, even after Ctrl-C.
 """
 
@@ -31,10 +31,10 @@ ENTRY = np.dtype([("amount", "i8"), ("node", "i4"), ("arc", "i4"), ("kind", "i4"
 
 
 class Journal:
-    """The changes to one ``excess`` and one ``side``, and to the network that they belong to.
+    """A list of changes to one network, to its ``excess`` and to the ``side`` of its cut.
 
-    The journal ``is_full`` once it has more than ``limit`` entries. With a limit of 0, it makes
-    the changes but keeps none. ``stranded_change`` is how much the positive excess has grown.
+    The journal ``is_full`` once it has more than ``limit`` entries. With a limit of 0, changes are
+    applied but not recorded. ``stranded_change`` is the growth in the total positive excess.
     """
 
     if not cython.compiled:
@@ -62,7 +62,7 @@ class Journal:
 
 
 def record(journal: Journal, graph: Network, kind: int, node: int, arc: int, amount: int) -> int:
-    """Make one change, and write it down."""
+    """Apply one change, and add it to the journal."""
     if journal.limit:
         if journal.length == len(journal.entries):
             with cython.gil:
@@ -88,7 +88,10 @@ def make(journal: Journal, graph: Network, kind: int, node: int, arc: int, amoun
 
 
 def replay(journal: Journal, graph: Network, is_applied: bool) -> None:
-    """Redo all the changes, or undo them if not ``is_applied``. A second such call does nothing."""
+    """Redo all the changes if ``is_applied``, and otherwise undo them.
+
+    Does nothing if the journal is already in the state asked for.
+    """
     if is_applied == journal.is_applied:
         return
     with cython.nogil:
@@ -112,7 +115,8 @@ def change_capacities(
 ) -> int:
     """Add each amount to the capacity of its arc.
 
-    Flow that no longer fits goes back to the tail. An arc that leaves the side is kept full.
+    Flow that no longer fits goes back to the tail as excess. An arc that crosses the cut from the
+    source's side is kept saturated.
     """
     with cython.nogil:
         for index in range(len(arcs)):

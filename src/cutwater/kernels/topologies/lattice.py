@@ -1,8 +1,8 @@
-"""The residual network of nodes whose arcs all lead by the same few offsets, as a grid's do.
+"""A residual network in which every node has arcs at the same few offsets, as in a grid.
 
-It stores one residual for each node and offset, and nothing else. Its methods are those of
-``Residual``. ``margin`` unused nodes come before the problem's own and after them, so that no
-offset leads outside.
+A ``Lattice`` stores only one residual for each node and offset, and has the same methods as a
+``Residual``. There are ``margin`` unused nodes before the problem's nodes and as many after them,
+so that no offset leads outside the array.
 """
 
 from __future__ import annotations
@@ -27,7 +27,10 @@ if not cython.compiled:
 
 
 class Lattice:
-    """``offsets`` ascend, and hold the opposite of each. Capacities are cut down to ``ceiling``."""
+    """A table of residuals, by node and offset. Capacities are capped at ``ceiling``.
+
+    ``offsets`` must be in ascending order, and must include the negative of each offset.
+    """
 
     if not cython.compiled:
         first: Callable[[int], int]
@@ -70,7 +73,7 @@ class Lattice:
         return np.searchsorted(self.offsets, heads - tails).astype(np.int32)
 
     def insert(self, tails: Buffer, heads: Buffer, capacities: Buffer, role: Buffer) -> bool:
-        """Add the inner arcs. Returns False at one that is repeated, or has another offset."""
+        """Add the inner arcs. Returns False if an arc is repeated, or matches no offset."""
         steps = StepCounter()
         with cython.nogil:
             for block in range(len(tails) // BLOCK + 1):
@@ -119,7 +122,7 @@ class Lattice:
                 marks[node] |= own[node] ^ own[node + step]
 
     def arc_between(self, tail: int, head: int) -> int:
-        """Negative if there is none."""
+        """The arc from ``tail`` to ``head``, or -1 if no offset joins them."""
         if not -self.margin <= head - tail <= self.margin:
             return -1
         arc: int = self.direction[self.margin + head - tail]

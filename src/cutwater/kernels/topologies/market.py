@@ -1,10 +1,10 @@
 """The state of an assignment: a price for each column, and the column that each row holds.
 
-Each row keeps a short list of the columns with its lowest keys, and a bound on all the other keys.
-Prices only rise, so a bound stays true. A row is read again only when its list has no key within
-the bound.
+A key is an entry's cost plus its column's price. Each row keeps a short list of the columns with
+its lowest keys, and a lower bound on all its other keys. Prices only rise, so a bound stays valid.
+A row is read from the table again only when every key on its list is above the bound.
 
-``choose`` finds a row's best column. ``value`` is the key of the column that a row holds.
+``choose(row)`` finds a row's best column. ``value(row)`` is the key of the column that it holds.
 """
 
 from __future__ import annotations
@@ -28,13 +28,16 @@ if not cython.compiled:
     INFINITY: float
     fabs: Callable[[float], float]
 
-# Keys closer than this tie. Where a cost underflows, two ways to add its price may differ.
+# Keys closer than this count as equal, as an underflowing cost can give slightly different keys.
 UNDERFLOW = 2.0**-1000
 BIDDER = np.dtype([("bound", float), ("paid", float), ("column", np.int32), ("count", np.int32)])
 
 
 class Market:
-    """The table must have no more rows than columns, counting the outside ones."""
+    """The prices, owners and short lists for one cost table.
+
+    The table must have no more rows than columns, counting the outside columns.
+    """
 
     if not cython.compiled:
         choose: Callable[[int], int]
@@ -60,7 +63,7 @@ class Market:
         self.add_rows(self.table.height)
 
     def add_rows(self, rows: int) -> int:
-        """Bring the rows up to this number. Any beyond the table's height are dummies."""
+        """Add unmatched rows until there are ``rows``. Any past the table's height are dummies."""
         with cython.nogil:
             for row in range(self.rows, rows):
                 self.bidders[row].column = NONE
@@ -70,12 +73,12 @@ class Market:
         return 0
 
     def relist(self, row: int) -> int:
-        """Make the row's list anew. The table is left on that row."""
+        """Rebuild the row's short list and bound. The row stays loaded and priced in the table."""
         self.table.price(row, cython.address(self.prices[0]))
         found, length = cython.address(self.table.found[0]), self.table.length
         bound = INFINITY if length <= self.capacity else self.table.low_key(RANK)
         count = self.table.gather(bound)
-        while count > self.capacity:  # Move the median of three keys down to be the bound.
+        while count > self.capacity:  # Lower the bound to the median of three listed keys.
             one, other, third = (
                 self.table.key(found[0]),
                 self.table.key(found[count // 2]),
@@ -87,7 +90,7 @@ class Market:
                 kept += self.table.key(found[index]) < bound
             count = kept
         if count < SHORTEST_LIST and bound < INFINITY:
-            # Equal rows start at different places, so that they list different columns.
+            # Add tied columns. Each row starts elsewhere, so equal rows list different columns.
             at = cython.cast(cython.longlong, row) * SHORTEST_LIST % length
             for _ in range(length):
                 found[count] = at
@@ -102,17 +105,18 @@ class Market:
         return 0
 
     def floor(self) -> float:
-        """The least price. A column that no real row holds has this one."""
+        """The lowest price, which is also the price of any column that no real row holds."""
         least = INFINITY
         for column in range(self.table.width):
             least = min(least, self.prices[column])
         return least
 
     def measure(self, values: Buffer, columns: Buffer) -> tuple[float, float]:
-        """Dismiss the dummies, and give each row's value and column. All rows must hold one.
+        """Write each row's value and column, and free the columns that dummy rows hold.
 
-        Returns the size of the largest value or price. It also returns the widest gap by which the
-        errors of floats have left a row above its best key, or a free column above the floor.
+        Every row must hold a column. Returns ``(size, gap)``. ``size`` is the largest absolute
+        value or price. ``gap`` is the worst rounding error: the most by which a row's value exceeds
+        its best key, or a free column's price exceeds the floor.
         """
         gap, size, floor = 0.0, 0.0, self.floor()
         with cython.nogil:

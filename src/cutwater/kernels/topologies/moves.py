@@ -1,10 +1,13 @@
-"""Writes an expansion move into a residual graph, and reads its flow for the next time. Linear.
+"""Writes an expansion move into a residual graph, and saves its flow for a warm start. Linear.
 
-In the move, each node keeps its label or takes ``alpha``. A pair pays ``both`` if both keep theirs,
-``one`` if only the first does, ``other`` if only the second does, and nothing if neither does. That
-equals a charge on the first node for taking ``alpha``, a rebate of ``both`` plus that charge on the
-second, and a link each way. Every charge that leaves both links 0 or more is a valid start, so the
-charges of the label's last move serve as its first flow (Komodakis and Tziritas).
+In the move, each node keeps its label or takes the label ``alpha``. A pair of neighbours costs
+``both`` if both keep their labels, ``one`` if only the first does, ``other`` if only the second
+does, and nothing if neither does.
+
+The graph expresses these costs in three parts: a charge on the first node for taking ``alpha``, a
+rebate of ``both`` plus the charge on the second node, and an arc each way. Any charge is valid if
+it leaves both arcs a capacity of 0 or more. So a move can start from the charges with which the
+last move for the same label ended (Komodakis and Tziritas).
 
 The pairs are the arcs to later nodes, numbered in the order in which the graph lists them.
 """
@@ -22,7 +25,11 @@ if not cython.compiled:
 def pose_gains(
     excess: Buffer, paid: Buffer, offered: Buffer, scale: float, cap: float, error: int
 ) -> int:
-    """Set each excess to what its node saves by the new label, plus ``error`` unless it ties."""
+    """Set each node's excess to what it saves by taking the new label: ``paid - offered``.
+
+    The saving is multiplied by ``scale``, and clipped to plus or minus ``cap``. ``error`` is added
+    unless the two costs are equal.
+    """
     with cython.nogil:
         for node in range(len(excess)):
             gain = max(min((paid[node] - offered[node]) * scale, cap), -cap)
@@ -43,9 +50,13 @@ def pose_pairs(
     is_warm: bool,
     error: int,
 ) -> int:
-    """Set the residuals, and add the charges to the excess. A node that may move gains ``error``.
+    """Set the residuals of every pair, and add the pairs' charges and rebates to the excess.
 
-    Each charge is left less the pair's residual backward, which ``read_charges`` adds again.
+    If ``is_warm``, a pair starts from its entry in ``charges``, and otherwise from the middle of
+    the valid range. Each node whose label is not ``alpha`` also gains ``error``.
+
+    On return, ``charges`` holds each charge minus the pair's backward residual. After the solve,
+    ``read_charges`` adds the new backward residual, which gives the final charge.
     """
     steps, to_alpha, pair = StepCounter(), cython.address(distances[alpha, 0]), 0
     with cython.nogil:

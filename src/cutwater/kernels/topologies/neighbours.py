@@ -1,9 +1,11 @@
-"""Ways to list a node's arcs, with no capacities, behind one interface that costs nothing.
+"""Graphs without capacities, which all list a node's arcs through the same inline methods.
 
-The arcs of ``node`` are ``range(first(node), end(node))``, and ``head(node, arc)`` is where
-one leads. In a bipartite graph, ``tail(node, arc)`` lists the arcs into a node in the same way.
-``expect(later, soon)`` starts to fetch the arcs of two nodes that are next in line.
-A kernel written once against a fused type is compiled for each of its members.
+- ``range(first(node), end(node))`` gives the arcs of a node.
+- ``head(node, arc)`` is the node to which an arc leads.
+- ``tail(node, arc)`` lists the arcs into a node in the same way, in a bipartite graph.
+- ``expect(later, soon)`` prefetches the arcs of two nodes that a loop is about to visit.
+
+A kernel that takes a fused type is written once, and compiled for each member of the type.
 """
 
 from __future__ import annotations
@@ -53,8 +55,9 @@ class Stencil:
 
 
 class Unlimited:
-    """Arcs with no limit, under the methods of a residual network. A ``Forest`` holds their flow,
-    so pushing changes nothing here.
+    """A base class that gives arcs with no limit the methods of a residual network.
+
+    A ``Forest`` holds the flow on such arcs, so ``push`` does nothing here.
     """
 
     if not cython.compiled:
@@ -72,7 +75,10 @@ class Unlimited:
 
 
 class Adjacency(Unlimited):
-    """The arcs of a node lead to ``heads[starts[node]:starts[node + 1]]``. One head is spare."""
+    """Adjacency arrays: the arcs of a node lead to ``heads[starts[node]:starts[node + 1]]``.
+
+    ``heads`` has a spare entry at its end.
+    """
 
     if not cython.compiled:
         tail: Callable[[int, int], int]

@@ -1,11 +1,12 @@
-"""The residual network of a grid whose only limits are on its cells.
+"""The residual network of a grid in which only the cells have capacities.
 
-Each cell is two nodes: ``cell`` before its pillar (in) and ``size + cell`` after it (out).
-The pillar is the only finite arc. Jumps, from an out node to the in nodes in range, are
-unlimited and implicit; the few that carry flow are kept in a list at their head.
+Each cell is two nodes, the in node ``cell`` and the out node ``size + cell``. The arc between them
+is the cell's pillar, and its capacity is the pillar's height. Jumps lead from an out node to the in
+nodes within range, and have no limit. Only the few jumps that carry flow are stored, in a list at
+each head.
 
-Supply enters at in nodes and demand leaves at out nodes. Jumps are symmetric, so the flow
-can run forward, from lizards to exits, or backward.
+Supply enters at in nodes and demand leaves at out nodes. Jumps are symmetric, so the flow can run
+forward, from lizards to exits, or backward.
 """
 
 from __future__ import annotations
@@ -29,10 +30,13 @@ if not cython.compiled:
 
 
 class Pillars:
-    """``offsets`` lists the jumps. ``runs`` lists them again for a bit-parallel search, as a
-    first offset and a mask whose bit k stands for that offset plus k.
+    """The heights, flows and excesses of a room of pillars.
 
-    One of ``lizards`` and ``exits`` becomes ``demand``, and loses each lizard that is served.
+    ``offsets`` lists the jumps. ``runs`` lists the same jumps for a bit-parallel search, as pairs
+    of a first offset and a mask. Bit k of the mask stands for the first offset plus k.
+
+    Both ``lizards`` and ``exits`` are changed in place. One of them becomes ``demand``. In a
+    backward flow that is ``lizards``, and each lizard is cleared once it is served.
     """
 
     def __init__(
@@ -44,18 +48,20 @@ class Pillars:
         self.excess, self.through = block[: 2 * size], block[2 * size : 3 * size]
         # The first jump into each cell: an index into `jumps`, or 0 for none.
         self.inflow = block[3 * size : 4 * size]
-        self.scratch = block[4 * size :]  # For one solver at a time. The first finds it zeroed.
+        self.scratch = block[4 * size :]  # Used by one solver at a time. Starts as zeros.
         self.jumps = zero_int32s(FIELDS * (size // 16 + 2))
         self.jumps_end = FIELDS
         self.spare_jump = self.delivered = 0
         self.load(lizards, exits)
 
     def load(self, lizards: Buffer, exits: Buffer) -> int:
-        """Stranded excess is costly, so the flow starts from whichever end has less.
+        """Choose the direction of the flow, and place the starting excess.
 
-        Gaps between pillars waste some of the exits' room, so it counts for two thirds. Among tall
-        pillars it counts threefold, because push-relabel gathers many small amounts quickly but is
-        slow to share one large amount out.
+        Stranded excess is slow to deal with, so the flow starts from the end with less supply: the
+        number of lizards, or the total height of the exits. The exits' height is weighted by two
+        thirds, because gaps between pillars waste some of it. Among tall pillars the weight is
+        three, because push-relabel gathers many small amounts quickly but is slow to share out one
+        large amount.
         """
         height = self.height
         room = served = total = 0
@@ -80,7 +86,10 @@ class Pillars:
         return 0
 
     def grow_jumps(self) -> int:
-        """Memory counts only once it is touched, so one large step spares later copies."""
+        """Enlarge the array of jumps.
+
+        Untouched memory costs nothing, so the array grows in one large step to avoid later copies.
+        """
         entries = min(max(2 * len(self.jumps) // FIELDS, 2 * self.size), INT32_MAX // FIELDS)
         if entries * FIELDS == len(self.jumps):
             raise MemoryError("too many jumps carry flow")

@@ -1,7 +1,7 @@
 """The residual network of arcs with costs, with a price and an excess for each node.
 
-A search reads only ``slots``. ``push`` sends a positive amount, and ``strand`` sets aside an excess
-that can reach no deficit.
+``slots`` holds all that a search reads, and ``pipes`` holds the residuals. ``push`` sends a
+positive amount along an arc. ``strand`` sets aside an excess that can reach no deficit.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ PIPE = np.dtype([("residual", np.int64), ("twin", np.int32)], align=True)
 
 
 class Priced:
-    """It works in place on the arrays that it is given."""
+    """A residual network that updates the given prices, excess and stranded excess in place."""
 
     if not cython.compiled:
         push: Callable[[int, int, int], None]
@@ -35,7 +35,11 @@ class Priced:
         self.prices, self.excess, self.stranded = prices, excess, stranded
 
     def insert(self, tails: Buffer, heads: Buffer, costs: Buffer, capacities: Buffer) -> int:
-        """With no flow. No price bears on a loop, so it is filled or not for good, and closed."""
+        """Build the network from these arcs, with no flow between nodes.
+
+        Prices cannot change the reduced cost of a self-loop. So a loop is filled now if its cost is
+        negative, and every loop is closed to searches.
+        """
         count, steps = 2 * len(tails) + 1, StepCounter()
         self.slots: Buffer = np.frombuffer(zero_bytes(count * SLOT.itemsize), SLOT)
         self.pipes: Buffer = np.frombuffer(zero_bytes(count * PIPE.itemsize), PIPE)
@@ -67,7 +71,7 @@ class Priced:
         return 0
 
     def fill_negative_arcs(self) -> int:
-        """After this, no residual arc has a negative reduced cost."""
+        """Saturate every residual arc that has a negative reduced cost."""
         steps = StepCounter()
         with cython.nogil:
             for node in range(len(self.excess)):

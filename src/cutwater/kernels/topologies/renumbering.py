@@ -1,4 +1,4 @@
-"""Puts the nodes of a residual network in order, and copies it with their new numbers."""
+"""Renumbers the nodes of a residual network, so that neighbours are near in memory."""
 
 from __future__ import annotations
 
@@ -16,12 +16,18 @@ if not cython.compiled:
 
 
 def near_order(graph: Residual) -> tuple[Buffer, Buffer] | None:
-    """None if a search spreads so fast that no order would keep neighbours near in memory."""
+    """Order the nodes breadth first, and return the order and each node's place in it.
+
+    Returns None if the search spreads so fast that no order would keep neighbours near in memory.
+    """
     return breadth_first(graph, len(graph.spans) // NODES_PER_WAITING, HUB_DEGREE)
 
 
 def renumber(graph: Residual, order: Buffer, number: Buffer) -> tuple[Residual, Buffer]:
-    """Returns the copy, and how far each node's slots have moved."""
+    """Copy the graph with its nodes in ``order``. ``number`` is each node's place in the order.
+
+    Returns the copy and, for each old node, how far its slots have moved.
+    """
     nodes, steps = len(graph.spans), StepCounter()
     shifts = np.empty(nodes, np.int32)
     shift = shifts
@@ -48,9 +54,10 @@ def renumber(graph: Residual, order: Buffer, number: Buffer) -> tuple[Residual, 
 
 
 def breadth_first(graph: Residual, most_waiting: int, hub: int) -> tuple[Buffer, Buffer] | None:
-    """All nodes in order, and each one's place in it; or None if too many wait in the queue.
+    """List all nodes in breadth-first order, and return the order and each node's place in it.
 
-    The search does not pass a node with more arcs than a ``hub``.
+    Returns None if the queue ever holds more than ``most_waiting`` nodes. The search does not
+    follow the arcs of a node that has more than ``hub`` arcs.
     """
     found = np.empty(len(graph.spans), np.int32), np.full(len(graph.spans), NONE, np.int32)
     (order, number), steps = found, StepCounter()

@@ -1,10 +1,12 @@
 """The residual network of any inner arcs, as adjacency arrays built by counting sort.
 
-Each arc has a slot at its tail and a reverse slot at its head. Opposite arcs share one such
-pair. A residual keeps its low 32 bits in the slot, and its high bits apart if any arc needs them.
+Each arc has a slot at its tail and a reverse slot at its head. Two opposite arcs can share one pair
+of slots. A slot holds the low 32 bits of its residual. If any arc needs more bits, the array
+``high`` holds the rest.
 
-Beside the methods that list arcs, ``reverse(arc)`` is the arc back from the head, ``is_open`` and
-``is_open_back`` say whether an arc or its reverse has any ``residual``, and ``push`` sends flow.
+Arcs are listed as in ``neighbours.py``. In addition, ``reverse(arc)`` is the arc back from the
+head, ``is_open`` and ``is_open_back`` say whether an arc or its reverse has any ``residual``, and
+``push`` sends flow.
 """
 
 from __future__ import annotations
@@ -30,7 +32,7 @@ NO_BITS = zero_int32s(0)
 
 
 class Residual:
-    """A graph with room for so many ``slots``. Its capacities are cut down to ``ceiling``."""
+    """A graph with room for the given number of ``slots``. Capacities are capped at ``ceiling``."""
 
     if not cython.compiled:
         first: Callable[[int], int]
@@ -96,9 +98,10 @@ class Residual:
         return True
 
     def make_room(self, degrees: Buffer, pairs_only: bool) -> None:
-        """Give each node its range of slots. ``degrees`` counts its arcs out, then its arcs in.
+        """Reserve a range of slots for each node.
 
-        With ``pairs_only``, each arc into a node must share the slot of an arc out of it.
+        ``degrees[2 * node]`` counts the arcs out of a node, and ``degrees[2 * node + 1]`` the arcs
+        into it. With ``pairs_only``, each arc into a node must share the slot of an arc out of it.
         """
         slots = balanced = 0
         for node in range(len(self.spans)):
@@ -114,7 +117,7 @@ class Residual:
         return self.end(node) == self.first(node + 1)
 
     def empty_slot(self, tail: int, head: int) -> int:
-        """The reverse slot of a recent opposite arc, or NONE."""
+        """Find an empty slot from ``tail`` to ``head`` that a recent opposite arc made, or NONE."""
         end = self.end(tail)
         for slot in range(end - 1, max(self.first(tail), end - RECENT_SLOTS) - 1, -1):
             if self.slots[slot].head == head and not self.is_open(tail, slot):
@@ -148,7 +151,7 @@ class Residual:
         return 0
 
     def describe(self, arc: int) -> tuple[int, int]:
-        """Its head and its reverse."""
+        """The arc's head and its reverse arc."""
         return self.head(NONE, arc), self.reverse(arc)
 
     def set_open(self, arc: int, is_open: bool) -> None:
@@ -156,7 +159,7 @@ class Residual:
 
 
 def _copied(ceiling: int, spans: Buffer, slots: Buffer, high: Buffer) -> Residual:
-    """A graph with its own copy of these arrays. Those of a pickle may be shared or read-only."""
+    """Make a graph from copies of these arrays. Unpickled arrays may be shared or read-only."""
     graph = Residual(0, 0, ceiling)
     graph.spans, graph.slots, graph.high = np.array(spans), np.array(slots), np.array(high)
     return graph

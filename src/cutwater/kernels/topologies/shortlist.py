@@ -1,8 +1,8 @@
-"""The arcs that the network simplex method prices: those in use, and those that have looked good.
+"""The arcs that the network simplex method prices: those in use, and promising candidates.
 
-An arc that is full is turned round, so every arc outside the tree is empty, and is worth using
-just if its reduced cost is negative. ``origin`` is its index in the network, or ``~index`` while
-it is turned.
+A saturated arc is stored reversed. So every listed arc outside the tree is empty, and is worth
+using exactly when its reduced cost is negative. ``origin[arc]`` is the arc's index in the network,
+or ``~index`` while the arc is reversed.
 """
 
 from __future__ import annotations
@@ -45,7 +45,11 @@ class Shortlist:
             self.is_listed[arc], self.length = True, at + 1
 
     def add_best(self, prices: Buffer, stretch: int, steps: StepCounter) -> int:
-        """The best arc of each stretch, and the best into each node. Returns how many are new."""
+        """Scan the whole network, and list more arcs that have a negative reduced cost.
+
+        Adds the best of every ``stretch`` consecutive arcs, and the best arc into each node.
+        Returns how many arcs were added.
+        """
         tails, heads = cython.address(self.tails[0]), cython.address(self.heads[0])
         costs, offers = cython.address(self.costs[0]), cython.address(self.offers[0])
         before = self.length
@@ -73,7 +77,11 @@ class Shortlist:
 def best_of_next_block(
     arcs: Buffer, count: int, prices: Buffer, block: int, cursor: Buffer, steps: StepCounter
 ) -> int:
-    """The best arc of the next block from the cursor that has any worth using, or NONE."""
+    """Choose an entering arc by block search, or return NONE if no reduced cost is negative.
+
+    Scans ``block`` arcs at a time from ``cursor[0]``, and advances the cursor. Returns the best arc
+    of the first block that has a negative reduced cost.
+    """
     least, best, left = 0, NONE, count
     while left > 0 and best == NONE:
         end = min(cursor[0] + block, count)

@@ -1,8 +1,10 @@
-"""Folds the arcs of sources and sinks into one signed excess a node, and unfolds them.
+"""Converts the arcs at sources and sinks into one signed excess for each node, and back.
 
-Solvers see only the inner arcs, and move excess (positive) to deficits (negative). Arcs
-into a source, arcs out of a sink and self-loops never need to carry flow. Empty ``capacities``
-mean that no arc has a limit. ``degrees`` counts each node's arcs out and then its arcs in.
+Solvers see only the inner arcs, and move excess (positive) to deficits (negative). Arcs into a
+source, arcs out of a sink and self-loops never need to carry flow.
+
+An empty ``capacities`` array means that no arc has a limit. ``degrees[2 * node]`` counts the inner
+arcs out of a node, and ``degrees[2 * node + 1]`` the inner arcs into it.
 """
 
 from __future__ import annotations
@@ -31,10 +33,11 @@ if not cython.compiled:
 
 
 class Totals:
-    """``supply`` is the capacity out of sources, and ``demand`` is the capacity into sinks.
+    """The sums and counts that ``fold_terminals`` finds.
 
-    There are ``inner_arcs`` other arcs, whose capacities range from ``least`` to ``most``.
-    Those with no capacity are counted apart, as ``closed_arcs``.
+    ``supply`` is the capacity out of sources, and ``demand`` is the capacity into sinks.
+    ``inner_arcs`` counts the arcs between other nodes, whose capacities range from ``least`` to
+    ``most``. Inner arcs of capacity 0 are counted separately, as ``closed_arcs``.
     """
 
     if not cython.compiled:
@@ -49,9 +52,10 @@ class Totals:
 def fold_terminals(
     tails: Buffer, heads: Buffer, capacities: Buffer, role: Buffer, excess: Buffer, degrees: Buffer
 ) -> Totals | None:
-    """Add to ``excess`` and, unless it is empty, ``degrees``.
+    """Add the capacity of each arc at a terminal to the ``excess`` or deficit of its other end.
 
-    Returns None if supply or demand is so great that a solver's sums could leave 64 bits.
+    Also counts the inner arcs in ``degrees``, unless that array is empty. Returns the totals, or
+    None if supply or demand is so large that a solver's sums could overflow 64 bits.
     """
     totals, steps, too_much = Totals(), StepCounter(), unlimited() // 2
     supply = demand = most = inner_arcs = closed_arcs = 0
@@ -93,7 +97,7 @@ def list_inner_arcs(
     at_tails: bool,
     at_heads: bool,
 ) -> Adjacency:
-    """Each inner arc's other end, listed at its tail, at its head, or at both."""
+    """Build adjacency lists of the inner arcs, with each arc at its tail, its head, or both."""
     starts = zero_int32s(len(role) + 2)
     with cython.nogil:
         for node in range(len(role)):
@@ -118,7 +122,7 @@ def list_inner_arcs(
 def fill_terminal_arcs(
     tails: Buffer, heads: Buffer, capacities: Buffer, role: Buffer, flows: Buffer
 ) -> int:
-    """Fill every arc that was folded."""
+    """Set the flow to the capacity on every arc that ``fold_terminals`` turned into excess."""
     steps = StepCounter()
     with cython.nogil:
         for arc in range(len(tails)):

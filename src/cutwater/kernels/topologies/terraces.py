@@ -1,8 +1,10 @@
-"""Splits a graph into pieces of one level each, in whole units, and keeps its flow throughout.
+"""Splits a graph into pieces of constant level, for total-variation denoising in whole units.
 
-Each node has a mass and a weight, and flow moves mass. In each round, a node's ``share`` is its
-weight times the mean level of its connected piece, and the rest of its mass is its excess. A
-minimum cut then parts the nodes that stay above the mean from the others. Each round is linear.
+Each node has a mass and a weight, and flow moves mass. The level of a connected piece is its total
+mass over its total weight. In each round, a node's ``share`` is its weight times the level of its
+piece, and the rest of its mass is its excess. A minimum cut then separates the nodes that stay
+above the level from the others. The flow is kept from round to round, and the passes here are
+linear.
 """
 
 from __future__ import annotations
@@ -18,10 +20,13 @@ if not cython.compiled:
 
 
 class Terraces:
-    """``pairs`` has rows of first nodes, second nodes, and the arcs between them.
+    """The pieces found so far, and their levels.
 
-    ``excess`` starts as the masses. Where a pair is parted, ``slope`` is 1 if its first node is the
-    higher, and otherwise -1. The first of ``nodes`` and of ``open_pairs`` are in unfinished pieces.
+    ``pairs`` has three rows: the first nodes, the second nodes, and the arcs between them.
+    ``excess`` starts as the masses. Once a cut separates a pair, its ``slope`` is 1 if the first
+    node is higher, and otherwise -1.
+
+    The unfinished pieces consist of ``nodes[:node_count]`` and ``open_pairs[:pair_count]``.
     """
 
     def __init__(self, excess: Buffer, weights: Buffer, nodes: Buffer, pairs: Buffer) -> None:
@@ -35,7 +40,10 @@ class Terraces:
         self.sides, self.slope = zero_bytes(count), zero_bytes(links).cast("b")
 
     def level_pieces(self) -> int:
-        """Shares are rounded up, so that a level piece is left with no excess."""
+        """Find the unfinished pieces, and set each of their nodes' level, share and excess.
+
+        Shares are rounded up, so that a piece that is already level has no excess left.
+        """
         root = cython.address(self.root[0])
         with cython.nogil:
             for index in range(self.node_count):
@@ -59,9 +67,10 @@ class Terraces:
 
 
 def split_pieces(terraces: Terraces, graph: Network, side: Buffer) -> int:
-    """Close the pairs that the cut parts, and finish the pieces that it leaves whole.
+    """Split the pieces along a minimum cut, and return how many nodes are still unfinished.
 
-    Returns how many nodes are unfinished. The share of a finished node is its mass.
+    Each pair that crosses the cut is closed. A piece that lies wholly on one side is finished, and
+    the share of each of its nodes becomes that node's mass.
     """
     pairs, sides, root, kept = terraces.pairs, terraces.sides, terraces.root, 0
     with cython.nogil:
@@ -91,7 +100,10 @@ def split_pieces(terraces: Terraces, graph: Network, side: Buffer) -> int:
 
 
 def guess_slopes(terraces: Terraces, graph: Network, least: int) -> int:
-    """Close each full pair along which the excess falls by more than ``least``."""
+    """Guess where pieces end: close each saturated pair whose excess drops by over ``least``.
+
+    ``reopen_uphill`` corrects the wrong guesses later.
+    """
     pairs, kept = terraces.pairs, 0
     with cython.nogil:
         for pair in range(terraces.pair_count):
@@ -110,9 +122,10 @@ def guess_slopes(terraces: Terraces, graph: Network, least: int) -> int:
 def reopen_uphill(
     terraces: Terraces, graph: Network, forward: Buffer, backward: Buffer, least: float
 ) -> int:
-    """Open each closed pair whose flow rises by more than ``least``, and the pieces at its ends.
+    """Reopen each closed pair whose flow runs to a level that is higher by more than ``least``.
 
-    All pieces must be finished. Returns how many nodes are then unfinished.
+    The pieces at both ends become unfinished again. All pieces must be finished before the call.
+    Returns how many nodes are unfinished after it.
     """
     pairs, root, level, slope = terraces.pairs, terraces.root, terraces.level, terraces.slope
     is_due = terraces.sides
@@ -145,7 +158,7 @@ def fill_pairs(graph: Network, pairs: Buffer, forward: Buffer, backward: Buffer)
 
 
 def read_rooms(graph: Network, pairs: Buffer, rooms: Buffer) -> int:
-    """The lesser of each pair's two residuals."""
+    """Write the smaller of each pair's two residuals to ``rooms``."""
     with cython.nogil:
         for pair in range(len(rooms)):
             first, second, arc = pairs[0, pair], pairs[1, pair], pairs[2, pair]
@@ -171,7 +184,7 @@ def components(nodes: int, ones: Buffer, others: Buffer) -> tuple[Buffer, int]:
 
 
 def unite(root: Buffer, one: int, other: int) -> None:
-    """Rem's union, after which each node's parent is no later than the node."""
+    """Merge two sets by Rem's union-find method. No node's parent has a higher number than it."""
     while root[one] != root[other]:
         if root[one] < root[other]:
             one, other = other, one

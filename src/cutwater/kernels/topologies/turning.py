@@ -1,4 +1,4 @@
-"""Turns every residual arc round, and excess into deficit. The same flows are then maximal."""
+"""Reverses every residual arc, and negates every excess. The same flows are then maximal."""
 
 from __future__ import annotations
 
