@@ -85,7 +85,8 @@ def streets(rng, nodes):
     sides = np.sort(Delaunay(points).simplices[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2))
     ones, others = np.unique(sides, axis=0).T.astype(np.int64)
     lengths = np.hypot(*(points[ones] - points[others]).T) * math.sqrt(nodes)
-    tree = minimum_spanning_tree(coo_array((lengths, (ones, others)), (nodes, nodes))).tocoo()
+    ends = ones.astype(np.int32), others.astype(np.int32)  # SciPy 1.11 takes no wider indices.
+    tree = minimum_spanning_tree(coo_array((lengths, ends), (nodes, nodes))).tocoo()
     kept = np.isin(ones * nodes + others, tree.row.astype(np.int64) * nodes + tree.col)
     kept |= (rng.random(len(ones)) < 0.3) & (lengths < 2)
     return ones[kept], others[kept], lengths[kept]

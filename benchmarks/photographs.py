@@ -7,7 +7,7 @@ import numpy as np
 from skimage import data
 
 from benchmarks.networks import arcs_of, blobs, terminals
-from cutwater.proofs.grid import windows
+from cutwater.geometry import windows
 
 
 class Image(NamedTuple):

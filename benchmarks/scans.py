@@ -11,7 +11,7 @@ from skimage import data, segmentation
 import cutwater
 from benchmarks import grids
 from benchmarks.timing import Figure, Race, best_time, in_child, peak_bytes
-from cutwater.proofs.grid import windows
+from cutwater.geometry import windows
 
 _HARD = 1000.0
 

@@ -37,7 +37,8 @@ def all_minimum_cuts(nodes, arcs, sources, sinks):
 
 
 def scipy_flow(nodes, tails, heads, capacities, source, sink):
-    matrix = csr_array((np.asarray(capacities, np.int32), (tails, heads)), shape=(nodes, nodes))
+    capacities, *ends = (np.asarray(column, np.int32) for column in (capacities, tails, heads))
+    matrix = csr_array((capacities, tuple(ends)), shape=(nodes, nodes))
     return int(maximum_flow(matrix, source, sink).flow_value)
 
 

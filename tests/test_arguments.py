@@ -70,7 +70,7 @@ def damaged_lil():
     [
         (lambda: max_matching(damaged_lil()), "damaged"),
         (lambda: place([np.ma.array([1, 9], mask=[0, 1])]), "masked"),
-        (lambda: place(sparse.eye_array(2)), "not dia_array"),
+        (lambda: place(sparse.dia_array(np.eye(2))), "not dia_array"),
         (lambda: place([[1]], (1, 2, 10**5000)), "thousands of digits"),
         (lambda: Network(iter([0]), [1], [1]), "not list_iterator"),
         (lambda: Network(range(10**12), [1], [1]), "too many items"),

@@ -16,13 +16,15 @@ if TYPE_CHECKING:
     from cutwater.grids.slopes import slope_offsets
     from cutwater.networks.assignment import Assignment, assign
     from cutwater.networks.augmenting import Augmentation, augmenting_paths
-    from cutwater.networks.connectivity import CutTree, GlobalCut, TreeCut, cut_tree, global_min_cut
     from cutwater.networks.cost_flow import min_cost_flow, min_cost_max_flow
     from cutwater.networks.cost_results import MinCostFlow, MinCostMaxFlow
-    from cutwater.networks.flow import Flow, MinCut, max_flow, min_cut
+    from cutwater.networks.cut_tree import CutTree, TreeCut, cut_tree
+    from cutwater.networks.flow import Flow, max_flow
     from cutwater.networks.flow_values import FlowValues, max_flow_values
+    from cutwater.networks.global_cut import GlobalCut, global_min_cut
     from cutwater.networks.independent_set import IndependentSet, max_independent_set
     from cutwater.networks.matching import Matching, max_matching
+    from cutwater.networks.min_cut import MinCut, min_cut
     from cutwater.networks.network import Network
     from cutwater.networks.transport import Transport, transport
     from cutwater.rooms.escape import Escape, escape
@@ -95,8 +97,10 @@ _HOMES = {
     "networks.independent_set": ("IndependentSet", "max_independent_set"),
     "networks.cost_flow": ("min_cost_flow", "min_cost_max_flow"),
     "networks.cost_results": ("MinCostFlow", "MinCostMaxFlow"),
-    "networks.connectivity": ("CutTree", "GlobalCut", "TreeCut", "cut_tree", "global_min_cut"),
-    "networks.flow": ("Flow", "MinCut", "max_flow", "min_cut"),
+    "networks.cut_tree": ("CutTree", "TreeCut", "cut_tree"),
+    "networks.global_cut": ("GlobalCut", "global_min_cut"),
+    "networks.flow": ("Flow", "max_flow"),
+    "networks.min_cut": ("MinCut", "min_cut"),
     "networks.flow_values": ("FlowValues", "max_flow_values"),
     "networks.matching": ("Matching", "max_matching"),
     "networks.network": ("Network",),

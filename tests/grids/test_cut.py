@@ -8,7 +8,7 @@ from grid_oracles import by_brute_force, by_network, listed, random_grid
 from samples import NUMBERS
 
 from cutwater import InputError, Network, UnboundedError, graph_cut, grid_cut
-from cutwater.proofs.grid import windows
+from cutwater.geometry import windows
 
 
 def assert_agrees(problem, oracle):

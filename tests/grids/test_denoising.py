@@ -11,7 +11,6 @@ import pytest
 from grid_oracles import listed, random_grid
 from matplotlib.figure import Figure
 from samples import NUMBERS
-from scipy.optimize import isotonic_regression
 
 from cutwater import InputError, Network, VerificationError, contrast_links, denoise_tv
 
@@ -76,6 +75,9 @@ def test_steps_far_below_the_unit_are_found():
 
 
 def test_isotonic_regression_agrees_with_scipy():
+    pytest.importorskip("scipy", "1.12")
+    from scipy.optimize import isotonic_regression
+
     rng = np.random.default_rng(1)
     values, weights = rng.normal(np.arange(2000) / 300), rng.random(2000) + 0.1
     result = denoise_tv(values, {1: (math.inf, 0)}, weights)

@@ -159,8 +159,9 @@ def test_bad_weights():
         ("sources_7", 1),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*spmatrix:DeprecationWarning")
 def test_public_matchings(data, name, size):
-    best = max_matching(io.mmread(data / "matching" / f"{name}.mtx", spmatrix=False))
+    best = max_matching(io.mmread(data / "matching" / f"{name}.mtx"))
     assert best.size == size
     best.verify()
 

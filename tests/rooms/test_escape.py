@@ -133,3 +133,17 @@ WIDE = np.broadcast_to(True, (20_000, 20_000))
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(InputError, match=message):
         escape(*arguments)
+
+
+def test_a_room_may_be_rows_of_text():
+    result = escape(
+        ["010", "020", "000"],
+        """
+        .L.
+        .L.
+        ...""",
+        1,
+    )
+    assert (result.escaped, result.routes) == (1, [[(0, 1)]])
+    with pytest.raises(InputError, match="with no spaces"):
+        escape(["1 10"], [[1, 0]], 1)

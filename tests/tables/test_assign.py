@@ -135,7 +135,8 @@ def test_a_large_sparse_table_with_and_without_an_assignment():
         assign(costs)
     crowded = sorted(caught.value.nodes)
     assert len(set(costs[crowded].indices)) == len(crowded) - 1
-    costs += sparse.eye_array(3000)
+    costs = sparse.csr_matrix(costs + sparse.identity(3000))
+    costs.indices, costs.indptr = costs.indices.astype(np.int32), costs.indptr.astype(np.int32)
     best = assign(costs)
     best.verify()
     assert best.cost == pytest.approx(

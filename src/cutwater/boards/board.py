@@ -16,7 +16,7 @@ from cutwater.proofs.placement import PlacementProblem
 from cutwater.results import Array
 
 
-class Pairs(NamedTuple):
+class ChargedPairs(NamedTuple):
     """The proof of a placement: attacking cells, by flat index, and what each pair is charged."""
 
     ones: Array

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cutwater.boards.board import Pairs
+from cutwater.boards.board import ChargedPairs
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.claims import exact_amounts, given
 from cutwater.results import Array
 
 
-def within_weights(pairs: Pairs, weights: Amounts) -> tuple[Array, Array, Amounts]:
+def within_weights(pairs: ChargedPairs, weights: Amounts) -> tuple[Array, Array, Amounts]:
     """Lower the charges of a proof so that no cell is charged more than its weight.
 
     The proof is as strong as before, because the charge beyond a cell's weight adds nothing to it.

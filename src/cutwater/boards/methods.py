@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from cutwater.boards.board import Board, Pairs
+from cutwater.boards.board import Board, ChargedPairs
 from cutwater.cells.tables import flat_cells, unpadded
 from cutwater.choices import Method
 from cutwater.engine.flow.problem import Cells
@@ -52,7 +52,7 @@ class ByMatching:
         cells: Array = self.board.free & ~unpadded(self.grid, covered)
         return cells
 
-    def pairs(self) -> Pairs:
+    def pairs(self) -> ChargedPairs:
         mate = np.asarray(self.state.mates())
         ends, done = np.empty((2, self.state.pairs), np.int32), 0
         for start in range(0, len(mate), BLOCK):
@@ -61,7 +61,7 @@ class ByMatching:
             both = np.array((ones + start, block[ones]), np.int32)
             ends[:, done : done + len(ones)], done = flat_cells(self.grid, both), done + len(ones)
         amounts = self.worth.as_integers().arranged(lambda one: np.broadcast_to(one, done))
-        return Pairs(ends[0], ends[1], claimed(amounts))
+        return ChargedPairs(ends[0], ends[1], claimed(amounts))
 
 
 class ByClosure:
@@ -96,6 +96,6 @@ class ByClosure:
         cells: Array = self.side == np.where(taken, np.uint8(LEFT), np.uint8(RIGHT))
         return cells
 
-    def pairs(self) -> Pairs:
+    def pairs(self) -> ChargedPairs:
         _, lefts, rights, flows = self.closure.moves
-        return Pairs(flat_cells(self.grid, lefts), flat_cells(self.grid, rights), flows)
+        return ChargedPairs(flat_cells(self.grid, lefts), flat_cells(self.grid, rights), flows)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from cutwater.boards.board import Board, Pairs
+from cutwater.boards.board import Board, ChargedPairs
 from cutwater.boards.charges import within_weights
 from cutwater.boards.methods import ByClosure, ByMatching, solve
 from cutwater.boards.moves import piece_name
@@ -195,7 +195,7 @@ class Placement(Result):
         return solver.cells(), solver.cells(is_opposite=True)
 
     @lazy
-    def _pairs(self) -> Pairs:
+    def _pairs(self) -> ChargedPairs:
         return self._solver.pairs()
 
     @lazy

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 
 from cutwater.boards.moves import moves_of, piece_name
 from cutwater.choices import LAYOUTS, METRICS, NETWORK_LAYOUTS
-from cutwater.cli.files import Output, named_errors, opened
-from cutwater.cli.flow import layout_of, read_file
+from cutwater.cli.files import named_errors, opened, require_one_standard_input
+from cutwater.cli.network_input import layout_of, read_file
+from cutwater.cli.output import Output
 from cutwater.cli.parser import foreign_option
-from cutwater.errors import InputError, VerificationError, shown
+from cutwater.errors import VerificationError, shown
 from cutwater.formats import claims
 from cutwater.formats.layouts import board_layout, read_board
 from cutwater.formats.network_file import CostFile
@@ -20,8 +21,7 @@ from cutwater.formats.text import Text
 
 
 def run(options: Namespace, output: Output) -> str:
-    if [options.input, options.solution, options.supplies].count("-") > 1:
-        raise InputError("only one of the files can be standard input")
+    require_one_standard_input([options.input, options.solution, options.supplies])
     with opened(options.solution) as data:
         records = read_records(data)
         for record in records:
@@ -116,7 +116,7 @@ def _other_choice(
 def _forbid(other_rules: list[str]) -> None:
     if other_rules:
         raise VerificationError(
-            "the solution was made under other rules; if you mean them, pass "
+            "the solution was made with other options. To check it with those, pass "
             + " ".join(other_rules)
         )
 

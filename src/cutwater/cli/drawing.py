@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 
-from cutwater.cli.files import Output
+from cutwater.cli.output import Output
 from cutwater.pictures.scenes import BoardScene, RoomScene, Scene
 from cutwater.pictures.terminal import draw_board, draw_room
 

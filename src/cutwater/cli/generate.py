@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from cutwater import generate
 from cutwater.choices import BOARD_FAMILIES, NETWORK_FAMILIES, ROOM_FAMILIES, require_choice
 from cutwater.cli.case_options import chosen_cases
-from cutwater.cli.files import Output
+from cutwater.cli.output import Output
 from cutwater.contest import suites
 from cutwater.contest.cases import Case
 from cutwater.errors import InputError

@@ -5,8 +5,9 @@ from argparse import Namespace
 from html import escape
 
 from cutwater.choices import LAYOUTS, NETWORK_LAYOUTS, require_choice
-from cutwater.cli.files import Output, opened, print_error
-from cutwater.cli.flow import read_file
+from cutwater.cli.files import opened, require_one_standard_input
+from cutwater.cli.network_input import read_file
+from cutwater.cli.output import Output, print_error
 from cutwater.contest.verdicts import BoardJudge, CostJudge, FlowJudge, Judge, RoomJudge, Unreadable
 from cutwater.errors import InputError, VerificationError
 from cutwater.formats.layouts import read_board
@@ -30,7 +31,7 @@ def run(options: Namespace, output: Output) -> str:
         return _as_validator(options, files, output)
     if options.more:
         raise InputError("judge takes two files, unless it is given --testlib or --icpc-validator")
-    _require_one_standard_input(files)
+    require_one_standard_input(files)
     judge = _judge(options)
     if fault := _fault_in(options.output, judge):
         raise fault
@@ -40,7 +41,7 @@ def run(options: Namespace, output: Output) -> str:
 def _as_checker(options: Namespace, files: list[str], output: Output) -> str:
     if len(files) not in (3, 4):
         raise InputError("a testlib checker takes INPUT OUTPUT ANSWER [REPORT [-appes]]")
-    _require_one_standard_input(files)
+    require_one_standard_input(files)
     try:
         judge = _trusted_judge(options, files[2])
         fault = _fault_in(files[1], judge)
@@ -62,18 +63,13 @@ def _as_checker(options: Namespace, files: list[str], output: Output) -> str:
 def _as_validator(options: Namespace, files: list[str], output: Output) -> str:
     if len(files) != 3 or not os.path.isdir(files[2]):
         raise InputError("a validator takes INPUT ANSWER FEEDBACK_DIR, and that folder must exist")
-    _require_one_standard_input([*files, "-"])
+    require_one_standard_input([*files, "-"])
     judge = _trusted_judge(options, files[1])
     fault = _fault_in("-", judge)
     output.code, message = (_ICPC_WRONG, fault) if fault else (_ICPC_ACCEPTED, judge.answer)
     feedback = f"{'rejected' if fault else 'accepted'}: {message}\n"
     output.add(os.path.join(files[2], "judgemessage.txt"), [feedback.encode()])
     return ""
-
-
-def _require_one_standard_input(files: list[str]) -> None:
-    if files.count("-") > 1:
-        raise InputError("only one of the files can be standard input")
 
 
 def _trusted_judge(options: Namespace, answer: str) -> Judge:

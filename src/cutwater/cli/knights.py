@@ -4,7 +4,8 @@ from argparse import Namespace
 
 from cutwater.boards.attacks import Attacks
 from cutwater.boards.moves import moves_of
-from cutwater.cli.files import Output, opened
+from cutwater.cli.files import opened
+from cutwater.cli.output import Output
 from cutwater.cli.parser import wants_only_the_value
 from cutwater.formats.layouts import board_layout, read_board, read_free_cells
 

@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from cutwater.cli.files import Output, numbered, opened
+from cutwater.cli.files import opened
+from cutwater.cli.output import Output, numbered
 from cutwater.cli.parser import wants_only_the_value
 from cutwater.formats.rooms import answer_line, read_rooms
 from cutwater.formats.text import Text

@@ -8,7 +8,7 @@ import os
 import sys
 from contextlib import redirect_stdout
 
-from cutwater.cli.files import Output, print_error, print_out
+from cutwater.cli.output import Output, print_error, print_out
 from cutwater.cli.parser import is_testlib_checker, parse
 from cutwater.cli.progress import Progress
 from cutwater.errors import InputError, VerificationError

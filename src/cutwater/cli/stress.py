@@ -9,8 +9,8 @@ from tqdm import tqdm
 from cutwater.boards import placement
 from cutwater.cli import drawing
 from cutwater.cli.case_options import chosen_cases
-from cutwater.cli.files import Output, exit_tidily_when_told_to
-from cutwater.cli.flow import flow_lines
+from cutwater.cli.flow_lines import flow_lines
+from cutwater.cli.output import Output, exit_tidily_when_told_to
 from cutwater.contest import sampling
 from cutwater.contest.cases import BoardCase, Case, IcpcCase, RoomCase
 from cutwater.contest.search import SHRINKING_SECONDS, Failure, Search
@@ -43,9 +43,9 @@ def run(options: Namespace, output: Output) -> str:
     if options.save:
         output.add(options.save, [failure.case.text().encode()])
     heading = f"{failure.kind} on problem {search.tried:,} of seed {options.seed}"
-    shrunk = f"Shrunk for {SHRINKING_SECONDS} s" if search.is_out_of_time() else "Shrunk"
-    it = "It" if failure.case is first.case else f"{shrunk}, it"
-    return f"{heading}. {it} is:\n\n{_account(failure, options.save)}"
+    limit = f" in {SHRINKING_SECONDS} s" if search.is_out_of_time() else ""
+    which = "" if failure.case is first.case else f", made as small as possible{limit}"
+    return f"{heading}. Here is the problem{which}:\n\n{_account(failure, options.save)}"
 
 
 def _agreement(search: Search, options: Namespace, output: Output) -> str:

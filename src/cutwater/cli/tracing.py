@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from cutwater.cli.files import Output
+from cutwater.cli.output import Output
 from cutwater.errors import InputError
 from cutwater.exact.amounts import number_text
 from cutwater.networks.augmenting import Augmentation, augment, scene_of_step

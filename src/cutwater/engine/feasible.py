@@ -14,7 +14,7 @@ from cutwater.engine.solution import NamePath, Solution, min_cut
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.claims import claimed, exact_amounts
 from cutwater.exact.combining import added, concatenate, in_common
-from cutwater.kernels.topologies.neighbours import SINK, SOURCE
+from cutwater.kernels.topologies.neighbours import SOURCE
 from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, Result, lazy
 
@@ -46,11 +46,7 @@ def feasible_flow(
     """Find a flow that meets the supplies, or return a ``Shortfall`` if there is none."""
     nodes, ends = len(arcs.role), np.flatnonzero(supplies.values).astype(np.int32)
     sends, needs = supplies.values[ends] > 0, supplies[ends].arranged(abs)
-    network = ArcList(
-        np.append(arcs.tails, np.where(sends, np.int32(nodes), ends)),
-        np.append(arcs.heads, np.where(sends, ends, np.int32(nodes + 1))),
-        np.append(np.zeros(nodes, np.uint8), np.array([SOURCE, SINK], np.uint8)),
-    )
+    network = arcs.with_terminals(ends, sends)
     best = min_cut(network, concatenate(capacities, needs), method)
     if short := needs[sends].total() - best.value:
         return Shortfall(best.smallest_side[:nodes], ~best.largest_side[:nodes], short)

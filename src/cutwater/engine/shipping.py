@@ -10,8 +10,9 @@ import numpy as np
 
 from cutwater.engine.costs.min_cost import solve_min_cost
 from cutwater.engine.flow.arc_list import ArcList, forest_of
-from cutwater.engine.tables.matrix import CostMatrix, exact_objects, largest_finite
-from cutwater.engine.tables.transport import Tree, cheapest_tree
+from cutwater.engine.tables.matrix import CostMatrix
+from cutwater.engine.tables.numbers import exact_objects, largest_finite
+from cutwater.engine.tables.transport import BasisEntries, cheapest_tree
 from cutwater.exact.amounts import Amounts, infinities, narrowest
 from cutwater.exact.combining import in_common
 from cutwater.exact.rounding import log2_above
@@ -31,18 +32,18 @@ class Shipping(Result):
 
     matrix: CostMatrix
     penalty: Fraction
-    _tree: Tree
+    _tree: BasisEntries
     _prices: Given | None
 
     @lazy
-    def entries(self) -> Tree:
+    def entries(self) -> BasisEntries:
         """The entries with a nonzero amount, sorted by row and then by column."""
         rows, cols, amounts = self._tree
         used = np.flatnonzero(
             (rows < self.matrix.height) & (cols < self.matrix.cols) & (amounts != 0)
         )
         used = used[np.lexsort((cols[used], rows[used]))]
-        return Tree(rows[used], cols[used], amounts[used])
+        return BasisEntries(rows[used], cols[used], amounts[used])
 
     def left_over(self) -> tuple[Array, Array]:
         """What each row does not ship, and what each column does not get."""
@@ -124,7 +125,9 @@ def _longest_path(matrix: CostMatrix) -> int:
     return 1 + (min(matrix.height, matrix.cols) if matrix.starts is None else matrix.height)
 
 
-def _ship_along_arcs(matrix: CostMatrix, supplies: Array, demands: Array) -> tuple[Tree, Given]:
+def _ship_along_arcs(
+    matrix: CostMatrix, supplies: Array, demands: Array
+) -> tuple[BasisEntries, Given]:
     """Solve a sparse matrix as a minimum-cost flow. Returns the flows and the node prices.
 
     The nodes are the rows, then a hub, then the columns. The hub takes what the rows do not ship,
@@ -145,4 +148,6 @@ def _ship_along_arcs(matrix: CostMatrix, supplies: Array, demands: Array) -> tup
         Amounts(narrowest(excess)),
     )
     assert best is not None
-    return Tree(rows, cols, best.flows.values), Given(best.prices.values, best.prices.denominator)
+    return BasisEntries(rows, cols, best.flows.values), Given(
+        best.prices.values, best.prices.denominator
+    )

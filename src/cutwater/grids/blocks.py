@@ -7,9 +7,9 @@ import math
 import numpy as np
 
 from cutwater.engine.flow.problem import Cells
+from cutwater.geometry import Shape, fits, flat_offset
 from cutwater.kernels.topologies.neighbours import LEFT
 from cutwater.limits import MAX_JUMPS, MAX_PADDED_CELLS, require_at_most
-from cutwater.proofs.grid import Shape, fits, flat_offset
 from cutwater.results import Array
 
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError, shown
+from cutwater.geometry import Shape, cell_at, fits, windows
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.measures import positive_floats
 from cutwater.limits import MAX_OFFSETS, require_at_most
-from cutwater.proofs.grid import Shape, cell_at, fits, windows
 from cutwater.results import Array
 
 

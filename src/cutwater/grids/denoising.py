@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from cutwater.engine.cuts.levels import Levels, exact_levels, grouped
+from cutwater.engine.cuts.levels import Levels, exact_levels
 from cutwater.engine.cuts.rough_levels import CEILING, Denoising, rough_levels
 from cutwater.errors import InputError, VerificationError, shortened, shown
-from cutwater.exact.amounts import Amounts, Number, narrowest, no_amounts, number_text, zeros
+from cutwater.exact.amounts import Amounts, Number, no_amounts, number_text
 from cutwater.exact.combining import exact_dot, products, totals_by
 from cutwater.exact.rounding import largest_size
-from cutwater.grids.on_network import OnNetwork, costs_only
+from cutwater.grids.level_proof import check_levels
 from cutwater.grids.scene import level_scene
 from cutwater.grids.sites import Sites
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.labels import require_same_labels
 from cutwater.inputs.neighbours import channel_pairs, network_pairs
 from cutwater.inputs.numbers import read_amounts
-from cutwater.inputs.regions import Pairs
 from cutwater.proofs.faults import forbid
 from cutwater.results import Array, Result, lazy
 
@@ -146,7 +145,7 @@ class Denoised(Result):
             sites.taken_back(self.denoised, "f", "denoised") != levels.nearest_floats(),
             lambda at: f"at {shown(sites.name(at))}, denoised is not the level that the proof has",
         )
-        _check_levels(self._problem, levels)
+        check_levels(self._problem, levels)
         if self.value != _least_total(self._problem, levels):
             raise VerificationError("the value is not what the levels cost")
 
@@ -181,26 +180,3 @@ def _least_total(problem: Denoising, levels: Levels) -> Number:
     if (least := squares - Fraction(sum(terms.tolist()), 1 << bits)) * 2**bits <= len(terms):
         return 0.0
     return no_amounts(float).number(least / (2 * weights.denominator))
-
-
-def _check_levels(problem: Denoising, levels: Levels) -> None:
-    """Check that the levels are optimal, by finding a flow that proves it.
-
-    Each link from a higher node to a lower one must be full. The links between nodes of equal level
-    must carry the excess that remains. They can do so if raising no set of nodes lowers the total,
-    and raising all the nodes together leaves it unchanged.
-    """
-    pairs, common = problem.pairs, np.gcd(levels.overs, levels.unders)
-    overs, unders = ((part // common)[levels.group] for part in levels[1:])
-    gaps = overs[pairs.ones] * unders[pairs.others] - overs[pairs.others] * unders[pairs.ones]
-    slopes = np.sign(gaps).astype(np.int8)
-    for sign, way in zip((1, -1), pairs.both_ways(), strict=True):
-        forbid(way.is_infinite() & (slopes == sign), lambda _: "an infinite link leads downhill")
-    each = np.arange(pairs.nodes, dtype=np.int32)
-    masses, weights, (tails, heads, _), prices, scale = grouped(problem, each, len(each), slopes)
-    gains = masses * unders * weights.denominator - overs * weights.values * scale
-    rooms = narrowest(prices.values * unders[tails] * weights.denominator)
-    links = Pairs(tails, heads, replace(prices, values=rooms), None)
-    cut = OnNetwork.of(costs_only(zeros(len(each)), Amounts(narrowest(gains))), {0: links}, int)
-    for is_in in (False, True):
-        cut.check(np.full(len(each), is_in))

@@ -10,19 +10,19 @@ import numpy as np
 
 from cutwater.errors import InputError, VerificationError, shown
 from cutwater.exact.amounts import Amounts
+from cutwater.geometry import Shape
 from cutwater.grids.on_network import Groups
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.graphs import is_graph
 from cutwater.inputs.grid_edits import read_edit
-from cutwater.inputs.grids import COSTS, forbid_infinite_gain, outline_links, read_links
+from cutwater.inputs.grids import COSTS, forbid_minus_infinity, outline_links, read_links
 from cutwater.inputs.handed import node_marks
 from cutwater.inputs.labels import Labels, as_mapping, index_of, require_same_labels
 from cutwater.inputs.names import marked
 from cutwater.inputs.numbers import forbid_negative, read_column, read_vector
 from cutwater.inputs.regions import Pairs, Region
 from cutwater.networks.network import arcs_of, as_network
-from cutwater.proofs.grid import Shape
 from cutwater.proofs.handed import claimed_marks
 from cutwater.results import Array, frozen
 
@@ -125,7 +125,7 @@ class NetworkLayout:
             amounts = amounts[nodes.argsort()]
         else:
             amounts = read_vector(given, self.arcs.nodes, what, f"{what} at node {{}}")
-        forbid_infinite_gain(amounts, what, self.arcs.name)
+        forbid_minus_infinity(amounts, what, self.arcs.name)
         return amounts
 
     def listed(self, where: Any, cost_in: object = None, cost_out: object = None) -> Listed:

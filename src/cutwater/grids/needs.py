@@ -8,12 +8,14 @@ from cutwater.engine.flow.arc_list import ArcList, listed, only
 from cutwater.engine.flow.problem import Cells
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts
+from cutwater.geometry import Shape, cell_at
 from cutwater.grids.blocks import Blocks
 from cutwater.inputs.grids import require_grid
 from cutwater.inputs.names import Names
-from cutwater.inputs.numbers import read_amounts, read_arcs
+from cutwater.inputs.node_numbers import read_arcs
+from cutwater.inputs.numbers import read_amounts
 from cutwater.inputs.offsets import read_offsets
-from cutwater.proofs.grid import Shape, cell_at, check_grid_moves, check_grid_needs
+from cutwater.proofs.grid import check_grid_moves, check_grid_needs
 from cutwater.proofs.selection import check_needs
 from cutwater.results import Array
 

@@ -20,16 +20,9 @@ from cutwater.engine.rounding.rounded_grid import RoundedGrid, solve_grid
 from cutwater.exact.amounts import Amounts, Number, zeros
 from cutwater.exact.claims import given
 from cutwater.exact.combining import with_changes
+from cutwater.geometry import Shape, windows
 from cutwater.inputs.grids import grid_numbers
-from cutwater.proofs.grid import (
-    GridProblem,
-    PricedLink,
-    Prices,
-    Shape,
-    check_grid_cut,
-    cost_of,
-    windows,
-)
+from cutwater.proofs.grid import GridProblem, PricedLink, Prices, check_grid_cut, cost_of
 from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, Result, lazy
 

@@ -21,6 +21,7 @@ from cutwater.engine.solution import Solution, min_cut
 from cutwater.errors import UnboundedError, listing
 from cutwater.exact.amounts import Amounts, Number, no_amounts, zeros
 from cutwater.exact.combining import common_kind, concatenate, with_changes
+from cutwater.geometry import Shape
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.grids import alike
 from cutwater.inputs.regions import Pairs
@@ -29,7 +30,6 @@ from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.networks.statements import flow_problem
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.flow import check_max_flow
-from cutwater.proofs.grid import Shape
 from cutwater.results import Array, Result
 
 Groups = dict[Hashable, Pairs]

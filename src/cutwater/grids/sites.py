@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cutwater.errors import InputError, VerificationError, shown
+from cutwater.geometry import Shape, cell_at
 from cutwater.grids.layouts import NetworkLayout, linking_arcs
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.arrays import as_array
@@ -16,7 +17,6 @@ from cutwater.inputs.grids import require_grid
 from cutwater.inputs.labels import as_mapping, labels_of
 from cutwater.inputs.positions import read_positions
 from cutwater.networks.network import Network
-from cutwater.proofs.grid import Shape, cell_at
 from cutwater.results import Array, frozen
 
 

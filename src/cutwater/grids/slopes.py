@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError, shown
+from cutwater.geometry import Shape
 from cutwater.inputs.labels import as_mapping
 from cutwater.inputs.measures import finite_floats, positive_floats
 from cutwater.limits import MAX_CELLS, require_at_most
-from cutwater.proofs.grid import Shape
 from cutwater.results import Array
 
 _ON_THE_SLOPE = 1 + 1e-9  # A centre that lies on the cone counts as inside, despite rounding.

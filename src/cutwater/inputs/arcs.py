@@ -13,7 +13,8 @@ from cutwater.exact.amounts import Amounts, Number, no_amounts
 from cutwater.exact.combining import common_kind, concatenate, in_common
 from cutwater.inputs.labels import Labels, as_mapping
 from cutwater.inputs.names import Names, lookalikes
-from cutwater.inputs.numbers import forbid_negative, read_column, read_nodes, read_vector
+from cutwater.inputs.node_numbers import read_nodes
+from cutwater.inputs.numbers import forbid_negative, read_column, read_vector
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.pictures.scenes import Floor
 from cutwater.results import Array, frozen

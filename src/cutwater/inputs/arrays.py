@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shown
 from cutwater.inputs.labels import require_same_labels
 from cutwater.limits import MAX_ARCS, MAX_DIMENSIONS, require_at_most
 from cutwater.results import Array
@@ -125,3 +125,8 @@ def _nested_size(given: Any) -> int:
             break
         size, given = size * len(given), None if isinstance(given, str) else given[0]
     return size * (given.size if isinstance(given, np.ndarray) else 1)
+
+
+def require_flag(given: object, what: str) -> None:
+    if not isinstance(given, bool | np.bool_):
+        raise InputError(f"{what} must be True or False, not {shown(given)}")

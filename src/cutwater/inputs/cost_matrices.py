@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutwater.engine.tables.matrix import CostMatrix, exact_objects, starts_of
+from cutwater.engine.tables.matrix import CostMatrix, starts_of
+from cutwater.engine.tables.numbers import exact_objects
 from cutwater.errors import InputError, shortened, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import common_kind, in_common

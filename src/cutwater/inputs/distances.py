@@ -6,9 +6,9 @@ import numpy as np
 
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts, narrowest
+from cutwater.geometry import cell_at
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.numbers import read_amounts
-from cutwater.proofs.grid import cell_at
 
 
 def read_distances(given: object, count: int) -> Amounts:

@@ -13,10 +13,10 @@ from cutwater.engine.rounding.grid_numbers import GridNumbers
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import overwritten, stored_like
+from cutwater.geometry import Shape
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.grids import COSTS, alike, is_moderate, read_costs
 from cutwater.inputs.labels import BY_POSITION, Labels, index_of, labels_of, require_same_labels
-from cutwater.proofs.grid import Shape
 from cutwater.results import Array
 
 _Costs = list[Amounts | None]

@@ -17,12 +17,12 @@ from cutwater.errors import InputError, UnboundedError, shortened, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import in_common
 from cutwater.exact.rounding import largest_size
+from cutwater.geometry import Shape, cell_at, fits, flat_offset, windows
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.labels import Labels, labels_of, require_same_labels
 from cutwater.inputs.numbers import read_amounts
 from cutwater.inputs.offsets import read_offsets
 from cutwater.limits import MAX_CELLS, MAX_PAIRS, require_at_most
-from cutwater.proofs.grid import Shape, cell_at, fits, flat_offset, windows
 from cutwater.results import Array
 
 Part = TypeVar("Part")
@@ -164,11 +164,11 @@ def require_grid(shape: Shape, what: str) -> None:
 
 def read_costs(array: Array, corner: Shape, what: str) -> Amounts:
     costs = _read_prices(array, corner, what)
-    forbid_infinite_gain(costs, what, partial(_cell, costs.values.shape, corner))
+    forbid_minus_infinity(costs, what, partial(_cell, costs.values.shape, corner))
     return costs
 
 
-def forbid_infinite_gain(costs: Amounts, what: str, cell_of: Callable[[int], object]) -> None:
+def forbid_minus_infinity(costs: Amounts, what: str, cell_of: Callable[[int], object]) -> None:
     if costs.infinite is not None and costs.is_infinite(-1).any():
         cell = cell_of(int(np.argmax(costs.is_infinite(-1))))
         raise UnboundedError(

@@ -12,9 +12,9 @@ from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import common_kind
 from cutwater.exact.rounding import are_whole, bits_of_largest
+from cutwater.geometry import Shape
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.numbers import read_amounts
-from cutwater.proofs.grid import Shape
 from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 

@@ -13,7 +13,8 @@ from cutwater.inputs.arrays import as_array
 from cutwater.inputs.headings import meaning
 from cutwater.inputs.labels import BY_POSITION, forbid_margins, labels_of, require_distinct
 from cutwater.inputs.names import number_names
-from cutwater.inputs.numbers import NAN_HINT, forbid_negative, read_amounts, read_nodes
+from cutwater.inputs.node_numbers import read_nodes
+from cutwater.inputs.numbers import NAN_HINT, forbid_negative, read_amounts
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.results import Array
 

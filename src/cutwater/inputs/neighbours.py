@@ -11,11 +11,11 @@ from cutwater.engine.flow.neighbourhood import GridPairs, ListedPairs, Neighbour
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.combining import differences, in_common, totals_by
+from cutwater.geometry import Shape, flat_offset
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.grids import outline_links, read_links
 from cutwater.inputs.labels import Labels
 from cutwater.limits import MAX_ARCS, require_at_most
-from cutwater.proofs.grid import Shape, flat_offset
 from cutwater.results import Array
 
 

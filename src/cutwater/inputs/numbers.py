@@ -1,4 +1,4 @@
-"""Turns callers' numbers and node lists into exact, private, validated copies."""
+"""Turns callers' numbers into exact, private, validated copies."""
 
 import math
 import numbers
@@ -16,16 +16,13 @@ from cutwater.errors import InputError, UnboundedError, shortened, shown
 from cutwater.exact.amounts import Amounts, narrowest
 from cutwater.exact.combining import common_kind
 from cutwater.inputs.arrays import as_array
-from cutwater.inputs.labels import require_same_labels
-from cutwater.kernels.support.narrowing import copy_as_int32
 from cutwater.kernels.support.numbering import copy_integers
-from cutwater.limits import MAX_ARCS, MAX_DIGITS, MAX_NODES, require_at_most
+from cutwater.limits import MAX_ARCS, MAX_DIGITS, require_at_most
 from cutwater.results import Array
 
 # In bits. Integers of this length are still quicker than fractions, and as small.
 _LONGEST_COMMON_DENOMINATOR = 512
 _FLOATS = {float, np.float32, np.float64}
-NAMES_HINT = "For nodes with names or ids, use Network.from_edges"
 # Follows "... is NaN". A caller that knows a better remedy replaces this one.
 NAN_HINT = ". Replace each missing value with a number"
 
@@ -180,46 +177,6 @@ def forbid_infinite_gain(weights: Amounts, name: Callable[[int], object]) -> Non
             "weight",
             [culprit],
         )
-
-
-def read_arcs(tails: object, heads: object, nodes: int | None) -> tuple[Array, Array, int]:
-    """32-bit copies of the ends of the arcs, and the number of nodes."""
-    require_same_labels({"tails": tails, "heads": heads})
-    limit = MAX_NODES if nodes is None else nodes
-    (tail_nodes, top_tail), (head_nodes, top_head) = (
-        read_nodes(given, limit, f"{end}s", f"the {end} of arc {{}}")
-        for given, end in ((tails, "tail"), (heads, "head"))
-    )
-    if len(tail_nodes) != len(head_nodes):
-        raise InputError(
-            f"there are {len(tail_nodes)} tails but {len(head_nodes)} heads: give one of each for "
-            "every arc"
-        )
-    return tail_nodes, head_nodes, max(top_tail, top_head) + 1 if nodes is None else nodes
-
-
-def read_nodes(given: Any, limit: int, what: str, name: str) -> tuple[Array, int]:
-    """A 32-bit copy of node numbers below ``limit``, and the highest of them."""
-    array = as_array(given, what)
-    if array.ndim != 1:
-        raise InputError(f"{what} must be a flat list, not of shape {array.shape}. {NAMES_HINT}")
-    require_at_most(len(array), MAX_ARCS, what)
-    listed = isinstance(given, Sequence) or array.dtype == object
-    types = set(map(type, given if listed else array[:1]))
-    if types & {bool, np.bool_}:
-        raise InputError(f"{what} must hold node numbers, not booleans")
-    if array.dtype.kind in "US" or types & {str, tuple}:
-        raise InputError(f"{what} must hold node numbers. {NAMES_HINT}")
-    if array.dtype in (np.int32, np.int64):
-        copy = np.empty(len(array), np.int32)
-        extremes = copy_as_int32(array.ravel(), copy)
-        if extremes and extremes[0] >= 0 and extremes[1] < limit:
-            return copy, extremes[1] if len(copy) else -1
-    valid = f"nodes are numbered from 0 to {limit - 1}" if limit else "there are no nodes"
-    if limit == MAX_NODES:
-        valid += f". {NAMES_HINT}"
-    copy = read_whole_numbers(array, limit, what, name.format, valid).astype(np.int32)
-    return copy, int(copy.max(initial=-1))
 
 
 def read_whole_numbers(

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import InputError, shown
+from cutwater.geometry import Shape, fits
 from cutwater.inputs.arrays import as_array
 from cutwater.limits import MAX_OFFSETS, require_at_most
-from cutwater.proofs.grid import Shape, fits
 
 
 def read_offsets(given: Any, shape: Shape, what: str) -> list[Shape]:

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.exact.amounts import Amounts
+from cutwater.geometry import Shape, cell_at, fits, flat_offset, windows
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.grids import (
-    forbid_infinite_gain,
+    forbid_minus_infinity,
     forbid_negative_link,
     link_tables,
     turned_forward,
 )
 from cutwater.inputs.numbers import read_amounts
-from cutwater.proofs.grid import Shape, cell_at, fits, flat_offset, windows
 from cutwater.results import Array
 
 
@@ -71,7 +71,7 @@ class Region(NamedTuple):
 
     def read_costs(self, table: Array, what: str) -> Amounts:
         costs = _read_at(table, self.shape, self.cells, what, self.name)
-        forbid_infinite_gain(costs, what, self.name)
+        forbid_minus_infinity(costs, what, self.name)
         return costs
 
     def read_links(self, links: dict[Shape, object]) -> dict[Shape, Pairs]:

@@ -15,8 +15,9 @@ from cutwater.inputs.graphs import read_graph
 from cutwater.interop.networkx_flows import check_solver, read_network
 from cutwater.kernels.solvers.local_flow import LocalFlow
 from cutwater.kernels.topologies.edge_graph import EdgeGraph
-from cutwater.networks.connectivity import build_tree, global_min_cut
-from cutwater.networks.flow import min_cut
+from cutwater.networks.cut_tree import build_tree
+from cutwater.networks.global_cut import global_min_cut
+from cutwater.networks.min_cut import min_cut
 from cutwater.networks.network import network_of
 
 _NO_ATTRIBUTE = object()

@@ -10,11 +10,9 @@ from cutwater.errors import InfeasibleError, InputError, UnboundedError
 from cutwater.exact.amounts import Number
 from cutwater.inputs.graphs import read_graph
 from cutwater.inputs.supplies import read_supplies
-from cutwater.interop.networkx_flows import maximum_flow_value
+from cutwater.interop.networkx_flows import FlowDict, maximum_flow_value
 from cutwater.networks import cost_flow, cost_results
 from cutwater.networks.network import network_of
-
-FlowDict = dict[Hashable, dict[Hashable, Any]]
 
 
 def network_simplex(

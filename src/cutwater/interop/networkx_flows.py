@@ -11,11 +11,12 @@ import networkx as nx
 from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.exact.amounts import Number
 from cutwater.inputs.graphs import read_graph
-from cutwater.networks.flow import Flow, flow_numbers, max_flow, min_cut
+from cutwater.networks.flow import Flow, flow_numbers, max_flow
+from cutwater.networks.min_cut import min_cut
 from cutwater.networks.network import Network, arcs_of, network_of
 
 Answer = TypeVar("Answer")
-FlowDict: TypeAlias = dict[Hashable, dict[Hashable, Number]]
+FlowDict: TypeAlias = dict[Hashable, dict[Hashable, Any]]
 Partition: TypeAlias = tuple[set[Hashable], set[Hashable]]
 
 # The solvers that we stand in for, each with a test for every option that leaves the answer as

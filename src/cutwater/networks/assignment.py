@@ -15,6 +15,7 @@ from cutwater.engine.tables.assignment import Crowded, cheapest_columns
 from cutwater.engine.tables.matrix import BadEntry
 from cutwater.errors import InfeasibleError, InputError, VerificationError, shortened, shown
 from cutwater.exact.amounts import Number, no_amounts, number_text
+from cutwater.inputs.arrays import require_flag
 from cutwater.inputs.cost_matrices import Costs, read_costs, read_limits, with_outside
 from cutwater.networks.crowding import crowded_lines, too_crowded
 from cutwater.proofs.handed import claimed_indices, claimed_value
@@ -54,8 +55,7 @@ def assign(
     >>> assign([[4, 9], [1, 8]], unassigned=5).pairs.tolist()
     [[1, 0]]
     """
-    if not isinstance(maximize, bool | np.bool_):
-        raise InputError(f"maximize must be True or False, not {shown(maximize)}")
+    require_flag(maximize, "maximize")
     table = read_costs(costs, -1 if maximize else 1)
     if unassigned is not None:
         table = with_outside(table, unassigned)

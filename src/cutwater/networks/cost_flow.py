@@ -8,6 +8,7 @@ import numpy as np
 
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Number
+from cutwater.inputs.arrays import require_flag
 from cutwater.inputs.graphs import cost_attribute, forbid_unread_costs, is_graph
 from cutwater.inputs.supplies import read_supplies
 from cutwater.networks.cost_results import (
@@ -63,8 +64,7 @@ def min_cost_flow(net: object, supplies: object = None, *, partial: bool = False
     >>> best.cost, best.flows.tolist(), best.prices.tolist()
     (11, [3, 1, 3], [0, 4, 5])
     """
-    if not isinstance(partial, bool | np.bool_):
-        raise InputError(f"partial must be True or False, not {shown(partial)}")
+    require_flag(partial, "partial")
     network = _with_costs(net)
     return solve_supplies(network, read_supplies(arcs_of(network), supplies), partial)
 

@@ -16,10 +16,10 @@ from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.edits import with_edit
 from cutwater.inputs.handed import by_key, in_order, require_by_key
 from cutwater.networks.decomposition import Decomposition
-from cutwater.networks.flow import MinCut, by_row, check_with_cut, cut_parts
 from cutwater.networks.frames import frame_of
 from cutwater.networks.instance import Instance
 from cutwater.networks.margins import Margins, margins_of
+from cutwater.networks.min_cut import MinCut, by_row, check_with_cut, cut_parts
 from cutwater.networks.network import Network, arcs_of, network_of
 from cutwater.networks.plans import Plan, meet_supplies, send_between, ship_most
 from cutwater.networks.readings import (

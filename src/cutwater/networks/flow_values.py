@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from cutwater.engine.flow.pairs import Pairs, pairs_of
+from cutwater.engine.flow.pairs import PairFlows, pairs_of
 from cutwater.errors import VerificationError, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.inputs.edges import read_pairs
@@ -86,7 +86,7 @@ class FlowValues(Result):
         return f"<FlowValues of {len(self._instances)} pairs>"
 
 
-def _value(instance: Instance, shared: Pairs | None) -> Fraction:
+def _value(instance: Instance, shared: PairFlows | None) -> Fraction:
     if shared is None or len(instance.sources) + len(instance.sinks) > 2:
         return instance.solve("auto")[1].value
     return shared.value(instance.sources.item(), instance.arcs.second_halves(instance.sinks).item())

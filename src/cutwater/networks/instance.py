@@ -19,7 +19,7 @@ from cutwater.exact.amounts import Amounts, zeros
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.arrays import as_list
 from cutwater.inputs.edits import EditedArcs, read_edit
-from cutwater.inputs.numbers import read_nodes
+from cutwater.inputs.node_numbers import read_nodes
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.networks.network import Network, arcs_of, network_of
 from cutwater.networks.readings import Model, check_reading, solve_some_reading

@@ -6,20 +6,16 @@ import operator
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-import numpy as np
-
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.arrays import require_flag
 from cutwater.inputs.edges import Choices, read_edges
 from cutwater.inputs.graphs import is_graph, read_attributes
 from cutwater.inputs.labels import index_of, require_same_labels
 from cutwater.inputs.matrices import forbid_triples, read_capacity_matrix
-from cutwater.inputs.numbers import (
-    NAMES_HINT,
-    read_arcs,
-    read_vector,
-)
+from cutwater.inputs.node_numbers import NAMES_HINT, read_arcs
+from cutwater.inputs.numbers import read_vector
 from cutwater.limits import MAX_NODES, require_at_most
 from cutwater.results import Array, frozen, lazy
 
@@ -131,8 +127,7 @@ class Network:
         >>> Network.from_edges([("well", "pump", 5), ("pump", "town", 3)]).names
         ('well', 'pump', 'town')
         """
-        if not isinstance(directed, bool | np.bool_):
-            raise InputError(f"directed must be True or False, not {shown(directed)}")
+        require_flag(directed, "directed")
         arcs = read_edges(edges, Choices(tail, head, capacity, lower, costs))
         arcs = (arcs if directed else arcs.undirected()).with_limits(node_capacities)
         return cast("NamedNetwork", network_of(arcs))
@@ -235,7 +230,8 @@ class Network:
     def __repr__(self) -> str:
         arcs = self._arcs
         kind = "arcs" if arcs.per_row == 1 else "undirected edges"
-        return f"<Network of {arcs.nodes} nodes and {len(arcs.tails) // arcs.per_row} {kind}>"
+        rows = len(arcs.tails) // arcs.per_row
+        return f"<Network of {arcs.nodes} nodes and {rows} {kind[: -1 if rows == 1 else None]}>"
 
 
 if TYPE_CHECKING:  # These tell a type checker what the parts of a result will be.

@@ -78,8 +78,8 @@ class SupplyProblem:
 
         if self.own.lower is None:
             return min_cut(arcs, self.capacities, "auto", name_path)
-        source = np.int32(len(role) - 2)
-        closed = ArcList(np.append(tails, source + 1), np.append(heads, source), role)
+        source, sink = np.arange(len(role) - 2, len(role), dtype=np.int32)
+        closed = ArcList(np.append(tails, sink), np.append(heads, source), role)
         start = replace(
             self, arcs=closed, capacities=concatenate(self.capacities, infinities(1))
         ).feasible()

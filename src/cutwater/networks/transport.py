@@ -16,6 +16,7 @@ from cutwater.exact.claims import claimed
 from cutwater.exact.combining import added, common_kind, concatenate, dot
 from cutwater.exact.decimals import balanced, is_within, rounding_steps
 from cutwater.inputs.arcs import Arcs
+from cutwater.inputs.arrays import require_flag
 from cutwater.inputs.cost_matrices import LINES, Costs, read_costs, read_limits
 from cutwater.inputs.handed import by_key, require_by_key
 from cutwater.networks.crowding import crowded_lines, too_crowded
@@ -55,8 +56,7 @@ def transport(
     >>> best.cost, best.flows.tolist()
     (17, [[5, 0], [2, 3]])
     """
-    if not isinstance(partial, bool | np.bool_):
-        raise InputError(f"partial must be True or False, not {shown(partial)}")
+    require_flag(partial, "partial")
     table = read_costs(costs)
     table.forbid_bad_entries()
     stated = _Masses.of(table, supplies, demands, bool(partial))

@@ -1,1 +1,1 @@
-"""Checkers in plain exact arithmetic. They share no code with the solvers."""
+"""Checkers in plain exact arithmetic. They import no solver and no kernel."""

@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.geometry import Shape, cell_at, fits, flat_offset, windows
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.numbers import Array, Claimed, Given
-
-Shape = tuple[int, ...]
-Window = tuple[slice, ...]
 
 
 class Prices(NamedTuple):
@@ -43,30 +41,6 @@ class GridProblem(NamedTuple):
     cost_in: Prices
     cost_out: Prices
     links: Sequence[PricedLink]
-
-
-def windows(shape: Shape, offset: Shape) -> tuple[Window, Window]:
-    """Return two slices of a grid: the cells with a neighbour at ``offset``, and the neighbours.
-
-    The offset must be shorter than the grid on every axis: see ``fits``.
-    """
-    steps = list(zip(shape, offset, strict=True))
-    return (
-        tuple(slice(max(-step, 0), length - max(step, 0)) for length, step in steps),
-        tuple(slice(max(step, 0), length + min(step, 0)) for length, step in steps),
-    )
-
-
-def fits(shape: Shape, offset: Shape) -> bool:
-    return all(abs(step) < length for length, step in zip(shape, offset, strict=True))
-
-
-def flat_offset(shape: Shape, offset: Shape) -> int:
-    return sum(step * math.prod(shape[axis + 1 :]) for axis, step in enumerate(offset))
-
-
-def cell_at(shape: Shape, index: int) -> Shape:
-    return tuple(map(int, np.unravel_index(index, shape)))
 
 
 def cost_of(problem: GridProblem, mask: Array) -> Fraction:

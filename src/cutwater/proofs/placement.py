@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.errors import VerificationError
+from cutwater.geometry import fits, windows
 from cutwater.proofs.faults import cell_name, forbid, require_tight, require_value
 from cutwater.proofs.numbers import BLOCK, Array, Claimed, Given
 from cutwater.proofs.selection import independent_bound
@@ -85,21 +86,15 @@ def forbid_overcharges(
 
 
 def _moves(problem: PlacementProblem) -> list[tuple[int, int]]:
-    rows, cols = problem.weights.values.shape
-    return [
-        (down, right) for down, right in problem.moves if abs(down) < rows and abs(right) < cols
-    ]
+    return [move for move in problem.moves if fits(problem.weights.values.shape, move)]
 
 
 def _forbid_attacks(problem: PlacementProblem, cells: Array, down: int, right: int) -> None:
-    rows, cols = cells.shape
-    top, left = max(-down, 0), max(-right, 0)
-    bottom, edge = rows - max(down, 0), cols - max(right, 0)
-    attacked = cells[top + down : bottom + down, left + right : edge + right]
-    attacks = cells[top:bottom, left:edge] & attacked
+    (here, there), cols = windows(cells.shape, (down, right)), cells.shape[1]
+    attacks = cells[here] & cells[there]
     if attacks.any():
         row, col = np.argwhere(attacks)[0]
-        cell = (top + row) * cols + left + col
+        cell = (here[0].start + row) * cols + here[1].start + col
         one, other = sorted((cell, cell + down * cols + right))
         raise VerificationError(
             f"the pieces on {problem.name(one)} and {problem.name(other)} attack each other"

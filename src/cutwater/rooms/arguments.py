@@ -7,25 +7,28 @@ import numpy as np
 
 from cutwater.cells.tables import read_table
 from cutwater.choices import METRICS, require_choice
-from cutwater.errors import InputError
+from cutwater.errors import InputError, shown
 from cutwater.inputs.labels import require_same_labels
 from cutwater.inputs.numbers import read_amounts, read_whole_numbers
 from cutwater.proofs.escape import EscapeProblem
 from cutwater.results import Array
 from cutwater.rooms.room import Room, plan
 
+_HEIGHT_MARKS = {str(height): height for height in range(10)}
+_LIZARD_MARKS = {"L": 1, "l": 1, ".": 0}
+
 
 def read_room(heights: object, occupied: object, jump: object, metric: str, exits: object) -> Room:
     require_choice(metric, METRICS, "metric")
     require_same_labels({"heights": heights, "occupied": occupied, "exits": exits})
-    table = read_table(heights, "heights")
+    table = read_table(_from_text(heights, _HEIGHT_MARKS, "heights"), "heights")
     shape = rows, cols = table.shape
     ratio = _read_jump(jump, rows + cols)
     plan(shape, ratio, metric, exits is None)  # Refuse before copying anything large.
     return Room(
         shape,
         _read_heights(table),
-        _read_flags(occupied, shape, "occupied"),
+        _read_flags(_from_text(occupied, _LIZARD_MARKS, "occupied"), shape, "occupied"),
         ratio,
         metric,
         None if exits is None else _read_flags(exits, shape, "exits"),
@@ -43,6 +46,20 @@ def statement(room: Room, base: int) -> EscapeProblem:
         room.metric,
         base,
     )
+
+
+def _from_text(given: object, marks: dict[str, int], what: str) -> object:
+    """Read rows of text, with one character for each cell. Anything else comes back as it is."""
+    rows = given.strip().splitlines() if isinstance(given, str) else given
+    if not (isinstance(rows, list | tuple) and rows and all(isinstance(row, str) for row in rows)):
+        return given
+    try:
+        return [[marks[mark] for mark in row.strip()] for row in rows]
+    except KeyError as error:
+        raise InputError(
+            f"{what} has {shown(error.args[0])} in a row of text: write one of {''.join(marks)} "
+            "for each cell, with no spaces, or pass numbers"
+        ) from None
 
 
 def _read_jump(jump: Any, longest: int) -> tuple[int, int]:

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from cutwater.choices import METHODS, Method, Metric, require_choice
-from cutwater.errors import InputError, VerificationError, shown
+from cutwater.errors import InputError, VerificationError
+from cutwater.inputs.arrays import require_flag
 from cutwater.pictures.preview import LONGEST_SIDE, preview
 from cutwater.pictures.scenes import Floor, RoomScene
 from cutwater.proofs.escape import check_escape
 from cutwater.proofs.handed import claimed_cells, claimed_marks
 from cutwater.results import Array, Result, frozen, is_read, lazy
 from cutwater.rooms.arguments import read_room, statement
-from cutwater.rooms.methods import OnGrid, OnNetwork
+from cutwater.rooms.methods import ByTextbook, OnGrid
 from cutwater.rooms.raising import worth_raising
 from cutwater.rooms.room import Room
 from cutwater.rooms.routes import list_routes, walkable_routes
@@ -45,7 +46,8 @@ def escape(
 
     - ``heights``: a table of whole numbers, with the height of each pillar. A height of 0 means no
       pillar, and a lizard there is trapped.
-    - ``occupied``: a table of the same shape, with True where a lizard stands.
+    - ``occupied``: a table of the same shape, with True where a lizard stands. Both tables may
+      instead be rows of text: a digit for each height, and ``L`` or ``.`` for each cell.
     - ``jump``: the longest jump, as any number of 0 or more.
     - ``metric``: how a jump is measured. ``"euclidean"`` is the straight line, ``"manhattan"`` is
       the rows plus the columns crossed, and ``"chebyshev"`` is the larger of those two counts.
@@ -68,8 +70,7 @@ def escape(
     (1, 0, [[(1, 1), (0, 1)]])
     """
     require_choice(method, METHODS, "method")
-    if not isinstance(shortest, bool | np.bool_):
-        raise InputError(f"shortest must be True or False, not {shown(shortest)}")
+    require_flag(shortest, "shortest")
     return solve_room(read_room(heights, occupied, jump, metric, exits), method, shortest)
 
 
@@ -77,7 +78,7 @@ def solve_room(room: Room, method: Method, shortest: bool = False) -> Escape:
     if shortest and method != "auto":
         raise InputError(f"the method {method} finds no shortest routes: use the method auto")
     on_grid = ByFewestJumps if shortest else OnGrid
-    solver = on_grid(room) if method == "auto" else OnNetwork(room, method)
+    solver = on_grid(room) if method == "auto" else ByTextbook(room, method)
     prices = solver.prices if isinstance(solver, ByFewestJumps) else None
     lizards = int(np.count_nonzero(np.asarray(room.lizards)))
     return Escape(solver.escaped, lizards - solver.escaped, room, prices, solver)
@@ -101,7 +102,7 @@ class Escape(Result):
     """The number of lizards that are left behind."""
     _room: Room
     _prices: Array | None  # If the jumps are the fewest, the proof of that.
-    _solver: OnGrid | OnNetwork
+    _solver: OnGrid | ByTextbook
     _pickled = ("_steps", "_cut")
 
     @lazy

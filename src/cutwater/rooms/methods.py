@@ -54,7 +54,7 @@ class OnGrid:
         return np.frombuffer(self.room.exits(), bool).reshape(self.room.shape)
 
 
-class OnNetwork:
+class ByTextbook:
     """Solves a room by a textbook method on its explicit network."""
 
     def __init__(self, room: Room, method: Method) -> None:

@@ -154,9 +154,8 @@ class _Routing:
         flows[np.searchsorted(arcs, self.used)] += self.amounts
         limits = self.capacities.exact(arcs).astype(object)
         flows[signs < 0], flows[signs > 0] = limits[signs < 0], 0
-        excess, tails, heads = self.supplies.exact().astype(object), tails[arcs], heads[arcs]
-        np.add.at(excess, heads, flows)
-        np.subtract.at(excess, tails, flows)
+        tails, heads = tails[arcs], heads[arcs]
+        excess = self.supplies.exact().astype(object) + net_inflow(len(role), tails, heads, flows)
         free = np.flatnonzero((signs == 0) & (flows > 0) & (is_infinite | (flows < limits)))
         limits[is_infinite] = None
         pass_up(*forest_of(len(role), tails, heads, free), tails, heads, limits, flows, excess)

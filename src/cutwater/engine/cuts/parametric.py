@@ -17,7 +17,6 @@ from cutwater.engine.flow.arc_list import ArcList, among
 from cutwater.engine.flow.problem import Cells
 from cutwater.exact.amounts import Amounts, narrowest
 from cutwater.exact.combining import concatenate, products
-from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.proofs.nest import Lines, terms_of
 from cutwater.results import Array
 
@@ -87,12 +86,8 @@ class PricedPieces(Pieces):
     def split(self, over: Array, under: Array) -> Array:
         (tails, heads, role), weights = self.arcs, self.lines.at(over, under)
         count, gains = len(role), np.asarray(weights > 0, bool)
-        nodes, scaled = np.arange(count), products(self.prices, Amounts(under[tails]))
-        network = ArcList(
-            np.concatenate((tails, np.where(gains, count, nodes)), dtype=np.int32),
-            np.concatenate((heads, np.where(gains, nodes, count + 1)), dtype=np.int32),
-            np.append(role, np.array([SOURCE, SINK], np.uint8)),
-        )
+        scaled = products(self.prices, Amounts(under[tails]))
+        network = self.arcs.with_terminals(np.arange(count), gains)
         capacities = concatenate(
             replace(scaled, infinite=self.prices.infinite), Amounts(abs(weights))
         )

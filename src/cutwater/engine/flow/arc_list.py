@@ -10,7 +10,14 @@ from cutwater.engine.flow.problem import Cells, Problem
 from cutwater.exact.rounding import Rounded
 from cutwater.kernels.searches.arcs import list_arcs, select_arcs
 from cutwater.kernels.searches.spanning import span
-from cutwater.kernels.topologies.neighbours import LEFT, Adjacency, OneWayStencil, group
+from cutwater.kernels.topologies.neighbours import (
+    LEFT,
+    SINK,
+    SOURCE,
+    Adjacency,
+    OneWayStencil,
+    group,
+)
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.results import Array
 
@@ -46,6 +53,19 @@ class ArcList(NamedTuple):
     def within(self, nodes: Array) -> Array:
         """The indices of the arcs between marked nodes."""
         return self._select(nodes, [[0, 0], [0, 1]])
+
+    def with_terminals(self, nodes: Array, is_fed: Array) -> ArcList:
+        """Add a new source and sink, and an arc for each of ``nodes``, after the other arcs.
+
+        The arc comes from the source where ``is_fed``, and otherwise goes to the sink. All the old
+        nodes become inner ones.
+        """
+        source = len(self.role)
+        return ArcList(
+            np.concatenate((self.tails, np.where(is_fed, source, nodes)), dtype=np.int32),
+            np.concatenate((self.heads, np.where(is_fed, nodes, source + 1)), dtype=np.int32),
+            np.append(np.zeros(source, np.uint8), np.array([SOURCE, SINK], np.uint8)),
+        )
 
     def _select(self, nodes: Array, wanted: list[list[int]]) -> Array:
         """The indices of the arcs for which ``wanted[nodes[tail]][nodes[head]]`` is 1."""

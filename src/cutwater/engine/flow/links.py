@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.exact.amounts import Amounts
+from cutwater.geometry import Shape, cell_at, flat_offset, windows
 from cutwater.kernels.topologies.lattice import Lattice
-from cutwater.proofs.grid import Shape, cell_at, flat_offset, windows
 from cutwater.results import Array
 
 # A lattice is filled in slabs of about this many cells, so that a slab stays in the cache while all

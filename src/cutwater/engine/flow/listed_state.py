@@ -40,13 +40,7 @@ class ListedState(ResidualState):
         return self._slots(arcs)
 
     def inner_flows(self) -> Array:
-        columns = self.listed.columns
-        flows = np.zeros(len(columns[0]), np.int64)
-        if isinstance(self.graph, Lattice):
-            self.graph.read_flows(*columns, flows)
-        else:
-            self.graph.read_flows(self._slots(), columns[2], flows)
-        return flows
+        return self._flows_on(_ALL, self.listed.columns)
 
     def push_flows(self, flows: Array) -> None:
         """Send these flows along the inner arcs. The caller must set the excess to match."""
@@ -59,13 +53,18 @@ class ListedState(ResidualState):
         near = self.listed.topology.touching(nodes)
         tails, heads, role = arcs = self.listed.topology.picked(near)
         capacities = NOTHING if self.problem.capacities is None else self.problem.capacities[near]
-        flows = np.zeros(len(near), np.int64)
-        if isinstance(self.graph, Lattice):
-            self.graph.read_flows(tails, heads, capacities, role, flows)
-        else:
-            self.graph.read_flows(self._slots(near), capacities, flows)
+        flows = self._flows_on(near, (tails, heads, capacities, role))
         fill_terminal_arcs(tails, heads, capacities, role, flows)
         return arcs, near, flows
+
+    def _flows_on(self, arcs: Array | slice, columns: tuple[Array, Array, Array, Array]) -> Array:
+        """The inner flows on these arcs, whose ``columns`` are given too."""
+        flows = np.zeros(len(columns[0]), np.int64)
+        if isinstance(self.graph, Lattice):
+            self.graph.read_flows(*columns, flows)
+        else:
+            self.graph.read_flows(self._slots(arcs), columns[2], flows)
+        return flows
 
     def _slots(self, arcs: Array | slice = _ALL) -> Array:
         """The slots of any arcs, with NONE for those that are not inner."""

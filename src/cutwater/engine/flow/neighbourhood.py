@@ -13,11 +13,10 @@ import numpy as np
 
 from cutwater.engine.flow.links import Links, lattice_of_steps
 from cutwater.engine.flow.problem import Problem
-from cutwater.engine.flow.residual_state import ResidualState, lattice_state
+from cutwater.engine.flow.residual_state import ResidualState, lattice_state, unit_graph
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import concatenate
-from cutwater.kernels.topologies.residual import Residual
-from cutwater.proofs.grid import windows
+from cutwater.geometry import windows
 from cutwater.results import Array
 
 
@@ -65,11 +64,7 @@ class ListedPairs(NamedTuple):
     def listed_state(self, ceiling: int) -> tuple[ResidualState, ListedPairs, Array]:
         """Return an empty state, the list of all pairs, and each pair's arc in the graph."""
         count = len(self.ones)
-        graph, arcs = Residual(self.nodes, 2 * count, ceiling), np.empty(count, np.int32)
-        degrees = [np.bincount(ends, minlength=self.nodes) for ends in (self.ones, self.others)]
-        graph.make_room(np.stack(degrees, axis=1, dtype=np.int32).ravel(), False)
-        role = np.zeros(self.nodes, np.uint8)
-        graph.insert(self.ones, self.others, np.ones(count, np.int32), role, False, arcs)
+        graph, arcs = unit_graph(self.nodes, self.ones, self.others, np.ones(count, bool), ceiling)
         balance, size = np.zeros(self.nodes, np.int64), self.nodes + 2 * count
         return ResidualState(Problem(None), graph, balance, slice(0, None), size, None), self, arcs
 

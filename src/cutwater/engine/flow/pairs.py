@@ -21,7 +21,7 @@ from cutwater.results import Array
 PUSH_RELABEL_BUDGET = 25
 
 
-class Pairs:
+class PairFlows:
     """Finds the maximum flow value between any two nodes of one network.
 
     The capacities are ``units / denominator``. The units must add up to less than ``2**62`` at each
@@ -65,8 +65,8 @@ class Pairs:
         return listed_state(form)
 
 
-def pairs_of(nodes: int, tails: Array, heads: Array, capacities: Amounts) -> Pairs | None:
-    """Build ``Pairs``, or return None if the capacities are infinite or do not fit 64 bits."""
+def pairs_of(nodes: int, tails: Array, heads: Array, capacities: Amounts) -> PairFlows | None:
+    """Build ``PairFlows``, or return None if the capacities are infinite or do not fit 64 bits."""
     if capacities.infinite is not None or has_fractions(capacities.values) or not len(tails):
         return None
     whole = capacities.as_integers()
@@ -75,4 +75,4 @@ def pairs_of(nodes: int, tails: Array, heads: Array, capacities: Amounts) -> Pai
     if max(np.bincount(ends, whole.values).max() for ends in (tails, heads)) > 0.99 * 2**62:
         return None
     arcs = ArcList(tails, heads, np.zeros(nodes, np.uint8))
-    return Pairs(arcs, whole.values, whole.denominator)
+    return PairFlows(arcs, whole.values, whole.denominator)

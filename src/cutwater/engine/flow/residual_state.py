@@ -91,3 +91,14 @@ def lattice_state(lattice: Lattice, balance: Array) -> ResidualState:
     """Wrap a filled lattice and its excesses as a state, which then owns and changes both."""
     own, size = slice(lattice.margin, -lattice.margin), len(balance) + lattice.table().size
     return ResidualState(Problem(None), lattice, balance, own, size, None)
+
+
+def unit_graph(
+    nodes: int, tails: Array, heads: Array, is_open: Array, ceiling: int
+) -> tuple[Residual, Array]:
+    """Build a graph in which each open arc has a residual of 1, and give each arc's slot in it."""
+    degrees = np.column_stack([np.bincount(ends, minlength=nodes) for ends in (tails, heads)])
+    graph, slots = Residual(nodes, 2 * len(tails), ceiling), np.empty(len(tails), np.int32)
+    graph.make_room(degrees.astype(np.int32).ravel(), False)
+    graph.insert(tails, heads, is_open.astype(np.int32), np.zeros(nodes, np.uint8), False, slots)
+    return graph, slots

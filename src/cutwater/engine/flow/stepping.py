@@ -12,12 +12,12 @@ import numpy as np
 
 from cutwater.choices import Method
 from cutwater.engine.flow.arc_list import ArcList
+from cutwater.engine.flow.residual_state import unit_graph
 from cutwater.exact.amounts import Amounts
 from cutwater.kernels.solvers.dinic import Dinic
 from cutwater.kernels.solvers.edmonds_karp import EdmondsKarp
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.neighbours import INNER, NONE, SOURCE
-from cutwater.kernels.topologies.residual import Residual
 from cutwater.results import Array
 
 
@@ -73,7 +73,7 @@ def shortest_paths(arcs: ArcList, capacities: Amounts, method: Method) -> Iterat
     limits = np.append(capacities.values.astype(object), np.zeros(len(terminals), object))
     limits[np.append(capacities.is_infinite(), np.ones(len(terminals), bool))] = limits.sum() + 1
 
-    graph, slots = _open_arcs(source + 2, tails, heads, limits != 0)
+    graph, slots = unit_graph(source + 2, tails, heads, limits != 0, 1)
     limit = defaultdict(int, zip(slots.tolist(), limits.tolist(), strict=True))
     room, excess = limit.copy(), np.zeros(source + 2, np.int64)
     excess[-2:] = 1, -1
@@ -91,13 +91,3 @@ def shortest_paths(arcs: ArcList, capacities: Amounts, method: Method) -> Iterat
         nodes, paths = [head for head, _ in hops[:-1]], sent.add(path, [r for _, r in hops], units)
         yield Step(nodes, backward[1:-1], units, search.searches, search.found_levels, sent, paths)
     yield Step([], [], 0, search.searches, search.found_levels, sent, paths)
-
-
-def _open_arcs(nodes: int, tails: Array, heads: Array, is_open: Array) -> tuple[Residual, Array]:
-    """Build a graph in which each open arc has a residual of 1, and give each arc's slot in it."""
-    degrees = np.column_stack([np.bincount(ends, minlength=nodes) for ends in (tails, heads)])
-    graph, slots = Residual(nodes, 2 * len(tails), 1), np.empty(len(tails), np.int32)
-    columns = tails, heads, is_open.astype(np.int32), np.zeros(nodes, np.uint8)
-    graph.make_room(degrees.astype(np.int32).ravel(), False)
-    graph.insert(*columns, False, slots)
-    return graph, slots

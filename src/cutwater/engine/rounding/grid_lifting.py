@@ -16,9 +16,9 @@ import numpy as np
 
 from cutwater.engine.rounding.rounded_grid import RoundedGrid
 from cutwater.exact.rounding import finest_bit_of
+from cutwater.geometry import windows
 from cutwater.kernels.searches.lifting import drain_lattice
 from cutwater.kernels.topologies.neighbours import NONE, SINK, SOURCE
-from cutwater.proofs.grid import windows
 from cutwater.proofs.numbers import Claimed, Given
 from cutwater.results import Array
 

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutwater.exact.amounts import Amounts, extremes_of, has_fractions, narrowest
+from cutwater.engine.tables.numbers import (
+    as_amounts,
+    as_floats,
+    denominator_of,
+    largest_finite,
+    remainders,
+)
+from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import in_common
-from cutwater.exact.rounding import finest_bit_of, largest_size, log2_above
+from cutwater.exact.rounding import log2_above
 from cutwater.kernels.topologies.cost_table import CostTable
-from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
 
 # Floats are read in units of two to this power, so that no sum of them overflows.
@@ -91,14 +95,14 @@ class CostMatrix(NamedTuple):
         """
         rests, denominator = np.zeros(len(rows)), 1
         for places, values, sign in self._parts(rows, cols):
-            rests[places] = sign * _remainders(values, shift)
+            rests[places] = sign * remainders(values, shift)
             denominator = math.lcm(denominator, denominator_of(values))
         return rests, denominator
 
     def amounts(self, rows: Array, cols: Array) -> Amounts:
         """The exact costs of these entries, which must be finite."""
         parts = self._parts(rows, cols)
-        pieces = in_common([_as_amounts(values) for _, values, _ in parts])
+        pieces = in_common([as_amounts(values) for _, values, _ in parts])
         costs = np.zeros(len(rows), np.result_type(np.int64, *(piece.values for piece in pieces)))
         for (places, _, sign), piece in zip(parts, pieces, strict=True):
             costs[places] = sign * piece.values
@@ -148,57 +152,3 @@ class CostMatrix(NamedTuple):
 def starts_of(rows: Array, height: int) -> Array:
     """The CSR row pointers for entries in these ``rows``, once they are sorted by row."""
     return np.append(0, np.bincount(rows, minlength=height).cumsum()).astype(np.int64)
-
-
-def as_floats(values: Array, exponent: int) -> Array:
-    """A new array of the floats nearest to ``values / 2**exponent``."""
-    if values.dtype == object:
-        unit = 1 << exponent if exponent >= 0 else Fraction(2) ** exponent
-        is_finite, floats = values != math.inf, np.full(len(values), math.inf)
-        floats[is_finite] = values[is_finite] / unit
-        return floats
-    with np.errstate(over="ignore", under="ignore"):
-        return times_power_of_two(values.astype(float, copy=False), -exponent)
-
-
-def _as_amounts(values: Array) -> Amounts:
-    if values.dtype.kind == "f":
-        return Amounts(values.astype(float), kind=float)
-    if has_fractions(values):
-        return Amounts(np.array([Fraction(value) for value in values], object), kind=Fraction)
-    return Amounts(narrowest(values))
-
-
-def exact_objects(numbers: Iterable[Any]) -> Array:
-    """Convert to an array of Python integers and fractions. Infinity stays a float."""
-    exact = (number if number == math.inf else Fraction(number) for number in numbers)
-    return np.array(
-        [n if n == math.inf or n.denominator > 1 else n.numerator for n in exact], object
-    )
-
-
-def largest_finite(values: Array) -> Fraction:
-    """The largest absolute value, leaving out infinity."""
-    return largest_size(extremes_of(values[values != math.inf]))
-
-
-def denominator_of(values: Array) -> int:
-    """A common denominator of the finite values, which need not be the least."""
-    if values.dtype.kind == "f":
-        return 1 << max(-finest_bit_of(values), 0)
-    if values.dtype != object:
-        return 1
-    return math.lcm(*{item.denominator for item in values if item != math.inf})
-
-
-def _remainders(values: Array, shift: int) -> Array:
-    if values.dtype.kind == "f":
-        units = np.minimum(np.maximum(as_floats(values, shift), -(2.0**53)), 2.0**53)
-        units -= np.rint(units)
-        return units
-    if values.dtype != object and shift < 63:
-        half = 1 << shift - 1 if shift > 0 else 0
-        low = values.astype(np.int64) & max(2 * half - 1, 0)
-        return as_floats(low - 2 * (low & half), shift)
-    middle = 1 << shift - 1 if shift > 0 else Fraction(2) ** (shift - 1)
-    return as_floats((values.astype(object) + middle) % (2 * middle) - middle, shift)

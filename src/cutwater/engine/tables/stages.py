@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.engine.tables.matrix import CostMatrix, denominator_of
+from cutwater.engine.tables.matrix import CostMatrix
+from cutwater.engine.tables.numbers import denominator_of
 from cutwater.kernels.searches.near_ties import near_ties
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.proofs.numbers import BLOCK

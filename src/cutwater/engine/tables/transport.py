@@ -22,7 +22,7 @@ LEAST_TO_COARSEN = 150
 _WORD_BITS = 62
 
 
-class Tree(NamedTuple):
+class BasisEntries(NamedTuple):
     """The entries of a basis, with the dummy's and the outside's, and the amount on each."""
 
     rows: Array
@@ -30,7 +30,7 @@ class Tree(NamedTuple):
     amounts: Array
 
 
-def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> Tree:
+def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> BasisEntries:
     """Return an exactly optimal basis for shipping whole-number supplies to the demands.
 
     Every row must have a finite outside cost, which it pays for each unit that it does not ship.
@@ -52,7 +52,7 @@ def cheapest_tree(matrix: CostMatrix, supplies: Array, demands: Array) -> Tree:
     return _read(simplex, bits)
 
 
-def rough_tree(table: CostTable, supplies: Array, demands: Array) -> tuple[Tree, Array]:
+def rough_tree(table: CostTable, supplies: Array, demands: Array) -> tuple[BasisEntries, Array]:
     """Return the best basis for the rounded costs, and its prices, with the columns' first."""
     simplex, _, bits = _solve_roughly(table, supplies, demands)
     return _read(simplex, bits), simplex.prices()
@@ -112,10 +112,12 @@ def _offer_from_coarser(
     )
 
 
-def _read(simplex: Transport, bits: int) -> Tree:
+def _read(simplex: Transport, bits: int) -> BasisEntries:
     rows, cols, places = np.empty((3, len(simplex.flows.table) - 1), np.int64)
     simplex.read(rows, cols, places)
-    return Tree(rows, cols, (simplex.flows.numbers(len(places))[places] + (1 << bits - 1)) >> bits)
+    return BasisEntries(
+        rows, cols, (simplex.flows.numbers(len(places))[places] + (1 << bits - 1)) >> bits
+    )
 
 
 def _first_flows(supplies: Array, demands: Array) -> tuple[ExactArray, int]:

@@ -112,7 +112,7 @@ class GomoryHu:
         return 0
 
     def steps_taken(self) -> int:
-        return self.flow.steps.reported + self.flow.steps.unreported
+        return self.flow.steps.taken()
 
     def start_alone(self, node: int) -> int:
         """Take the cut round ``node`` alone as the best so far.

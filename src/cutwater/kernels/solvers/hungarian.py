@@ -49,12 +49,12 @@ class Hungarian:
         Returns whether every row now has a column.
         """
         market, is_stuck, steps = self.market, False, self.market.table.steps
-        limit = steps.reported + steps.unreported + budget
+        limit = steps.taken() + budget
         with cython.nogil:
             for row in range(market.rows):
                 if market.bidders[row].column == NONE:
                     is_stuck = not self.search(row)
-                    if is_stuck or steps.reported + steps.unreported > limit:
+                    if is_stuck or steps.taken() > limit:
                         break
         if is_stuck:
             self.crowded = [row] + [market.owners[self.found[at]] for at in range(self.count)]

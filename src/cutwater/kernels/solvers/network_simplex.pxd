@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from cutwater.kernels.support.steps cimport StepCounter
-from cutwater.kernels.topologies.basis cimport Basis, Branch, resize
+from cutwater.kernels.topologies.basis cimport Basis, Branch
 from cutwater.kernels.topologies.neighbours cimport NONE, Adjacency, unlimited
 from cutwater.kernels.topologies.shortlist cimport Arc, Shortlist, best_of_next_block
 

@@ -15,7 +15,7 @@ import cython
 if not cython.compiled:
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.steps import StepCounter
-    from cutwater.kernels.topologies.basis import Basis, resize
+    from cutwater.kernels.topologies.basis import Basis
     from cutwater.kernels.topologies.neighbours import NONE, Adjacency, unlimited
     from cutwater.kernels.topologies.shortlist import Shortlist, best_of_next_block
 
@@ -144,10 +144,8 @@ class Simplex:
         leaving, size = self.tree.arc[top], nodes[top].size
         if leaving != NONE and (self.listed.arcs[leaving].tail == top) == at_head:
             self.listed.turn(leaving)
-        resize(nodes, nodes[top].parent, apex, -size)
-        resize(nodes, outer, apex, size)
         reduced = entering.cost + self.tree.prices[tail] - self.tree.prices[head]
-        self.tree.move_subtree(top, inner, outer, reduced if at_head else -reduced)
+        self.tree.move_subtree(top, inner, outer, apex, reduced if at_head else -reduced)
         up = flow + amount if at_head else capacity - flow - amount
         self.tree.turn_path(top, inner, outer, arc, up, capacity - up)
         return self.steps.add(4 * length + 2 * size)

@@ -15,17 +15,18 @@ from cutwater.kernels.topologies.pillars cimport (
 cdef enum:
     # The first search is skipped if one cell in this many has demand.
     CELLS_PER_NEAR_DEMAND = 40
-    # After a search comes one relabel for this many nodes that it reached.
+    # After a search, one relabel is allowed for every so many nodes that the search reached.
     REACHED_PER_RELABEL = 5
-    # Then come rounds of one relabel for this many cells,
+    # Further relabels are allowed in rounds, each with one relabel for every so many cells.
     CELLS_PER_RELABEL = 32
-    # for as long as each delivers a lizard in this many relabels.
+    # The next search starts once a round needs more relabels than this for each lizard it delivers.
     RELABELS_PER_LIZARD = 50
     # A wave passes this many labels in about the time of one relabel.
     LABELS_PER_RELABEL = 16
 
-# Long walks are how the queue turns quadratic, so each push this far into one costs the budget
-# this many times more. That leaves several for each cell, more than low pillars can bear.
+# The queue becomes quadratic when flow makes long walks. So each push beyond the first LONG_WALK
+# of a walk counts as LONG_WALK_PENALTY times more steps. The budget still allows several such pushes
+# for each cell, which is more than a room of low pillars can have.
 cdef enum:
     LONG_WALK = 256
     LONG_WALK_PENALTY = 30

@@ -6,15 +6,15 @@ from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.forest cimport Forest, Graph, Node
 from cutwater.kernels.topologies.neighbours cimport DEAD, NONE
 
-# These say when the budget runs out, and so when another kernel takes over.
+# These set how fast the budget is spent, and so when another solver takes over.
 cdef enum:
-    # What a visit to a node costs beside its arcs, by the clock.
+    # A visit to a node takes about as long as scanning this many arcs.
     STEPS_PER_NODE = 4
-    # On the benchmark's images, GENRMF and level graphs, under one step a node lies this far
-    # into a walk. On its hard shapes, tens to thousands do.
+    # A push along a tree path is in a long walk if the path is already this long. Images, GENRMF
+    # and level graphs have under one such push for each node. Hard shapes have up to thousands.
     LONG_WALK = 256
-    # So each such step costs the budget this many, which leaves two for each node and arc. With
-    # one, time-expanded networks were given up too soon.
+    # Each such push counts as this many steps, so the budget allows two for each node and arc.
+    # Allowing only one made the solver give up too soon on time-expanded networks.
     LONG_WALK_PENALTY = 400
 
 

@@ -3,7 +3,7 @@ from libc.math cimport INFINITY, rint
 from libc.stdint cimport int32_t, int64_t
 
 from cutwater.kernels.support.exact_array cimport ExactArray
-from cutwater.kernels.topologies.basis cimport Basis, Branch, resize
+from cutwater.kernels.topologies.basis cimport Basis, Branch
 from cutwater.kernels.topologies.cost_table cimport GROUPS, CostTable
 from cutwater.kernels.topologies.neighbours cimport NONE
 from cutwater.kernels.topologies.shortlist cimport Arc, best_of_next_block

@@ -21,7 +21,7 @@ if not cython.compiled:
 
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.exact_array import ExactArray
-    from cutwater.kernels.topologies.basis import Basis, resize
+    from cutwater.kernels.topologies.basis import Basis
     from cutwater.kernels.topologies.cost_table import GROUPS, CostTable
     from cutwater.kernels.topologies.neighbours import NONE
     from cutwater.kernels.topologies.shortlist import best_of_next_block
@@ -195,10 +195,8 @@ class Transport:
         self.send(arc.head, one, True)
         self.flows.copy(slot, self.flows, self.tree.root)
         inner, outer = arc.head if at_head else arc.tail, arc.tail if at_head else arc.head
-        resize(nodes, nodes[top].parent, one, -size)
-        resize(nodes, outer, one, size)
         reduced = arc.cost + self.tree.prices[arc.tail] - self.tree.prices[arc.head]
-        self.tree.move_subtree(top, inner, outer, reduced if at_head else -reduced)
+        self.tree.move_subtree(top, inner, outer, one, reduced if at_head else -reduced)
         self.tree.turn_path(top, inner, outer, slot, 0, 0)
         return self.table.steps.add(4 * length + 2 * size)
 

@@ -36,5 +36,8 @@ cdef class StepCounter:
     cdef inline void spend_all(self) noexcept nogil:
         self.budget = -1
 
+    cdef inline int64_t taken(self) noexcept nogil:
+        return self.reported + self.unreported
+
     cdef inline bint over_budget(self) noexcept nogil:
-        return self.reported + self.unreported > self.budget
+        return self.taken() > self.budget

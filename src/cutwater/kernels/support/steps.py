@@ -24,6 +24,7 @@ class StepCounter:
         cut_budget: Callable[[int], None]
         spend_all: Callable[[], None]
         over_budget: Callable[[], bool]
+        taken: Callable[[], int]
         unreported: int
         reported: int
 

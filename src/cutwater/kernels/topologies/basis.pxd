@@ -23,7 +23,7 @@ cdef class Basis:
     cdef int32_t shift_prices(self, int32_t first, int32_t count, int64_t change) noexcept nogil
     @cython.locals(count=int32_t)
     cdef void move_subtree(
-        self, int32_t top, int32_t inner, int32_t outer, int64_t change
+        self, int32_t top, int32_t inner, int32_t outer, int32_t apex, int64_t change
     ) noexcept nogil
     @cython.locals(size=int32_t, turned=int32_t)
     cdef void turn_path(

@@ -52,15 +52,19 @@ class Basis:
             first = after[first]
         return first
 
-    def move_subtree(self, top: int, inner: int, outer: int, change: int) -> None:
+    def move_subtree(self, top: int, inner: int, outer: int, apex: int, change: int) -> None:
         """Rethread the subtree of ``top`` so that ``inner`` is its top, as a child of ``outer``.
 
-        Also adds ``change`` to every price in the subtree. ``turn_path`` then updates the parents.
+        Also adds ``change`` to every price in the subtree, and corrects the sizes up to ``apex``,
+        where the old and the new paths meet. ``turn_path`` then updates the parents.
 
         The new thread starts with the subtree of ``inner``. Each ancestor up to ``top`` then adds
         the two runs of its subtree that lie before and after the part already moved. The walk that
         shifts the prices also finds where those runs end.
         """
+        nodes = cython.address(self.nodes[0])
+        resize(nodes, nodes[top].parent, apex, -nodes[top].size)
+        resize(nodes, outer, apex, nodes[top].size)
         node, ahead = inner, self.before[inner]
         behind = self.shift_prices(inner, self.nodes[inner].size, change)
         last = self.before[behind]

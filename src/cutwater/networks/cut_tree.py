@@ -1,4 +1,4 @@
-"""The weakest cut of a whole network, and the minimum cuts between all pairs."""
+"""The minimum cuts between all pairs of nodes, as a Gomory-Hu tree."""
 
 from __future__ import annotations
 
@@ -10,63 +10,24 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.cut import Cut
 from cutwater.engine.cuts.connectivity import (
     Tree,
-    edge_counts,
     gomory_hu,
     joining_flows,
-    weakest_cut,
 )
-from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.solution import require_bounded
-from cutwater.errors import InputError, UnboundedError, VerificationError
-from cutwater.exact.amounts import Number, number_text
-from cutwater.inputs.arcs import Arcs
-from cutwater.inputs.graphs import is_graph
-from cutwater.inputs.handed import node_marks, node_numbers, row_numbers
-from cutwater.inputs.names import marked
+from cutwater.errors import InputError, VerificationError
+from cutwater.exact.amounts import Number
+from cutwater.inputs.handed import node_numbers
+from cutwater.networks.edge_cut import EdgeCut, edge_set_of
 from cutwater.networks.edge_set import EdgeSet
 from cutwater.networks.instance import Instance
-from cutwater.networks.network import Network, arcs_of, as_network
-from cutwater.networks.scene import Drawable, network_scene
+from cutwater.networks.network import Network, as_network
 from cutwater.pictures.scenes import NetworkScene
-from cutwater.proofs.connectivity import Edges, check_joined
+from cutwater.proofs.connectivity import Edges
 from cutwater.proofs.cut_tree import check_cut_tree, preorder
-from cutwater.proofs.faults import require_tight, require_value
 from cutwater.proofs.handed import claimed_value
 from cutwater.results import Array, Result, lazy
-
-
-def global_min_cut(net: object) -> GlobalCut:
-    """Find the weakest cut of a whole network, with no source or sink given.
-
-    The cut splits the nodes into two sides, and its value is the total capacity of the arcs that
-    leave ``source_side``. The value is 0 if some node cannot reach another.
-
-    - ``net``: a directed or undirected network, in any form that ``max_flow`` takes. It must have
-      at least two nodes, no lower bounds and no node capacities.
-
-    Returns a ``GlobalCut``.
-
-    Raises ``InputError`` for a bad argument, and ``UnboundedError`` if every cut has an infinite
-    arc.
-
-    Time: usually near linear. The worst case is about one maximum flow for each node.
-
-    >>> ring = Network.from_edges([("a", "b", 5), ("b", "c", 1), ("c", "a", 2)], directed=False)
-    >>> cut = global_min_cut(ring)
-    >>> cut.value, sorted(cut.source_side), cut.arcs.tolist()
-    (3, ['c'], [1, 2])
-    """
-    whole = _edge_set(as_network(net), least=2)
-    units, side = weakest_cut(whole.edges)
-    if units >= whole.infinity:
-        hint = (
-            ": an edge with no capacity is infinite, so to count edges, give each a capacity of 1"
-        )
-        raise UnboundedError("every cut has an infinite arc" + hint * is_graph(net), [])
-    return GlobalCut(whole.number(units), whole, units, side)
 
 
 def cut_tree(net: object) -> CutTree:
@@ -98,117 +59,13 @@ def cut_tree(net: object) -> CutTree:
 
 
 def build_tree(network: Network, method: Callable[[Edges], Tree]) -> CutTree:
-    whole = _edge_set(network, least=1).undirected()
+    whole = edge_set_of(network, least=1).undirected()
     parents, units = method(whole.edges)
     return CutTree(network, whole, parents, units.astype(object))
 
 
-def _edge_set(network: Network, least: int) -> EdgeSet:
-    arcs = arcs_of(network)
-    if arcs.nodes < least:
-        raise InputError(
-            f"the network has too few nodes to cut: it needs at least {least}, not {arcs.nodes}"
-        )
-    if arcs.lower is not None or len(arcs.limited):
-        raise InputError(
-            "lower bounds and node capacities need a source and a sink: remove them from the "
-            "network, or use min_cut"
-        )
-    arcs.forbid_lookalikes()
-    return EdgeSet.of(arcs)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Parting(Cut, Drawable):
-    """The base of ``GlobalCut`` and ``TreeCut``, which are cuts that keep no flow."""
-
-    value: Number
-    """The total capacity of the arcs that are cut."""
-    _whole: EdgeSet
-    _units: Any
-    _side: Array
-
-    @lazy
-    def source_side(self) -> Any:
-        """The nodes on the side that the cut arcs leave.
-
-        This is a boolean array with an item for each node, or a frozenset of names if the nodes
-        have names.
-        """
-        return marked(self._side.copy(), self._whole.arcs.names)
-
-    @lazy
-    def arcs(self) -> Any:
-        """The arcs that are cut, which lead from ``source_side`` to the other nodes.
-
-        This is an array of arc indices, which for a table of edges are row numbers. For a NetworkX
-        graph, it is a list of edges.
-        """
-        return self._whole.arcs.some_rows(self._rows())
-
-    def _rows(self) -> Array:
-        arcs = self._whole.arcs
-        leaving = ArcList(arcs.tails, arcs.heads, self._side).leaving(self._side)
-        return arcs.allowed(leaving) // arcs.per_row
-
-    def _drawn_arcs(self) -> Arcs:
-        return self._whole.arcs
-
-    def _scene_with(self, title: str, ends: tuple[Array, Array] | None) -> NetworkScene:
-        cut = self._side, self._rows(), np.empty(0, int)
-        return network_scene(self._whole.arcs, title, self.value, ends=ends, cut=cut)
-
-    def _checked_side(self) -> Array:
-        """Check that ``source_side``, ``arcs`` and ``value`` agree. Returns the side's marks."""
-        whole, arcs = self._whole, self._whole.arcs
-        side = node_marks(self.source_side, arcs.names, arcs.nodes, "source_side")
-        if side.all() or not side.any():
-            raise VerificationError("one side of the cut is empty")
-        crossing = arcs.allowed(np.flatnonzero(side[arcs.tails] > side[arcs.heads]))
-        if not np.array_equal(row_numbers(self.arcs, arcs, "arcs"), crossing // arcs.per_row):
-            raise VerificationError("the arcs that are listed are not those that cross the cut")
-        if arcs.capacities[crossing].is_infinite().any():
-            raise VerificationError("an arc of the cut has no limit")
-        capacity = arcs.capacities[crossing].total()
-        require_value(claimed_value(self.value, capacity), capacity, "the arcs add up to")
-        require_tight(Fraction(self._units) / whole.denominator, capacity)
-        return side
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} of value {number_text(self.value)}>"
-
-
-class GlobalCut(Parting):
-    """The weakest cut of a whole network, as ``global_min_cut`` returns.
-
-    ``value`` is the total capacity of the arcs that are cut.
-
-    >>> cut = global_min_cut([[0, 5], [2, 0]])
-    >>> cut.value, cut.source_side.tolist()
-    (2, [False, True])
-    """
-
-    def verify(self) -> None:
-        """Check that the cut has its stated value, and that no cut of the network has less.
-
-        The check finds one flow for each node, and takes a few times as long as ``global_min_cut``
-        did. Raises ``VerificationError`` if the check fails.
-        """
-        self._checked_side()
-        edges = self._whole.edges
-        # Searches never scan the sink's edges, so the node with the most edges is the best sink.
-        sink = edge_counts(edges).argmax()
-        sources, sinks = np.delete(np.arange(edges.nodes), sink), np.full(edges.nodes - 1, sink)
-        values = np.full(len(sources), self._units, edges.forward.dtype)
-        for way in [edges] if edges.backward is edges.forward else [edges, edges.turned()]:
-            check_joined(way, sinks, sources, values, joining_flows, self._whole.name)
-
-    def _scene(self) -> NetworkScene:
-        return self._scene_with("Global minimum cut", None)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class TreeCut(Parting):
+class TreeCut(EdgeCut):
     """A minimum cut between two nodes, as ``CutTree.min_cut`` returns.
 
     ``value`` is the total capacity of the arcs that are cut.
