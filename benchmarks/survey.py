@@ -114,8 +114,19 @@ def contest_commands(seed):
             suite = Path(folder) / problem
             seconds = time_process(COMMAND, "generate", problem, "--suite", suite, repeats=1)[0]
             yield Figure(f"`generate {problem} --suite`", seconds, "s")
-            seconds = time_process(COMMAND, "stress", problem, "--", COMMAND, problem, repeats=1)[0]
-            yield Figure(f"`stress {problem}` on cutwater itself", seconds, "s")
+        yield from _stress(Path(folder))
+
+
+def _stress(folder):
+    """The time for each run includes that of the program, which counts its runs in a log."""
+    for problem, options in (("knights", []), ("lizards", []), ("flow", ["--format=judge"])):
+        log, program = folder / f"{problem}.log", [COMMAND, problem, *options]
+        logged = ["sh", "-c", 'echo >> "$0"; exec "$@"', log, *program]
+        seconds = time_process(COMMAND, "stress", problem, "--", *logged, repeats=1)[0]
+        runs = len(log.read_text())
+        yield Figure(
+            f"`stress {problem}` on cutwater, {runs} runs", seconds / runs * 1e3, "ms a run"
+        )
 
 
 SUITES = {

@@ -1,15 +1,10 @@
 """``cutwater generate``."""
 
-import os
 from argparse import Namespace
-from collections.abc import Iterable
 
 from cutwater import generate
 from cutwater.choices import BOARD_FAMILIES, NETWORK_FAMILIES, ROOM_FAMILIES, require_choice
-from cutwater.cli.case_options import chosen_cases
 from cutwater.cli.output import Output
-from cutwater.contest import suites
-from cutwater.contest.cases import Case
 from cutwater.errors import InputError
 from cutwater.formats.problems import (
     write_icpc_rooms,
@@ -29,7 +24,9 @@ def run(options: Namespace, output: Output) -> str:
             if getattr(options, name) is not None:
                 option = f"--{name.replace('_', '-')}"
                 raise InputError(f"--suite chooses its own tests: leave out {option}")
-        return _write_suite(chosen_cases(suites, options), options.suite, output)
+        from cutwater.cli.suite import write_suite
+
+        return write_suite(options, output)
     if options.size is None:
         raise InputError("give --size N for one problem, or --suite DIR for a set of tests")
     if options.piece or options.metric:
@@ -65,16 +62,3 @@ def _problem(options: Namespace) -> str:
         for seed in (options.seed + (number << 96) for number in range(count))
     ]
     return write_icpc_rooms(rooms) if options.format == "icpc" else write_room(*rooms[0])
-
-
-def _write_suite(tests: Iterable[tuple[str, Case]], folder: str, output: Output) -> str:
-    """Write each test and its verified answer. Returns a line that describes each test."""
-    output.add_folder(folder)
-    if any(name.endswith((".in", ".ans")) for name in os.listdir(folder)):
-        raise InputError(f"{folder} already holds tests: delete them, or name another folder")
-    lines = []
-    for number, (purpose, case) in enumerate(tests, 1):
-        for suffix, text in ((".in", case.text()), (".ans", f"{case.judge().full_answer}\n")):
-            output.add(os.path.join(folder, f"{number:02}{suffix}"), [text.encode()])
-        lines.append(f"{number:02}  {purpose}\n")
-    return "".join(lines)

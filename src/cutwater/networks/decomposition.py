@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from cutwater.engine.flow.arc_list import ArcList, net_inflow
-from cutwater.engine.flow.decomposition import cut_up, split
+from cutwater.engine.flow.decomposition import split
 from cutwater.engine.solution import min_cut
 from cutwater.exact.amounts import Amounts, Number, has_fractions, narrowest
 from cutwater.exact.claims import exact_amounts
 from cutwater.exact.combining import added, in_common
 from cutwater.inputs.arcs import Arcs
+from cutwater.kernels.searches.paths import cut_up
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
@@ -23,13 +24,13 @@ Walks = list[tuple[list[Any], Number]]  # The nodes and the amount of each path 
 
 def paths_of(network: Arcs, graph: ArcList, flows: Claimed, kind: type) -> Walks:
     """Split an acyclic flow into paths, without the nodes that ``graph`` adds to the network."""
-    arcs, ends, units = split(graph, flows)
-    starts = np.array([0, *ends])[:-1]
-    nodes = np.insert(graph.heads[arcs], starts, graph.tails[arcs[starts]])
-    own = nodes < network.nodes
-    own_ends = np.cumsum(own)[np.array(ends, int) + np.arange(len(ends))]
+    nodes, listed_ends, units = split(graph, flows)
+    ends = np.array(listed_ends, np.intp)
+    if len(graph.role) > network.nodes:
+        is_added = nodes >= network.nodes
+        nodes, ends = nodes[~is_added], ends - np.searchsorted(np.flatnonzero(is_added), ends)
     amounts = Amounts(np.array(units, object), flows.denominator, kind)
-    return _as_given(network, nodes[own], own_ends, amounts)
+    return _as_given(network, nodes, ends, amounts)
 
 
 class Decomposition:
@@ -70,7 +71,7 @@ class Decomposition:
             tails.tolist(), heads.tolist(), rest.values[used].tolist()
         )
         amounts = replace(rest, values=np.array(units, object))
-        return _as_given(self.network, np.array(nodes, int), np.array(ends, int), amounts)
+        return _as_given(self.network, np.array(nodes, np.int32), np.array(ends, np.intp), amounts)
 
 
 def _take_cycles(
@@ -109,6 +110,6 @@ def _as_given(network: Arcs, nodes: Array, ends: Array, amounts: Amounts) -> Wal
     ``nodes`` holds all of them end to end, and ``ends`` has the index at which each ends.
     """
     names = np.arange(network.nodes) if network.names is None else network.names.listed
-    listed = cut_up(names.astype(object), nodes, ends)
     with collector_paused():
+        listed = cut_up(names.tolist(), nodes, ends)
         return list(zip(listed, amounts.numbers().tolist(), strict=True))

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.flow.arc_list import ArcList
-from cutwater.engine.flow.decomposition import cut_up, exact_flows_of, settle, split
+from cutwater.engine.flow.decomposition import exact_flows_of, settle, split
+from cutwater.kernels.searches.paths import cut_up
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
@@ -54,9 +55,8 @@ def walkable_routes(traffic: Traffic, lizards: Array, cells: int) -> tuple[Array
     starts = slice(len(traffic.tails), len(traffic.tails) + len(lizards))
     downstream_first = np.argsort(-rank[lizards])
     graph.heads[starts], flows[starts] = lizards[downstream_first], flows[starts][downstream_first]
-    arcs, ends, _ = split(graph, Claimed(flows))
-    steps = graph.heads[arcs]
-    return steps[steps < cells], np.diff(np.array([0, *ends])) - 1
+    steps, ends, _ = split(graph, Claimed(flows))
+    return steps[steps < cells], np.diff(np.array([0, *ends])) - 2
 
 
 def list_routes(
@@ -70,7 +70,7 @@ def list_routes(
     with collector_paused():
         places = zip((rows + base).tolist(), (cols + base).tolist(), strict=True)
         cells[visited] = np.fromiter(places, object, len(rows))
-    return cut_up(cells, steps, np.cumsum(lengths))
+        return cut_up(cells.tolist(), steps.astype(np.int32), np.cumsum(lengths, dtype=np.intp))
 
 
 def _settle(arcs: ArcList, flows: Array) -> Array:

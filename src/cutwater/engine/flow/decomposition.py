@@ -1,6 +1,5 @@
 """Turns a pseudoflow into a flow without cycles, and splits such a flow into paths."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,9 @@ from cutwater.kernels.searches.paths import split_into_paths
 from cutwater.kernels.topologies.exact_flows import ExactFlows
 from cutwater.kernels.topologies.neighbours import INNER, SINK, SOURCE, group
 from cutwater.proofs.numbers import Claimed
-from cutwater.results import Array, collector_paused
+from cutwater.results import Array
 
 # A block of this many items fits the cache. Ctrl-C is handled between blocks.
-_ITEMS_AT_ONCE = 1 << 16
 
 
 def exact_flows_of(arcs: ArcList, flows: Array) -> ExactFlows:
@@ -47,7 +45,7 @@ def settle(arcs: ArcList, exact: ExactFlows, terminals_first: bool = False) -> A
 def split(arcs: ArcList, flows: Claimed) -> tuple[Array, list[int], list[Any]]:
     """Split a flow without cycles into paths, in the order of their first arcs.
 
-    Returns the arcs of all the paths in one array, the place where each path ends in it, and the
+    Returns the nodes of all the paths in one array, the place where each path ends in it, and the
     numerator of each path's amount.
     """
     nodes = len(arcs.role)
@@ -60,20 +58,3 @@ def split(arcs: ArcList, flows: Claimed) -> tuple[Array, list[int], list[Any]]:
     used = exact.used_arcs()
     tails = arcs.tails[used]
     return split_into_paths(exact, group(nodes, tails, used), used[arcs.role[tails] == SOURCE])
-
-
-def cut_up(items: Array, picks: Array, ends: Array) -> list[list[Any]]:
-    """Split ``items[picks]`` into Python lists that end at the indices ``ends``.
-
-    If ``items`` holds objects, the lists refer to those objects and copy none.
-    """
-    lists: list[list[Any]] = []
-    done = 0
-    with collector_paused():
-        while len(lists) < len(ends):
-            last = max(int(np.searchsorted(ends, done + _ITEMS_AT_ONCE)), len(lists) + 1)
-            bounds = [0, *(ends[len(lists) : last] - done).tolist()]
-            block = items[picks[done : done + bounds[-1]]].tolist()
-            lists += [block[start:end] for start, end in pairwise(bounds)]
-            done += bounds[-1]
-    return lists

@@ -14,8 +14,9 @@ if not cython.compiled:
     from typing import Any
 
     from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.exact_flows import ExactFlows
-    from cutwater.kernels.topologies.neighbours import Adjacency
+    from cutwater.kernels.topologies.neighbours import NONE, Adjacency
 
 
 def split_into_paths(
@@ -23,35 +24,58 @@ def split_into_paths(
 ) -> tuple[Buffer, list[int], list[Any]]:
     """Use up the flows in paths that begin with each of ``first_arcs`` in turn.
 
-    ``leaving`` lists the indices of each node's arcs. Returns the arcs of all paths end to
+    ``leaving`` lists the indices of each node's arcs. Returns the nodes of all paths end to
     end, the index at which each path ends, and each path's amount.
     """
-    nodes = len(exact.role)
-    walk = arcs = np.empty(nodes + len(leaving.heads), np.int32)
-    scanned = zero_int32s(nodes)  # How many of the node's arcs are empty.
+    count = len(exact.role)
+    visited = nodes = np.empty(count + 1 + len(leaving.heads), np.int32)
+    walk, current, scanned = zero_int32s(count), zero_int32s(count), zero_int32s(count)
+    for node in range(count):
+        current[node] = next_arc(exact, leaving, scanned, node)
     ends: list[int] = []
     amounts: list[Any] = []
-    end = len(ends)
+    end = 0
     for index in range(len(first_arcs)):
         while exact.sign(first_arcs[index]):
-            if end + nodes > len(walk):
-                walk = arcs = np.concatenate((arcs, arcs))
-            start = end
+            if end + count + 1 > len(visited):
+                visited = nodes = np.concatenate((nodes, np.empty_like(nodes)))
             arc = least = first_arcs[index]
-            while True:
-                walk[end] = arc
-                end += 1
+            visited[end], length = exact.tails[arc], 0
+            while arc != NONE:
+                walk[length], length = arc, length + 1
                 least = arc if exact.is_less(arc, least) else least
-                node = exact.heads[arc]
-                if leaving.first(node) == leaving.end(node):
-                    break
-                while not exact.sign(leaving.head(node, leaving.first(node) + scanned[node])):
-                    scanned[node] += 1
-                arc = leaving.head(node, leaving.first(node) + scanned[node])
+                visited[end + length] = node = exact.heads[arc]
+                arc = current[node]
             exact.hold(least, 1)
-            for step in range(start, end):
+            for step in range(length):
                 exact.add(walk[step], -1)
+                if step and not exact.sign(walk[step]):
+                    node = visited[end + step]
+                    current[node] = next_arc(exact, leaving, scanned, node)
+            end += length + 1
             ends.append(end)
             amounts.append(exact.amount_held())
-            exact.steps.add(8 * (end - start))
-    return arcs[:end], ends, amounts
+            exact.steps.add(8 * length)
+    return nodes[:end], ends, amounts
+
+
+def next_arc(exact: ExactFlows, leaving: Adjacency, scanned: Buffer, node: int) -> int:
+    """The first arc out of the node that still has flow, or NONE. ``scanned`` counts the others."""
+    for slot in range(leaving.first(node) + scanned[node], leaving.end(node)):
+        if exact.sign(leaving.head(node, slot)):
+            return leaving.head(node, slot)
+        scanned[node] += 1
+    return NONE
+
+
+def cut_up(items: list[Any], picks: Buffer, ends: Buffer) -> list[list[Any]]:
+    """Cut ``items[picks]`` into lists that end at ``ends``. The lists share the items' objects."""
+    lists, start, steps = [], 0, StepCounter()
+    for index in range(len(ends)):
+        part = [None] * (ends[index] - start)
+        for place in range(len(part)):
+            part[place] = items[picks[start + place]]
+        lists.append(part)
+        start = ends[index]
+        steps.add(8 * len(part))
+    return lists
