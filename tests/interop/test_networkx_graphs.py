@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from oracles import all_minimum_cuts
 
-from cutwater import InputError, Network, UnboundedError, max_flow, min_cut
+from cutwater import InputError, Network, UnboundedError, global_min_cut, max_flow, min_cut
 
 KINDS = [nx.DiGraph, nx.Graph, nx.MultiDiGraph, nx.MultiGraph]
 NAMES = ["a", "ab", 0, 1, (0, 1), (1, 0)]
@@ -126,3 +126,14 @@ def test_results_pickle_and_outlive_edits(kind):
     assert copy.flows.keys() == arcs
     assert copy.paths() == [(["s", (0, 1), "t"], 2)]
     assert copy.cut.source_side == {"s", (0, 1)}
+
+
+def test_edges_of_an_undirected_graph_are_never_read_one_way():
+    ring = nx.cycle_graph(4)
+    assert global_min_cut(Network.from_networkx(ring, capacity=1)).value == 2
+    assert global_min_cut(Network.from_edges(ring.edges, False, capacity=1)).value == 2
+    for edges in (ring.edges, ring.edges(data="capacity", default=1)):
+        with pytest.raises(InputError, match="directed=False"):
+            Network.from_edges(edges)
+    nx.set_edge_attributes(ring, 5, 1)
+    assert global_min_cut(Network.from_networkx(ring, capacity=1)).value == 10

@@ -95,7 +95,7 @@ Name the source and the sink with --source and --sink.
 For the cheapest flow in a csv table, pass --supplies instead of --source and --sink.
 The edges then need the headings from, to and cost, and may also have capacity and
 lower. Each row of the supplies file has a node, its supply and an optional capacity.
-Write a demand as a negative supply.
+Write a demand as a negative supply, or in a column headed demand.
 """
 CHECK = """\
 Check that a solution saved by --json is legal and best, without solving again.
@@ -118,7 +118,8 @@ largest size. `cutwater stress --help` lists the limits on size.
 """
 JUDGE = """\
 Judge whether OUTPUT is the right answer to the problem in INPUT. You need no answer
-file, because cutwater solves the problem itself and verifies its own solution.
+file, because cutwater solves the problem itself and verifies its own solution. The
+layout of a lizards file is detected, so it needs no --format.
 
 OUTPUT holds a single number. For knights, the number may be followed by `row col` for
 each piece. For lizards in the ICPC layout, OUTPUT holds one sentence for each room,
@@ -144,8 +145,10 @@ cutwater runs your program on varied problems until it gives a wrong answer, cra
 times out. cutwater then shrinks the failing problem, prints it, and exits with code 1.
 If every answer is right, cutwater shows the slowest run and exits with code 0.
 
-Your program must read one problem from standard input and print the answer. It
-receives these layouts:
+Put cutwater's own options before the --. Everything after it goes to your program.
+
+Your program must read one problem from standard input and print the answer. For
+lizards, the answer is the number that stay behind. The program receives these layouts:
 
   knights   `n m`, then m obstacles as `row col`. An obstacle may be listed more than
             once. n is at most 200.

@@ -75,7 +75,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     if arguments[:1] == ["stress"] and not program:
         parser.parse_known_args(arguments[:end])  # This gives the help, if it is asked for.
         raise InputError("give your program's command after --, as in: -- python3 solve.py")
-    options = parser.parse_args(arguments[:end])
+    options, unknown = parser.parse_known_args(arguments[:end])
+    if unknown:
+        is_file = arguments[0] == "flow" and not unknown[0].startswith("-")
+        hint = " (for a file of supplies, write --supplies FILE)" if is_file else ""
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     options.program = program
     if getattr(options, "trace", False) and options.json:
         raise InputError("--json prints the whole solution: leave out --trace")

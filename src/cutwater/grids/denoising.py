@@ -136,7 +136,7 @@ class Denoised(Result):
     def verify(self) -> None:
         """Check that a flow proves the denoised numbers best.
 
-        The check finds that flow in exact integers, and usually takes 10 times as long as
+        The check finds that flow in exact integers, and usually takes 2 to 30 times as long as
         ``denoise_tv`` did. It is far slower if the links span many orders of magnitude. Raises
         ``VerificationError`` if the check fails.
         """

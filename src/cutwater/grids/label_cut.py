@@ -162,7 +162,7 @@ class LabelCut(Result):
     def verify(self) -> None:
         """Check that no set of cells can lower the total by all switching to one label.
 
-        This does not prove the labelling best. The check solves a cut for each label, and takes 10
+        This does not prove the labelling best. The check solves a cut for each label, and takes up
         to 100 times as long as ``label_cut`` did. Raises ``VerificationError`` if the check fails.
         """
         problem, labels = self._problem, self._handed_labels()

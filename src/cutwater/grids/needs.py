@@ -31,7 +31,10 @@ def read_needs(shape: Shape, tails: object, heads: object, offsets: object, what
         require_grid(shape, what)
         return ByOffsets(shape, read_offsets(offsets, shape, "offsets"))
     if len(shape) != 1:
-        raise InputError(f"{what} must be flat, but its shape is {shape}")
+        raise InputError(
+            f"with tails and heads, {what} must be flat, but its shape is {shape}. "
+            "For a grid, pass offsets=... by name"
+        )
     tail_nodes, head_nodes, nodes = read_arcs(tails, heads, shape[0])
     return ByArcs(ArcList(tail_nodes, head_nodes, np.zeros(nodes, np.uint8)))
 

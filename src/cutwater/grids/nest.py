@@ -113,7 +113,7 @@ def _read_lines(
     is_bad_gain = (gain.values < 0) | gain.is_infinite() | gain.is_infinite(-1)
     for amounts, faults, what, rule in (
         (least, least.is_infinite(), "floor", "below infinity"),
-        (gain, is_bad_gain, "gain", "finite, and 0 or more"),
+        (gain, is_bad_gain, "gain", "finite, and 0 or more. Count a loss among the costs"),
         (cost, cost.is_infinite(-1), "cost", "above minus infinity"),
     ):
         if faults.any():

@@ -150,6 +150,8 @@ def _with_values(costs: Costs) -> Costs:
     except InputError as error:
         cause = str(error).removesuffix(NAN_HINT)
         is_gap = cause.endswith("is NaN")
+        if cause.endswith("not a real number"):
+            cause += ". Every entry must be a number: put the names in the index and the headings"
         raise InputError(
             cause.replace("NaN", _bad_cost(math.nan, matrix.sign)) if is_gap else cause
         ) from None
@@ -190,6 +192,8 @@ def read_per_line(given: Any, costs: Costs, axis: int, one: str, what: str) -> A
         names = costs.names(axis)
         hint = f", or {BY_POSITION}" if is_series else ""
         if missing := [name for name in names if name not in given]:
+            if set(given) == set(costs.names(1 - axis)):
+                hint = f". Its keys are the {LINES[1 - axis]}s, so perhaps transpose the costs"
             raise InputError(f"{what} has no entry for {line} {shown(missing[0])}: add one{hint}")
         if len(given) > count:
             known = set(names)

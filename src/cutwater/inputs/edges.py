@@ -210,9 +210,14 @@ def _read_named(column: Any, heading: object, given: object, option: str) -> Amo
     if given is not None and as_array(column, what).tolist() != as_array(given, option).tolist():
         raise InputError(f"{what} and {option}= differ: leave one of them out")
     try:
-        return read_vector(column, len(column), "it", "row {}")
+        cells = as_array(column, what)
+        cells = cells.astype(object) if cells.dtype.kind in "US" else column
+        return read_vector(cells, len(column), "it", "row {}")
     except InputError as error:
-        raise InputError(f"in {what}, {error}. To ignore the column, pass {option}=False") from None
+        raise InputError(
+            f"in {what}, {error}. Convert the column to numbers or, to ignore it, pass "
+            f"{option}=False"
+        ) from None
 
 
 def _require_width(columns: list[Any], parts: Sequence[str], what: str, hint: str) -> None:

@@ -154,7 +154,8 @@ def _rows(arcs: Arcs, which: object) -> Array:
     given = np.atleast_1d(as_array(which, "arcs"))
     if given.ndim > 1 or given.dtype.kind in "US" or isinstance(which, tuple):
         raise InputError(
-            f"arcs must be a list of indices, as in cut.arcs, and not of nodes: {shown(which)}"
+            f"arcs must be a list of indices, and not of nodes: {shown(which)}. Give the row "
+            "numbers of the edges, or a boolean mask"
         )
     if given.dtype == bool:
         if len(given) != count or np.ndim(which) == 0:  # type: ignore[arg-type]

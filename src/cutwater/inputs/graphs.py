@@ -3,8 +3,9 @@
 import math
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from itertools import chain
-from numbers import Number
+from numbers import Number, Real
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -26,12 +27,18 @@ def is_graph(given: object) -> bool:
     return hasattr(given, "is_multigraph")
 
 
+def is_undirected_view(edges: object) -> bool:
+    """Whether these are the ``edges`` of an undirected NetworkX graph, with or without data."""
+    views = {"EdgeView", "EdgeDataView", "MultiEdgeView", "MultiEdgeDataView"}
+    return type(edges).__name__ in views and type(edges).__module__.startswith("networkx")
+
+
 def read_graph(
     graph: Any,
     capacity: Hashable,
     lower: Hashable = None,
     costs: Hashable = None,
-    default: float = math.inf,
+    default: object = math.inf,
 ) -> Arcs:
     """An arc for each edge, or one each way if undirected. A missing capacity is ``default``."""
     adjacency = dict(graph.adjacency())
@@ -96,7 +103,9 @@ def read_attributes(
         list(dict.fromkeys(chain.from_iterable(graph.nodes.values()))),
     )
     named = [None if key is False else key for key in (lower, costs)]
-    arcs = read_graph(graph, capacity, named[0], named[1])
+    is_amount = isinstance(capacity, Real | Decimal) and not isinstance(capacity, bool)
+    is_amount = is_amount and capacity not in on_edges
+    arcs = read_graph(graph, capacity, named[0], named[1], capacity if is_amount else math.inf)
     unread = [key for key in on_edges if key not in (capacity, *named)]
     for option, key in zip(("lower", "costs"), named, strict=True):
         if key is not None and len(arcs.tails):
@@ -106,7 +115,7 @@ def read_attributes(
         if arcs.nodes:
             _require_attribute(node_capacity, on_nodes, "node", "node_capacity")
     is_doubtful = capacity != "capacity" or (unread and node_capacity is None)
-    if len(arcs.tails) and is_doubtful and capacity is not False:
+    if len(arcs.tails) and is_doubtful and capacity is not False and not is_amount:
         _require_attribute(capacity, on_edges, "edge", "capacity")
     bounds = [key for key in unread if likeness(key) in (LOWER, DEMAND)]
     if bounds and lower is None:

@@ -158,7 +158,9 @@ def _require_aligned(
 
 def require_grid(shape: Shape, what: str) -> None:
     if not shape:
-        raise InputError(f"{what} must be an array, whose shape is the grid's")
+        raise InputError(
+            f"{what} must be an array, whose shape is the grid's, such as np.zeros(shape)"
+        )
     require_at_most(max(math.prod(shape), *shape), MAX_CELLS, "cells")
 
 
@@ -196,7 +198,8 @@ def _by_offset(links: Any, shape: Shape) -> dict[Shape, object]:
             raise InputError(
                 "links must be one number, or a mapping from offsets to numbers or arrays. For "
                 f"prices along the last axis, write {{{step}: prices}}; for a price each way, "
-                f"{{{step}: (forward, backward)}}"
+                f"{{{step}: (forward, backward)}}. For links from an image, pass "
+                "contrast_links(image)"
             )
         return dict.fromkeys(map(tuple, np.eye(len(shape), dtype=int).tolist()), links)
     given: dict[Shape, object] = {}

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Collection, Iterable
 from itertools import chain, islice
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,12 @@ def _read_offset(given: Any, dimensions: int) -> Shape:
         steps = tuple(given) if isinstance(given, tuple | list | np.ndarray) else (given,)
         if len(steps) == dimensions and not any(isinstance(step, bool) for step in steps):
             return tuple(map(operator.index, steps))
+        if len(steps) != dimensions and all(isinstance(step, Integral) for step in steps):
+            raise InputError(
+                f"an offset has a whole number for each axis of the grid, but {shown(given)} has "
+                f"{len(steps)} and the array has {dimensions}. Correct the offset, or give an "
+                "array with one axis for each direction in space, and one number for each cell"
+            )
     except TypeError:
         pass
     example = (0,) * (dimensions - 1) + (1,)

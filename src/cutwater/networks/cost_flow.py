@@ -43,8 +43,8 @@ def min_cost_flow(net: object, supplies: object = None, *, partial: bool = False
     """Find the cheapest flow that ships every supply and meets every demand.
 
     - ``net``: a ``Network`` with ``costs``, or a NetworkX graph with its costs in the edge
-      attribute ``weight``. Anything else that ``max_flow`` takes has no costs, so any flow that
-      meets the demands is returned.
+      attribute ``weight``. For a table of lanes, call ``Network.from_edges`` first. If the
+      network has no costs, any flow that meets the demands is returned.
     - ``supplies``: what each node must send, as an array or as a mapping from some nodes. A
       negative supply is a demand. The supplies must add up to 0. By default, they come from the
       node attributes ``demand`` and ``supply`` of a NetworkX graph, and are otherwise all 0.

@@ -42,7 +42,8 @@ def global_min_cut(net: object) -> GlobalCut:
     units, side = weakest_cut(whole.edges)
     if units >= whole.infinity:
         hint = (
-            ": an edge with no capacity is infinite, so to count edges, give each a capacity of 1"
+            ": an edge with no capacity is infinite, so to count edges, pass "
+            "Network.from_networkx(graph, capacity=1)"
         )
         raise UnboundedError("every cut has an infinite arc" + hint * is_graph(net), [])
     return GlobalCut(whole.number(units), whole, units, side)

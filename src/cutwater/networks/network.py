@@ -11,7 +11,7 @@ from cutwater.exact.amounts import Amounts, zeros
 from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.arrays import require_flag
 from cutwater.inputs.edges import Choices, read_edges
-from cutwater.inputs.graphs import is_graph, read_attributes
+from cutwater.inputs.graphs import is_graph, is_undirected_view, read_attributes
 from cutwater.inputs.labels import index_of, require_same_labels
 from cutwater.inputs.matrices import forbid_triples, read_capacity_matrix
 from cutwater.inputs.node_numbers import NAMES_HINT, read_arcs
@@ -128,6 +128,11 @@ class Network:
         ('well', 'pump', 'town')
         """
         require_flag(directed, "directed")
+        if directed and is_undirected_view(edges):
+            raise InputError(
+                "these edges come from an undirected graph: pass directed=False, or use "
+                "Network.from_networkx(graph)"
+            )
         arcs = read_edges(edges, Choices(tail, head, capacity, lower, costs))
         arcs = (arcs if directed else arcs.undirected()).with_limits(node_capacities)
         return cast("NamedNetwork", network_of(arcs))
@@ -164,7 +169,7 @@ class Network:
 
         - ``graph``: a NetworkX graph or multigraph.
         - ``capacity``: the edge attribute that holds the capacities. An edge without it is
-          unlimited.
+          unlimited. A number, such as 1, is the capacity of every edge.
         - ``node_capacity``: the node attribute that limits what passes through a node. A node
           without it is unlimited.
         - ``lower``, ``costs``: the edge attributes that hold the lower bounds and the costs. An

@@ -41,7 +41,11 @@ def forced_cells(cost_in: Amounts, cost_out: Amounts, grid: Links) -> Forcing:
     )
     if (inside & outside).any():
         cell = grid.name(int(np.argmax(inside & outside)))
-        raise UnboundedError(f"no mask has a finite cost: {cell} can be neither in nor out", [cell])
+        raise UnboundedError(
+            f"no mask has a finite cost: {cell} can be neither in nor out. Make one of its costs "
+            "finite. A stroke cannot overrule an infinite cost, so make every stroke with force",
+            [cell],
+        )
     ranks = NO_RANKS if grid.are_finite() else _follow_infinite_links(grid, inside, outside)
     return Forcing(inside.view(np.int8) - outside.view(np.int8), ranks)
 
