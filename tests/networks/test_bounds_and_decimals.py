@@ -111,7 +111,7 @@ def test_thirds_in_float32():
     net, thirds = Network([0, 1, 2], [3, 3, 3], 1, costs=1), np.full(3, 1 / 3, np.float32)
     assert min_cost_flow(net, [*thirds, -1.0]).cost == pytest.approx(1, rel=1e-15)
     with pytest.raises(InfeasibleError, match="as to float32, pass them in that type"):
-        min_cost_flow(net, np.append(thirds, -1.0).astype(float))
+        min_cost_flow(net, np.append(thirds.astype(float), -1.0))
 
 
 @pytest.mark.parametrize("unit", [1, 0.5, Fraction(1, 3)])

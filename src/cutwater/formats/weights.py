@@ -68,7 +68,8 @@ def read_npy(data: bytes) -> Array:
             np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
         )
         shape, by_column, dtype = read_header(file)
-    except (ValueError, TypeError, SyntaxError, TokenError):
+    except (ValueError, TypeError, SyntaxError, TokenError, SystemError):
+        # Python 3.12's tokenizer raises SystemError for a header that holds a null byte.
         raise InputError("this is not a NumPy .npy file") from None
     if len(shape) != 2 or min(shape) < 1 or dtype.kind not in "biuf":
         raise InputError(f"expected a table of numbers, not an array of shape {shape} of {dtype}")
