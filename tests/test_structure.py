@@ -7,7 +7,6 @@ from mypy import api
 
 ROOT = Path(__file__).parents[1]
 NAMED_TUPLE_METHODS = {"_replace", "_asdict", "_fields", "_make"}
-OWNERS = {"argparse", "self"}  # A class may read what it inherits.
 MISTAKES = """
 import cutwater
 from cutwater.kernels.topologies.forest import Graph
@@ -54,6 +53,6 @@ def test_no_module_reads_the_private_attributes_of_another():
                 own.add(node.name)
             elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
                 own.add(getattr(node, "attr", None) or node.id)
-            elif isinstance(node, ast.Attribute) and ast.unparse(node.value) not in OWNERS:
+            elif isinstance(node, ast.Attribute) and ast.unparse(node.value) != "argparse":
                 read.add(node.attr)
         assert not {name for name in read - own if name[0] == "_" and name[1] != "_"}, path

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
     from cutwater.networks.augmenting import Augmentation, augmenting_paths
     from cutwater.networks.cost_flow import min_cost_flow, min_cost_max_flow
     from cutwater.networks.cost_results import MinCostFlow, MinCostMaxFlow
-    from cutwater.networks.cut_tree import CutTree, TreeCut, cut_tree
+    from cutwater.networks.cut_tree import CutTree, cut_tree
+    from cutwater.networks.edge_cut import GlobalCut, TreeCut
     from cutwater.networks.flow import Flow, max_flow
     from cutwater.networks.flow_values import FlowValues, max_flow_values
-    from cutwater.networks.global_cut import GlobalCut, global_min_cut
+    from cutwater.networks.global_cut import global_min_cut
     from cutwater.networks.independent_set import IndependentSet, max_independent_set
     from cutwater.networks.matching import Matching, max_matching
     from cutwater.networks.min_cut import MinCut, min_cut
@@ -97,8 +98,9 @@ _HOMES = {
     "networks.independent_set": ("IndependentSet", "max_independent_set"),
     "networks.cost_flow": ("min_cost_flow", "min_cost_max_flow"),
     "networks.cost_results": ("MinCostFlow", "MinCostMaxFlow"),
-    "networks.cut_tree": ("CutTree", "TreeCut", "cut_tree"),
-    "networks.global_cut": ("GlobalCut", "global_min_cut"),
+    "networks.cut_tree": ("CutTree", "cut_tree"),
+    "networks.edge_cut": ("GlobalCut", "TreeCut"),
+    "networks.global_cut": ("global_min_cut",),
     "networks.flow": ("Flow", "max_flow"),
     "networks.min_cut": ("MinCut", "min_cut"),
     "networks.flow_values": ("FlowValues", "max_flow_values"),

@@ -15,6 +15,15 @@ pytestmark = pytest.mark.usefixtures("full_policy")
 SETS = np.array(list(itertools.product((False, True), repeat=6)))
 
 
+def check_breakpoints(whole, best):
+    """``best(factor)`` gives the value and the members of the smallest best closure."""
+    points = whole.factors.tolist()
+    ends = [min(points, default=0) - 2**4000, *points, max(points, default=0) + 2**4000]
+    for index, (low, high) in enumerate(itertools.pairwise(ends), -1):
+        assert (whole.shell <= index).tolist() == best(high)[1] == best(Fraction(low + high, 2))[1]
+    assert whole.values.tolist() == [best(point)[0] for point in points]
+
+
 def exact(numbers):
     return np.array([Fraction(number) for number in np.ravel(numbers).tolist()], object)
 
@@ -39,12 +48,7 @@ def test_agrees_with_brute_force(sort):
 
         whole = nested_closures(gains, costs, tails, heads)
         points = whole.factors.tolist()
-        ends = [min(points, default=0) - 2**4000, *points, max(points, default=0) + 2**4000]
-        for index, (low, high) in enumerate(itertools.pairwise(ends), -1):
-            assert (
-                (whole.shell <= index).tolist() == best(high)[1] == best(Fraction(low + high, 2))[1]
-            )
-        assert whole.values.tolist() == [best(point)[0] for point in points]
+        check_breakpoints(whole, best)
         assert set(range(len(points))) <= set(whole.shell.tolist())
         whole.verify()
         for factors in ([2, -1, 0, 2], [0.1, 0.7, 1.3], points, []):
@@ -117,12 +121,7 @@ def test_floors_agree_with_brute_force(sort):
 
         whole = nested_closures(gains, costs, tails, heads, floor=floor)
         points = whole.factors.tolist()
-        ends = [min(points, default=0) - 2**4000, *points, max(points, default=0) + 2**4000]
-        for index, (low, high) in enumerate(itertools.pairwise(ends), -1):
-            assert (
-                (whole.shell <= index).tolist() == best(high)[1] == best(Fraction(low + high, 2))[1]
-            )
-        assert whole.values.tolist() == [best(point)[0] for point in points]
+        check_breakpoints(whole, best)
         whole.verify()
         for factors in ([-1, 0, 2, 2], [0.1, 0.7, 1.3], points):
             nest = nested_closures(gains, costs, tails, heads, factors, floor=floor)

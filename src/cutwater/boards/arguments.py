@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutwater.boards.maps import free_cells
-from cutwater.cells.tables import read_table
+from cutwater.cells.tables import read_table, text_rows
 from cutwater.errors import InputError
 from cutwater.limits import MAX_CELLS, require_at_most
 from cutwater.results import Array
@@ -11,14 +11,11 @@ from cutwater.results import Array
 
 def read_board_table(given: object) -> Array:
     """Read a board as a table. A map in text becomes a table with True for each free cell."""
-    if isinstance(given, str):
-        given = given.strip().splitlines()
-    elif isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind == "U":
+    if isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind == "U":
         given = given.tolist()
-    if isinstance(given, list | tuple) and given and all(isinstance(row, str) for row in given):
-        rows = given
-    else:
-        table = read_table(given, "the board")
+    if (rows := text_rows(given)) is None:
+        # A string with no rows is an empty board.
+        table = read_table([] if isinstance(given, str) else given, "the board")
         if table.dtype.kind != "U":
             return table
         rows = ["".join(row) for row in table.tolist()]

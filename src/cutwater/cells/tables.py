@@ -1,5 +1,8 @@
 """Converts between callers' two-dimensional arrays and the kernels' padded, flat ones."""
 
+from collections.abc import Sequence
+from typing import cast
+
 import numpy as np
 
 from cutwater.errors import InputError
@@ -17,6 +20,13 @@ def read_table(given: object, what: str) -> Array:
         raise InputError(f"{what} must have rows and columns, but its shape is {table.shape}")
     require_at_most(max(table.size, *table.shape), MAX_CELLS, "cells")
     return table
+
+
+def text_rows(given: object) -> Sequence[str] | None:
+    """The lines of a string, or a list of strings as it is. Returns None for anything else."""
+    rows = given.strip().splitlines() if isinstance(given, str) else given
+    is_text = isinstance(rows, list | tuple) and rows and all(isinstance(row, str) for row in rows)
+    return cast("Sequence[str]", rows) if is_text else None
 
 
 def unpadded(grid: Grid, padded: Array) -> Array:

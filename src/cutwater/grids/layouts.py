@@ -191,8 +191,8 @@ def linking_arcs(net: object) -> Arcs:
             "the links of a cut are the capacities: give the network no lower bounds and no "
             "node capacities"
         )
-    is_unpriced = len(arcs.tails) and arcs.capacities.is_infinite().all()
-    if is_graph(net) and arcs.has_both_ways and is_unpriced:
+    is_undirected_graph = is_graph(net) and arcs.has_both_ways
+    if is_undirected_graph and len(arcs.tails) and arcs.capacities.is_infinite().all():
         raise InputError("the links of a cut are the capacities: give each edge a capacity")
     return arcs
 

@@ -211,7 +211,7 @@ def _read_named(column: Any, heading: object, given: object, option: str) -> Amo
         raise InputError(f"{what} and {option}= differ: leave one of them out")
     try:
         cells = as_array(column, what)
-        cells = cells.astype(object) if cells.dtype.kind in "US" else column
+        cells = cells.astype(object) if cells.dtype.kind in "US" else cells
         return read_vector(cells, len(column), "it", "row {}")
     except InputError as error:
         raise InputError(

@@ -19,11 +19,10 @@ from cutwater.engine.solution import require_bounded
 from cutwater.errors import InputError, VerificationError
 from cutwater.exact.amounts import Number
 from cutwater.inputs.handed import node_numbers
-from cutwater.networks.edge_cut import EdgeCut, edge_set_of
+from cutwater.networks.edge_cut import TreeCut, edge_set_of
 from cutwater.networks.edge_set import EdgeSet
 from cutwater.networks.instance import Instance
 from cutwater.networks.network import Network, as_network
-from cutwater.pictures.scenes import NetworkScene
 from cutwater.proofs.connectivity import Edges
 from cutwater.proofs.cut_tree import check_cut_tree, preorder
 from cutwater.proofs.handed import claimed_value
@@ -62,31 +61,6 @@ def build_tree(network: Network, method: Callable[[Edges], Tree]) -> CutTree:
     whole = edge_set_of(network, least=1).undirected()
     parents, units = method(whole.edges)
     return CutTree(network, whole, parents, units.astype(object))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class TreeCut(EdgeCut):
-    """A minimum cut between two nodes, as ``CutTree.min_cut`` returns.
-
-    ``value`` is the total capacity of the arcs that are cut.
-
-    >>> cut = cut_tree([[0, 5], [5, 0]]).min_cut(1, 0)
-    >>> cut.value, cut.source_side.tolist()
-    (5, [False, True])
-    """
-
-    _instance: Instance
-
-    def verify(self) -> None:
-        """Check that the cut is minimal, by finding a flow of the same value between its two nodes.
-
-        Raises ``VerificationError`` if the check fails.
-        """
-        side, (instance, flow) = self._checked_side(), self._instance.solve("auto")
-        instance.check(flow.value, flow.flows, side, None, instance.sources[:0])
-
-    def _scene(self) -> NetworkScene:
-        return self._scene_with("Minimum cut", (self._instance.sources, self._instance.sinks))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,7 +15,6 @@ from cutwater.exact.claims import exact_amounts
 from cutwater.exact.combining import added, in_common
 from cutwater.inputs.arcs import Arcs
 from cutwater.kernels.searches.paths import cut_up
-from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
 
@@ -50,12 +49,10 @@ class Decomposition:
         tails, heads = np.where(values < 0, (heads, tails), (tails, heads))
         gains = net_inflow(network.nodes, tails, heads, abs(values))
         senders, receivers = nodes[gains < 0], nodes[gains > 0]
-        self.graph = ArcList(
-            np.concatenate((tails, np.full_like(senders, len(nodes)), receivers)),
-            np.concatenate((heads, senders, np.full_like(receivers, len(nodes) + 1))),
-            np.append(np.zeros(len(nodes), np.uint8), np.array([SOURCE, SINK], np.uint8)),
-        )
-        values = abs(np.concatenate((values, gains[senders], gains[receivers])))
+        ends = np.append(senders, receivers)
+        inner = ArcList(tails, heads, np.zeros(len(nodes), np.uint8))
+        self.graph = inner.with_terminals(ends, gains[ends] < 0)
+        values = abs(np.concatenate((values, gains[ends])))
         values = values if has_fractions(values) else narrowest(values)
         self.network, self.flows = network, replace(flows, values=values)
         self.delivered = min_cut(self.graph, self.flows, "auto").flows

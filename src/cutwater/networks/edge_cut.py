@@ -1,4 +1,4 @@
-"""What global cuts and cut trees share: how they read a network, and the base of their cuts."""
+"""The cuts that keep no flow, ``GlobalCut`` and ``TreeCut``, and the edges that they cut."""
 
 from __future__ import annotations
 
@@ -9,6 +9,10 @@ from typing import Any
 import numpy as np
 
 from cutwater.cut import Cut
+from cutwater.engine.cuts.connectivity import (
+    edge_counts,
+    joining_flows,
+)
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.errors import InputError, VerificationError
 from cutwater.exact.amounts import Number, number_text
@@ -16,9 +20,11 @@ from cutwater.inputs.arcs import Arcs
 from cutwater.inputs.handed import node_marks, row_numbers
 from cutwater.inputs.names import marked
 from cutwater.networks.edge_set import EdgeSet
+from cutwater.networks.instance import Instance
 from cutwater.networks.network import Network, arcs_of
 from cutwater.networks.scene import Drawable, network_scene
 from cutwater.pictures.scenes import NetworkScene
+from cutwater.proofs.connectivity import check_joined
 from cutwater.proofs.faults import require_tight, require_value
 from cutwater.proofs.handed import claimed_value
 from cutwater.results import Array, lazy
@@ -97,3 +103,57 @@ class EdgeCut(Cut, Drawable):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of value {number_text(self.value)}>"
+
+
+class GlobalCut(EdgeCut):
+    """The weakest cut of a whole network, as ``global_min_cut`` returns.
+
+    ``value`` is the total capacity of the arcs that are cut.
+
+    >>> cut = global_min_cut([[0, 5], [2, 0]])
+    >>> cut.value, cut.source_side.tolist()
+    (2, [False, True])
+    """
+
+    def verify(self) -> None:
+        """Check that the cut has its stated value, and that no cut of the network has less.
+
+        The check finds one flow for each node, and takes a few times as long as ``global_min_cut``
+        did. Raises ``VerificationError`` if the check fails.
+        """
+        self._checked_side()
+        edges = self._whole.edges
+        # Searches never scan the sink's edges, so the node with the most edges is the best sink.
+        sink = edge_counts(edges).argmax()
+        sources, sinks = np.delete(np.arange(edges.nodes), sink), np.full(edges.nodes - 1, sink)
+        values = np.full(len(sources), self._units, edges.forward.dtype)
+        for way in [edges] if edges.backward is edges.forward else [edges, edges.turned()]:
+            check_joined(way, sinks, sources, values, joining_flows, self._whole.name)
+
+    def _scene(self) -> NetworkScene:
+        return self._scene_with("Global minimum cut", None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TreeCut(EdgeCut):
+    """A minimum cut between two nodes, as ``CutTree.min_cut`` returns.
+
+    ``value`` is the total capacity of the arcs that are cut.
+
+    >>> cut = cut_tree([[0, 5], [5, 0]]).min_cut(1, 0)
+    >>> cut.value, cut.source_side.tolist()
+    (5, [False, True])
+    """
+
+    _instance: Instance
+
+    def verify(self) -> None:
+        """Check that the cut is minimal, by finding a flow of the same value between its two nodes.
+
+        Raises ``VerificationError`` if the check fails.
+        """
+        side, (instance, flow) = self._checked_side(), self._instance.solve("auto")
+        instance.check(flow.value, flow.flows, side, None, instance.sources[:0])
+
+    def _scene(self) -> NetworkScene:
+        return self._scene_with("Minimum cut", (self._instance.sources, self._instance.sinks))

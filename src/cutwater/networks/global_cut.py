@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from cutwater.engine.cuts.connectivity import (
-    edge_counts,
-    joining_flows,
     weakest_cut,
 )
 from cutwater.errors import UnboundedError
 from cutwater.inputs.graphs import is_graph
-from cutwater.networks.edge_cut import EdgeCut, edge_set_of
+from cutwater.networks.edge_cut import GlobalCut, edge_set_of
 from cutwater.networks.network import as_network
-from cutwater.pictures.scenes import NetworkScene
-from cutwater.proofs.connectivity import check_joined
 
 
 def global_min_cut(net: object) -> GlobalCut:
@@ -47,32 +41,3 @@ def global_min_cut(net: object) -> GlobalCut:
         )
         raise UnboundedError("every cut has an infinite arc" + hint * is_graph(net), [])
     return GlobalCut(whole.number(units), whole, units, side)
-
-
-class GlobalCut(EdgeCut):
-    """The weakest cut of a whole network, as ``global_min_cut`` returns.
-
-    ``value`` is the total capacity of the arcs that are cut.
-
-    >>> cut = global_min_cut([[0, 5], [2, 0]])
-    >>> cut.value, cut.source_side.tolist()
-    (2, [False, True])
-    """
-
-    def verify(self) -> None:
-        """Check that the cut has its stated value, and that no cut of the network has less.
-
-        The check finds one flow for each node, and takes a few times as long as ``global_min_cut``
-        did. Raises ``VerificationError`` if the check fails.
-        """
-        self._checked_side()
-        edges = self._whole.edges
-        # Searches never scan the sink's edges, so the node with the most edges is the best sink.
-        sink = edge_counts(edges).argmax()
-        sources, sinks = np.delete(np.arange(edges.nodes), sink), np.full(edges.nodes - 1, sink)
-        values = np.full(len(sources), self._units, edges.forward.dtype)
-        for way in [edges] if edges.backward is edges.forward else [edges, edges.turned()]:
-            check_joined(way, sinks, sources, values, joining_flows, self._whole.name)
-
-    def _scene(self) -> NetworkScene:
-        return self._scene_with("Global minimum cut", None)

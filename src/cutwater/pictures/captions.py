@@ -28,6 +28,11 @@ def room_title(scene: RoomScene) -> str:
     )
 
 
+def with_slice(title: str, plane: str) -> str:
+    """Add a line that names the slice, if the picture shows one slice of a volume."""
+    return f"{title}\nThis is the slice [{plane}]" if plane else title
+
+
 def counted(count: int, noun: str) -> str:
     ending = "" if count == 1 else "es" if noun.endswith("z") else "s"
     return f"{count:,} {noun}{ending}"

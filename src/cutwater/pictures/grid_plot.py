@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from cutwater.pictures.captions import LONGEST_TOTAL, counted, label
+from cutwater.pictures.captions import LONGEST_TOTAL, counted, label, with_slice
 from cutwater.pictures.frame import Frame
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.raster import blend, highlight
@@ -28,7 +28,7 @@ def paint_grid(ax: Axes, scene: GridScene, legend: Legend) -> None:
         _outline(frame, mask)
     title = f"Minimum cut: {label(scene.value, LONGEST_TOTAL)}\n"
     title += f"The mask has {scene.inside:,} of {counted(scene.cells, 'cell')}"
-    frame.set_title(title + (f"\nThis is the slice [{scene.plane}]" if scene.plane else ""))
+    frame.set_title(with_slice(title, scene.plane))
 
 
 def _colours(image: Array) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from cutwater.pictures.captions import LONGEST_TOTAL, ROUGHLY, label
+from cutwater.pictures.captions import LONGEST_TOTAL, ROUGHLY, label, with_slice
 from cutwater.pictures.frame import Frame
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.scenes import LabelScene, LevelScene
@@ -31,6 +31,7 @@ def paint_levels(ax: Axes, scene: LevelScene, legend: Legend) -> None:
         ax.set(title=title)
         return
     if levels.ndim == 3:
+        # Colours run to 1 or to 255. Noise may carry them up to half as far again.
         top = 1 if levels.max() <= 1.5 else 255 if levels.max() < 383 else levels.max()
         _paint(ax, scene, legend, np.clip(levels / top, 0, 1), title)
         return
@@ -53,7 +54,7 @@ def _paint(
     if scene.points is None:
         frame = Frame(ax, legend, scene.shape, base=0)
         frame.image(colours.astype(np.float32))
-        frame.set_title(title + (f"\nThis is the slice [{scene.plane}]" if scene.plane else ""))
+        frame.set_title(with_slice(title, scene.plane))
     else:
         size = min(80, 40_000 / max(len(colours), 1))
         ax.scatter(scene.points[:, 0], scene.points[:, 1], size, colours, linewidths=0)

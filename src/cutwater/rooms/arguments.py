@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.cells.tables import read_table
+from cutwater.cells.tables import read_table, text_rows
 from cutwater.choices import METRICS, require_choice
 from cutwater.errors import InputError, shown
 from cutwater.inputs.labels import require_same_labels
@@ -50,8 +50,7 @@ def statement(room: Room, base: int) -> EscapeProblem:
 
 def _from_text(given: object, marks: dict[str, int], what: str) -> object:
     """Read rows of text, with one character for each cell. Anything else comes back as it is."""
-    rows = given.strip().splitlines() if isinstance(given, str) else given
-    if not (isinstance(rows, list | tuple) and rows and all(isinstance(row, str) for row in rows)):
+    if (rows := text_rows(given)) is None:
         return given
     try:
         return [[marks[mark] for mark in row.strip()] for row in rows]

@@ -70,7 +70,8 @@ def list_routes(
     with collector_paused():
         places = zip((rows + base).tolist(), (cols + base).tolist(), strict=True)
         cells[visited] = np.fromiter(places, object, len(rows))
-        return cut_up(cells.tolist(), steps.astype(np.int32), np.cumsum(lengths, dtype=np.intp))
+        picks = steps.astype(np.int32, copy=False)
+        return cut_up(cells.tolist(), picks, np.cumsum(lengths, dtype=np.intp))
 
 
 def _settle(arcs: ArcList, flows: Array) -> Array:
