@@ -6,6 +6,8 @@ import operator
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
+import numpy as np
+
 from cutwater.errors import InputError, listing, shown
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.inputs.arrays import require_flag
@@ -17,6 +19,7 @@ from cutwater.inputs.tables import has_headed_ends
 from cutwater.limits import MAX_NODES, require_at_most
 from cutwater.model.arcs import Arcs
 from cutwater.model.edges import read_edges
+from cutwater.model.faces import MeshArcs, read_faces
 from cutwater.model.graphs import cost_attribute, is_graph, is_undirected_view, read_attributes
 from cutwater.model.matrices import forbid_triples, read_capacity_matrix
 from cutwater.model.nodes import keyed
@@ -32,7 +35,7 @@ class Network:
 
     Arc ``i`` runs from node ``tails[i]`` to node ``heads[i]``, and carries at most
     ``capacities[i]``. Nodes are numbered from 0. For nodes with names, use ``Network.from_edges``.
-    Parallel arcs, opposite arcs and loops are allowed.
+    For a mesh, use ``Network.from_faces``. Parallel arcs, opposite arcs and loops are allowed.
 
     - ``tails``, ``heads``: lists or arrays of node numbers, with one item for each arc.
     - ``capacities``: a number for each arc, or one number for all. Infinity means no limit.
@@ -85,12 +88,8 @@ class Network:
         ):
             nodes = operator.length_hint(node_capacities) or None
         tail_nodes, head_nodes, count = read_arcs(tails, heads, nodes)
-        if nodes is None and count > 2 * len(tail_nodes) + _MOST_UNUSED_NODES:
-            raise InputError(
-                f"the highest node is {count - 1:,}, but there are only {len(tail_nodes):,} arcs, "
-                f"and every unused node number takes memory. {NAMES_HINT}, or pass nodes={count} "
-                "if you want that many nodes"
-            )
+        if nodes is None:
+            _forbid_unused(count, len(tail_nodes))
         amounts = read_vector(capacities, len(tail_nodes), "capacities", "the capacity of arc {}")
         arcs = Arcs(tail_nodes, head_nodes, amounts, count, labels=labels).with_costs(
             lower, costs, lambda arc: f"arc {arc} (from {tail_nodes[arc]} to {head_nodes[arc]})"
@@ -129,6 +128,9 @@ class Network:
         You need not name a column that is headed ``from``, ``to``, ``capacity``, ``lower`` or
         ``cost``. The network's ``repr`` lists the columns that were not read.
 
+        For the triangles of a mesh, use ``Network.from_faces``. Here, the third corner of a
+        triangle would be read as a capacity.
+
         Returns a ``Network``. Raises ``InputError`` for a bad argument, or if it is unclear what a
         column holds.
 
@@ -151,6 +153,42 @@ class Network:
         )
         arcs = (arcs if directed else arcs.undirected()).with_limits(node_capacities)
         return cast("NamedNetwork", network_of(arcs))
+
+    @classmethod
+    def from_faces(cls, faces: object, capacity: object = 1, nodes: int | None = None) -> Network:
+        """Build an undirected network from a mesh, with one edge for each side of a face.
+
+        The nodes are the vertices, and keep their numbers. Faces that share a side share its edge.
+        The edges are sorted by their lower vertex, the tail, and then by their higher vertex.
+
+        - ``faces``: an array or a list with a row for each face. A row lists the face's vertices in
+          order round it, and vertices count from 0. In a list, faces may differ in size.
+        - ``capacity``: one number for all edges, a number for each edge, or a function that returns
+          those numbers. The function is called once, with the arrays of all tails and all heads.
+        - ``nodes``: the number of vertices. The default is the highest vertex in a face plus one.
+          A vertex that is in no face has no edges.
+
+        Returns a ``Network``. Raises ``InputError`` for a bad argument.
+
+        >>> mesh = Network.from_faces([[0, 1, 2], [2, 1, 3]], lambda tails, heads: heads - tails)
+        >>> mesh.tails.tolist(), mesh.heads.tolist(), mesh.capacities.tolist()
+        ([0, 0, 1, 1, 2], [1, 2, 2, 3, 3], [1, 2, 1, 2, 1])
+        """
+        nodes = None if nodes is None else _read_count(nodes)
+        polygons, highest = read_faces(faces, MAX_NODES if nodes is None else nodes)
+        tails, heads = polygons.edges()
+        if nodes is None:
+            _forbid_unused(nodes := highest + 1, len(tails))
+        if callable(capacity):
+            capacity = capacity(tails.astype(np.intp), heads.astype(np.intp))
+        amounts = read_vector(
+            capacity,
+            len(tails),
+            "the capacities of the edges",
+            lambda edge: f"the capacity of the edge from {tails[edge]} to {heads[edge]}",
+        )
+        arcs = MeshArcs(tails, heads, amounts, nodes, faces=polygons)
+        return network_of(arcs.with_costs(None, None).undirected())
 
     @classmethod
     def from_matrix(cls, matrix: object, node_capacities: object = None) -> Network:
@@ -300,6 +338,15 @@ def as_network_with_costs(net: object) -> Network:
     if refusal := arcs_of(network).extras.refusal_of_costs:
         raise InputError(refusal)
     return network
+
+
+def _forbid_unused(nodes: int, arcs: int) -> None:
+    if nodes > 2 * arcs + _MOST_UNUSED_NODES:
+        raise InputError(
+            f"the highest node is {nodes - 1:,}, but there are only {arcs:,} arcs, and every "
+            f"unused node number takes memory. {NAMES_HINT}, or pass nodes={nodes} if you want "
+            "that many nodes"
+        )
 
 
 def _read_count(nodes: Any) -> int:
