@@ -14,6 +14,7 @@ from samples import NUMBERS
 
 from cutwater import InputError, Network, VerificationError, contrast_links, denoise_tv
 from cutwater.engine.cuts import levels as levels_module
+from cutwater.engine.cuts.levels import Terraced
 
 
 def by_brute_force(values, weights, arcs):
@@ -103,9 +104,10 @@ def test_any_grid_is_drawn(shape):
 def test_no_other_levels_are_proved(overs):
     result = denoise_tv([0, 9], 2)
     levels = result._levels._replace(overs=np.array(overs, object), unders=np.ones(2, object))
+    floats, flow = levels.nearest_floats(), result._solved.flow()
     for forged in (
-        dataclasses.replace(result, _levels=levels, _floats=levels.nearest_floats()),
-        dataclasses.replace(result, _floats=levels.nearest_floats()),
+        dataclasses.replace(result, _solved=Terraced(levels, floats, flow)),
+        dataclasses.replace(result, _solved=result._solved._replace(floats=floats)),
     ):
         with pytest.raises(VerificationError):
             forged.verify()

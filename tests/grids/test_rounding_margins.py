@@ -31,6 +31,7 @@ def test_rough_levels_that_are_far_off_are_not_trusted(monkeypatch):
     expected = denoise_tv(*arguments).denoised.tolist()
     monkeypatch.setattr("cutwater.engine.cuts.rough_levels._PASSES", 1)
     monkeypatch.setattr("cutwater.engine.cuts.rough_levels.reopen_uphill", lambda *_: 0)
+    monkeypatch.setattr("cutwater.calls.images.denoising.solved_chain", lambda _: None)
     result = denoise_tv(*arguments)
     assert (result.denoised.tolist(), result.verify()) == (expected, None)
 

@@ -9,6 +9,7 @@ import pytest
 
 from cutwater import VerificationError, contrast_links, denoise_tv
 from cutwater.calls.images import level_proof
+from cutwater.engine.cuts.levels import Terraced
 from cutwater.proofs.levels import Levels
 from cutwater.proofs.numbers import Claimed
 
@@ -21,11 +22,16 @@ def exact(result):
 def prove(result, levels, flow=None):
     terms = np.array([Fraction(level).as_integer_ratio() for level in levels], object)
     claim = Levels(np.arange(len(levels)), *terms.T)
-    level_proof.proved_floats(result._problem, claim, flow or result._flow)
+    level_proof.proved_floats(result._problem, claim, flow or result._solved.flow())
+
+
+def with_levels(result, levels):
+    solved = Terraced(levels, result._solved.floats, result._solved.flow())
+    return dataclasses.replace(result, _solved=solved)
 
 
 def flows_like(result, rng):
-    flow = result._flow
+    flow = result._solved.flow()
     yield flow
     for factor in (0, -1, 3, math.nan, rng.random(len(flow.amounts))):
         yield flow._replace(amounts=flow.amounts * factor)
@@ -48,7 +54,7 @@ def test_only_the_best_levels_are_proved_whatever_the_rough_flow(unit):
             other = denoise_tv(values, Fraction(link) * factor, weights)
             if exact(other) != exact(result):
                 rejected += 1
-                for flow in (result._flow, *flows_like(other, rng)):
+                for flow in (result._solved.flow(), *flows_like(other, rng)):
                     with pytest.raises(VerificationError):
                         prove(result, exact(other), flow)
     assert rejected > 12
@@ -59,7 +65,7 @@ def test_a_piece_that_should_split_is_rejected(step):
     """The mean is the right level for the whole piece, but its link is too small by a hair."""
     values = [-1 - step, 1 + step]
     with pytest.raises(VerificationError, match="if it were split"):
-        prove(denoise_tv(values, 1), [0, 0], denoise_tv(values, 9)._flow)
+        prove(denoise_tv(values, 1), [0, 0], denoise_tv(values, 9)._solved.flow())
 
 
 def test_levels_that_round_to_the_same_floats_are_rejected():
@@ -70,7 +76,7 @@ def test_levels_that_round_to_the_same_floats_are_rejected():
         forged = Levels(group, (overs << 200) + nudge, unders << 200)
         unseen += (forged.nearest_floats() == result.denoised.ravel()).all()
         with pytest.raises(VerificationError):
-            dataclasses.replace(result, _levels=forged).verify()
+            with_levels(result, forged).verify()
     assert unseen >= len(overs)  # A level halfway between two floats rounds away on one side.
 
 
@@ -83,7 +89,7 @@ def test_a_negative_denominator_is_rejected():
     result = denoise_tv([0, 9], 2)
     group, overs, unders = result._levels
     with pytest.raises(VerificationError, match="denominator"):
-        dataclasses.replace(result, _levels=Levels(group, -overs, -unders)).verify()
+        with_levels(result, Levels(group, -overs, -unders)).verify()
 
 
 def test_a_forged_exact_flow_is_rejected(monkeypatch):

@@ -12,8 +12,9 @@ import numpy as np
 
 from cutwater.calls.images.level_proof import proved_floats
 from cutwater.calls.images.scene import level_scene
-from cutwater.engine.cuts.levels import exact_levels
-from cutwater.engine.cuts.rough_levels import CEILING, Denoising, rough_levels
+from cutwater.engine.cuts.chains import Chain, solved_chain
+from cutwater.engine.cuts.levels import Terraced, solved_by_cuts
+from cutwater.engine.cuts.rough_levels import Denoising
 from cutwater.engine.flow.neighbourhood import Neighbourhood
 from cutwater.errors import InputError, VerificationError, shortened, shown
 from cutwater.exact.amounts import Amounts, Number, no_amounts, number_text
@@ -26,7 +27,7 @@ from cutwater.model.links import grid_links, network_links, outline_links
 from cutwater.model.neighbours import neighbourhood, network_sites
 from cutwater.model.sites import GAP, Sites
 from cutwater.proofs.faults import forbid
-from cutwater.proofs.levels import Levels, RoughFlow
+from cutwater.proofs.levels import Levels
 from cutwater.results import Array, Result, lazy
 
 _GAP_IN_VALUES = (
@@ -91,14 +92,8 @@ def denoise_tv(
         raise InputError(
             "the result is in floats, so the values must be within their range: scale them down"
         )
-    state, pairs, arcs = pairs.listed_state(CEILING)
     problem = Denoising(numbers, scales, pairs)
-    if not pairs.nodes:
-        levels = Levels(pairs.ones, *np.empty((2, 0), object))
-        return Denoised(problem, levels, np.empty(0), RoughFlow(np.empty(0), 0, 0), sites)
-    rough = rough_levels(problem, state, arcs)
-    del state, arcs
-    return Denoised(problem, *exact_levels(problem, rough), rough.flow, sites)
+    return Denoised(problem, solved_chain(problem) or solved_by_cuts(problem), sites)
 
 
 def _read_grid(
@@ -148,7 +143,10 @@ def _read(
     sites: Sites, table: Array, what: str, gap: str = GAP, unread: Array | None = None
 ) -> Amounts:
     """Read a finite number for each site."""
-    amounts = sites.read(table, what, gap=gap, unread=unread).broadcast(sites.own_shape).ravel()
+    given = sites.read(table, what, gap=gap, unread=unread)
+    amounts = given.broadcast(sites.own_shape).arranged(lambda items: items.reshape(-1))
+    if len(amounts.values):
+        amounts.extremes = given.extremes
     if amounts.infinite is not None and amounts.infinite.any():
         site = sites.name(int(np.argmax(amounts.infinite != 0)))
         raise InputError(f"{what} at {shown(site)} is infinite, but must be finite")
@@ -165,10 +163,12 @@ class Denoised(Result):
     """
 
     _problem: Denoising
-    _levels: Levels
-    _floats: Array
-    _flow: RoughFlow
+    _solved: Chain | Terraced
     _sites: Sites
+
+    @lazy
+    def _levels(self) -> Levels:
+        return self._solved.levels()
 
     @lazy
     def denoised(self) -> Any:
@@ -177,7 +177,7 @@ class Denoised(Result):
         Each is the float nearest to the exact answer, or NaN outside the ``region``. If the nodes
         of a network have names, this is a dict by name.
         """
-        return self._sites.handed(self._floats.copy(), math.nan)
+        return self._sites.handed(self._solved.floats.copy(), math.nan)
 
     @lazy
     def value(self) -> Number:
@@ -192,7 +192,7 @@ class Denoised(Result):
         fails.
         """
         sites, levels = self._sites, self._levels
-        floats = proved_floats(self._problem, levels, self._flow)
+        floats = proved_floats(self._problem, levels, self._solved.flow())
         forbid(
             sites.taken_back(self.denoised, "f", math.nan, "denoised") != floats,
             lambda at: f"at {shown(sites.name(at))}, denoised is not the level that the proof has",
@@ -210,7 +210,7 @@ class Denoised(Result):
         """
         from cutwater.pictures.plots import plot
 
-        return plot(level_scene(self._sites, self._floats, self.value, pos), ax)
+        return plot(level_scene(self._sites, self._solved.floats, self.value, pos), ax)
 
     def __repr__(self) -> str:
         return f"<Denoised of value {number_text(self.value)}>"

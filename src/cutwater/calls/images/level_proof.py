@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cutwater.engine.cuts.rough_levels import Denoising
+from cutwater.engine.cuts.rough_levels import Denoising, listed
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.solution import min_cut
 from cutwater.exact.amounts import Amounts, narrowest
@@ -18,7 +18,7 @@ from cutwater.results import Array
 
 def proved_floats(problem: Denoising, levels: Levels, flow: RoughFlow) -> Array:
     """Check that the levels are best, and return each node's level as the nearest float."""
-    values, weights, pairs = problem
+    values, weights, pairs = problem.values, problem.weights, listed(problem.pairs)
     ends = pairs.ones, pairs.others
     forward, backward = (
         Way(tails, heads, summable(prices), prices.is_infinite())

@@ -19,7 +19,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.cuts.parametric import PricedPieces
-from cutwater.engine.cuts.rough_levels import LEVEL_BITS, Denoising, RoughLevels
+from cutwater.engine.cuts.rough_levels import (
+    CEILING,
+    LEVEL_BITS,
+    Denoising,
+    RoughLevels,
+    listed,
+    rough_levels,
+)
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.neighbourhood import ListedPairs
 from cutwater.exact.amounts import Amounts
@@ -27,7 +34,7 @@ from cutwater.exact.combining import concatenate, in_common, products
 from cutwater.exact.rounding import largest_size
 from cutwater.exact.sums import sums_by
 from cutwater.kernels.topologies.terraces import components
-from cutwater.proofs.levels import Levels
+from cutwater.proofs.levels import Levels, RoughFlow
 from cutwater.proofs.nest import Lines
 from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
@@ -56,9 +63,34 @@ class Grouped(NamedTuple):
     denominator: int
 
 
+class Terraced(NamedTuple):
+    """A problem that cuts have solved. ``floats`` has each node's level as the nearest float."""
+
+    exact: Levels
+    floats: Array
+    rough: RoughFlow
+
+    def levels(self) -> Levels:
+        return self.exact
+
+    def flow(self) -> RoughFlow:
+        return self.rough
+
+
+def solved_by_cuts(problem: Denoising) -> Terraced:
+    state, pairs, arcs = problem.pairs.listed_state(CEILING)
+    if not pairs.nodes:
+        levels = Levels(pairs.ones, *np.empty((2, 0), object))
+        return Terraced(levels, np.empty(0), RoughFlow(np.empty(0), 0, 0))
+    problem = problem._replace(pairs=pairs)
+    rough = rough_levels(problem, state, arcs)
+    del state, arcs
+    return Terraced(*exact_levels(problem, rough), rough.flow)
+
+
 def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]:
     """Find the exact levels. Also returns each node's level as the nearest float."""
-    pairs, caution, has_light = problem.pairs, 1.0, rough.weights.min() < _LIGHT
+    pairs, caution, has_light = listed(problem.pairs), 1.0, rough.weights.min() < _LIGHT
     while True:
         is_steep = rough.drops > caution * _FIRST_DROP
         # Which links at light nodes stay full depends on the groups, so all is then one basin.
@@ -71,7 +103,7 @@ def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]
             is_heavy = (np.bincount(group, rough.weights) >= _LIGHT)[group]
             is_steep &= is_heavy[pairs.ones] & is_heavy[pairs.others]
         slopes = is_steep * np.where(rough.is_downhill, np.int8(1), np.int8(-1))
-        levels = Levels(group, *_settled(_grouped(problem, group, count, slopes)))
+        levels = levels_of_groups(problem, group, count, slopes)
         if not (is_wide.any() or is_steep.any()):
             return levels, levels.nearest_floats()
         with suppress(OverflowError):  # Only a wrong guess puts a level beyond the range of floats.
@@ -83,6 +115,11 @@ def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]
             if is_ordered and _is_near(rough, floats, basin, margins - 2 * errors):
                 return levels, floats
         caution *= _GROWTH
+
+
+def levels_of_groups(problem: Denoising, group: Array, count: int, slopes: Array) -> Levels:
+    """The best levels if each group is flat, and each pair that has a slope is full."""
+    return Levels(group, *_settled(_grouped(problem, group, count, slopes)))
 
 
 def _components(pairs: ListedPairs, marks: Array) -> tuple[Array, int]:
@@ -105,7 +142,7 @@ def _grouped(problem: Denoising, group: Array, count: int, slopes: Array) -> Gro
     backward. Such a pair moves its whole price from one group's mass to the other's. A pair of
     slope 0 between two groups becomes an arc each way.
     """
-    values, weights, pairs = problem
+    values, weights, pairs = problem.values, problem.weights, listed(problem.pairs)
     ends = group[pairs.ones], group[pairs.others]
     terms, tails, heads, prices = [(products(values, weights), group)], [], [], []
     for sign, way in zip((1, -1), pairs.both_ways(), strict=True):

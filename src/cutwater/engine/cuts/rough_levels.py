@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.edits.editable_solver import EditableSolver
-from cutwater.engine.flow.neighbourhood import ListedPairs
+from cutwater.engine.flow.neighbourhood import ListedPairs, Neighbourhood
 from cutwater.engine.flow.policy import maximise
 from cutwater.engine.flow.residual_state import ResidualState
 from cutwater.exact.amounts import Amounts
@@ -42,7 +42,11 @@ _PASSES, _LEAST_DROP = 128, 16
 class Denoising(NamedTuple):
     values: Amounts
     weights: Amounts
-    pairs: ListedPairs
+    pairs: Neighbourhood
+
+
+def listed(pairs: Neighbourhood) -> ListedPairs:
+    return pairs if isinstance(pairs, ListedPairs) else pairs.listed_state(0)[1]
 
 
 class RoughLevels(NamedTuple):
@@ -64,7 +68,7 @@ class RoughLevels(NamedTuple):
 
 def rough_levels(problem: Denoising, state: ResidualState, arcs: Array) -> RoughLevels:
     """Denoise in 64-bit units. ``state`` and ``arcs`` are as ``listed_state`` returns them."""
-    values, weights, pairs = problem
+    values, weights, pairs = problem.values, problem.weights, listed(problem.pairs)
     highest, heaviest = bits_of_largest(values), bits_of_largest(weights)
     # Each mass is below 2**(shift + highest), so together they are below 2**56.
     shift = min(56 - pairs.nodes.bit_length(), LEVEL_BITS) - highest
