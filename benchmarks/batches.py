@@ -1,9 +1,10 @@
-"""Many small assignments in one call, against ``lapcpp.lapjv_batch`` on one thread."""
+"""Many small tables in one call, against ``lapcpp.lapjv_batch`` on one thread and a loop of POT."""
 
 from functools import partial
 
 import lapcpp
 import numpy as np
+import ot
 
 import cutwater
 from benchmarks.timing import Race, best_time, in_child
@@ -37,6 +38,25 @@ BATCHES = (
 )
 
 
+def _shares(rng, *shape):
+    masses = np.exp(rng.normal(size=shape))
+    return masses / masses.sum(axis=-1, keepdims=True)
+
+
+def _uniform(rng, *shape):
+    return np.full(shape, 1 / shape[-1])
+
+
+PLANS = (
+    ("distances", distances, _shares, 6, 6),
+    ("distances", distances, _shares, 20, 23),
+    ("distances", distances, _shares, 64, 64),
+    ("distances, equal masses", distances, _uniform, 32, 32),
+    ("float32", _narrow, _shares, 100, 12),
+    ("integers below 10", lambda rng, *shape: rng.integers(0, 10, shape), _shares, 20, 20),
+)
+
+
 def ours(tables, workers=1):
     return cutwater.assign_many(tables, workers=workers).costs
 
@@ -45,14 +65,25 @@ def theirs(tables):
     return lapcpp.lapjv_batch(tables, tables.shape[1] != tables.shape[2], n_threads=1)[0]
 
 
-def _peer(tables, _):
-    seconds, costs = in_child(partial(best_time, partial(theirs, tables)))
-    assert np.allclose(ours(tables), costs, rtol=1e-6)
-    return seconds, "lapcpp"
+def our_plans(problems, workers=1):
+    return cutwater.transport_many(*problems, workers=workers).costs
 
 
-def _total(tables):
-    return float(ours(tables).sum())
+def their_plans(problems):
+    tables, *sides = problems
+    return [
+        np.vdot(ot.emd(*masses, costs), costs)
+        for costs, *masses in zip(tables.astype(float), *sides, strict=True)
+    ]
+
+
+def _race(title, solve, rival, name, problems):
+    def peer(_):
+        seconds, costs = in_child(partial(best_time, partial(rival, problems)))
+        assert np.allclose(solve(problems), costs, rtol=1e-6)
+        return seconds, name
+
+    return Race(title, lambda: float(solve(problems).sum()), None, peer=peer)
 
 
 def batches(seed):
@@ -60,4 +91,9 @@ def batches(seed):
     for name, make, rows, cols in BATCHES:
         tables = make(rng, ENTRIES // (rows * cols), rows, cols)
         title = f"{len(tables):,} tables of {rows}x{cols}, {name}"
-        yield Race(title, partial(_total, tables), None, peer=partial(_peer, tables))
+        yield _race(title, ours, theirs, "lapcpp", tables)
+    for name, make, weigh, rows, cols in PLANS:
+        count = ENTRIES // (10 * rows * cols)
+        problems = make(rng, count, rows, cols), weigh(rng, count, rows), weigh(rng, count, cols)
+        title = f"transport, {count:,} tables of {rows}x{cols}, {name}"
+        yield _race(title, our_plans, their_plans, "POT", problems)

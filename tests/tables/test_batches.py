@@ -5,13 +5,14 @@ import signal
 import threading
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
+from scipy.optimize import linear_sum_assignment, linprog
 
 from cutwater import (
     InfeasibleError,
@@ -207,6 +208,12 @@ ONES = np.ones((2, 2, 2))
         (lambda: assign_many(ONES, workers=True), "workers must be"),
         (lambda: assign_many(np.ma.array(ONES, mask=ONES)), "masked"),
         (lambda: assign_many([ONES[0], np.ones((3, 2))], unassigned=[1, 1]), "table 1: "),
+        (lambda: transport_many(ONES, [[1, 1], [2]], 1), "table 1: supplies must hold 2"),
+        (lambda: transport_many(ONES, np.array([[1, 1], [1, np.nan]]), 1), "table 1: .* NaN"),
+        (lambda: transport_many(ONES, np.inf, 1, partial=True), "table 0: .* infinite"),
+        (lambda: transport_many(ONES, "1", 1), "table 0: "),
+        (lambda: transport_many(ONES, ONES, 1), "table 0: supplies must hold 2"),
+        (lambda: transport_many(-np.inf * ONES, 1, 1), "table 0: .* infinite gain"),
         (lambda: transport_many(ONES, [[1, 1]], 1), "1 lists, but there are 2 tables"),
         (lambda: transport_many(ONES, [[1, 1], 1], 1), "mixes numbers and lists"),
         (lambda: transport_many(ONES, pd.DataFrame(ONES[0]), 1), "either could count"),
@@ -221,20 +228,21 @@ def test_refusals(call, message):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_stops_every_thread(workers):
+@pytest.mark.parametrize("solve", [assign_many, partial(transport_many, supplies=1, demands=1)])
+def test_ctrl_c_stops_every_thread(solve, workers):
     tables, threads = np.random.default_rng(7).random((1000, 60, 60)), set(threading.enumerate())
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):  # noqa: PT012
             signal.setitimer(signal.ITIMER_REAL, 0.003)
-            assign_many(tables, workers=workers)
+            solve(tables, workers=workers)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
     for thread in set(threading.enumerate()) - threads:
         if thread.is_alive():  # Ctrl-C can come while a thread is still starting.
             thread.join()
-    assign_many(tables[:2]).verify()
+    solve(tables[:2]).verify()
 
 
 def shares(rng, shape, dtype=float):
@@ -268,6 +276,103 @@ def test_the_plans_are_those_of_transport(kind, masses, shape):
         assert [flows.tolist() for flows in batch.flows] == [one.flows.tolist() for one in singles]
         assert isinstance(batch.flows, np.ndarray) == (given is tables)
         batch.verify()
+
+
+def plan_of(result):
+    return result.cost, type(result.cost), result.flows.dtype, result.flows.tolist()
+
+
+def require_same_plans(tables, supplies, demands, **options):
+    """Check a batch against ``transport``. The masses must have an item for each table."""
+    problems = zip(tables, supplies, demands, strict=True)
+    singles = [transport(*problem, **options) for problem in problems]
+    for workers in (1, 2):
+        batch = transport_many(tables, supplies, demands, workers=workers, **options)
+        assert batch.costs.tolist() == [one.cost for one in singles]
+        assert [(f.dtype, f.tolist()) for f in batch.flows] == [plan_of(s)[2:] for s in singles]
+    assert list(map(plan_of, batch)) == list(map(plan_of, singles))
+    return batch
+
+
+def split(rng, total, count):
+    return rng.multinomial(total, np.full(count, 1 / count))
+
+
+BALANCED = {
+    "integers": lambda rng, count: split(rng, 12, count),
+    "long": lambda rng, count: split(rng, 8, count) * 2**50 + split(rng, 5, count),
+    "tenths": lambda rng, count: (split(rng, 30, count) / 10).tolist(),
+    "uniform": lambda rng, count: np.full(count, 1 / count),
+    "softmax": lambda rng, count: shares(rng, count),
+    "float32 softmax": lambda rng, count: shares(rng, count, np.float32),
+    "listed float32": lambda rng, count: list(shares(rng, count, np.float32)),
+    "float16": lambda rng, count: shares(rng, count).astype(np.float16),
+    "mixed": lambda rng, count: split(rng, 3, count) if count % 2 else 3 * shares(rng, count),
+    "tiny": lambda rng, count: split(rng, 9, count) * 5e-324,
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("masses", BALANCED)
+def test_ties_and_rounding_fall_as_in_transport(kind, masses):
+    rng = np.random.default_rng(10)
+    shapes = rng.integers(1, 12, (8, 2)).tolist()
+    tables = [KINDS[kind](rng, shape) for shape in shapes]
+    sides = [[BALANCED[masses](rng, shape[axis]) for shape in shapes] for axis in (0, 1)]
+    require_same_plans(tables, *sides).verify()
+    sides[0] = [np.asarray(side) * 3 for side in sides[0]]
+    require_same_plans(tables, *sides, normalize=True)
+    require_same_plans(tables, *sides, partial=True)
+    require_same_plans([table.T for table in tables], *sides[::-1], partial=True)
+
+
+@pytest.mark.parametrize("reach", [1, 20, 300])
+def test_shares_of_any_size_are_rounded_to_the_nearest_float(reach):
+    rng = np.random.default_rng(11)
+    tables = rng.normal(size=(100, 3, 4)) * 10.0 ** rng.uniform(-reach, reach / 2, (100, 1, 1))
+    sides = [10.0 ** rng.uniform(-reach, reach, (100, count)) for count in (3, 4)]
+    batch = require_same_plans(tables, *sides, normalize=True)
+    assert len(batch._plans.others) < 50
+
+
+@pytest.mark.parametrize("kind", ["floats", "float32", "ranks", "flags"])
+@pytest.mark.parametrize("masses", ["integers", "uniform", "softmax", "float32 softmax"])
+def test_ordinary_plans_are_compiled_and_cost_what_a_linear_program_does(kind, masses):
+    rng = np.random.default_rng(12)
+    tables = KINDS[kind](rng, (6, 7, 9))
+    sides = [np.array([BALANCED[masses](rng, count) for _ in tables]) for count in (7, 9)]
+    batch = require_same_plans(tables, *sides)
+    assert not batch._plans.others
+    sums = np.vstack([np.eye(7).repeat(9, axis=1), np.tile(np.eye(9), 7)])
+    for table, supplies, demands, cost in zip(tables, *sides, batch.costs, strict=True):
+        scaled = demands * (supplies.sum(dtype=float) / demands.sum(dtype=float))
+        best = linprog(table.ravel().astype(float), A_eq=sums, b_eq=np.append(supplies, scaled))
+        assert cost == pytest.approx(best.fun, abs=1e-5)
+
+
+def test_plans_avoid_forbidden_routes():
+    rng = np.random.default_rng(13)
+    tables = np.where(rng.random((60, 4, 5)) < 0.5, np.inf, rng.normal(size=(60, 4, 5)))
+    sides = [rng.integers(0, 4, (60, count)) for count in (4, 5)]
+    require_same_plans(tables, *sides, partial=True).verify()
+    apart = np.array([[[1, np.inf, np.inf], [np.inf, 2, 3]]])
+    require_same_plans(apart, [[0.7, 0.3]], [[0.7, 0.1, 0.2]]).verify()
+
+
+def test_one_loop_takes_tables_of_very_different_sizes():
+    rng = np.random.default_rng(14)
+    shapes = [(2, 2), (40, 1500), (3, 3), (150, 150), (151, 151), (1500, 40), (2, 300), (5, 4)]
+    sides = [[shares(rng, shape[axis]) for shape in shapes] for axis in (0, 1)]
+    batch = require_same_plans([rng.random(shape) for shape in shapes], *sides)
+    assert sorted(batch._plans.others) == [4, 6]
+
+
+def test_a_batch_keeps_its_own_masses():
+    supplies, demands = np.array([[1.0, 2.0]]), np.array([2, 1])
+    batch = transport_many(np.array([[[1, 4], [3, 2]]]), supplies, demands)
+    supplies[:], demands[:] = 0, 0
+    assert batch[0].cost == 6
+    batch.verify()
 
 
 def test_plans_for_tables_of_any_shape_and_form():

@@ -13,7 +13,7 @@ import numpy as np
 from cutwater.calls.tables.assignment import Assignment, assign
 from cutwater.calls.tables.batches import (
     BatchResult,
-    cost_array,
+    costs_of,
     plain_arrays,
     read_tables,
     read_workers,
@@ -68,8 +68,7 @@ def assign_many(
         arrays, outside = _read_outside(unassigned, arrays, len(given), sign)
     batch = solve_batch(arrays, len(given), sign, outside and outside.costs, workers)
     options |= {"maximize": maximize, "unassigned": unassigned, "partial": partial}
-    unsolved = np.flatnonzero(batch.slots["is_solved"][:-1] == 0).tolist()
-    others = solve_each(lambda at: assign(given[at], **options), unsolved, workers)
+    others = solve_each(lambda at: assign(given[at], **options), batch.tables.unsolved(), workers)
     answers = _Answers(batch, outside, others)
     shape = given.shape[:2] if isinstance(given, np.ndarray) else None
     return AssignmentBatch(answers.costs(), len(given), answers.columns(is_stacked, shape), answers)
@@ -115,32 +114,21 @@ class _Answers(NamedTuple):
         """A table's ``Assignment``. The compiled loop keeps no proof, so this solves it again."""
         if at in self.others:
             return self.others[at]
-        table, sign, unassigned = self.batch.table(at), self.batch.sign, None
+        table, sign, unassigned = self.batch.tables.table(at), self.batch.sign, None
         if self.outside is not None:
             floats = sign * self.outside.costs[: len(table)]
             unassigned = floats if self.outside.kind is float else _as_integers(floats)
         return assign(table, maximize=sign < 0, unassigned=unassigned)
 
     def costs(self) -> Array:
-        slots = self.batch.slots[:-1]
-        totals: Array = np.where(slots["is_solved"], slots["total"], np.nan)
-        is_float = self.batch.has_floats() | (
-            self.outside is not None and self.outside.kind is float
-        )
-        unknown = np.isnan(totals)
-        if not unknown.any() and (is_float.all() or not is_float.any()):
-            return totals if is_float.all() else totals.astype(np.int64)
-        costs = totals.astype(object)
-        costs[~unknown & ~is_float] = totals[~unknown & ~is_float].astype(np.int64)
-        for at in unknown.nonzero()[0].tolist():
-            costs[at] = self.result(at).cost
-        return cost_array(costs.tolist())
+        has_float_outside = self.outside is not None and self.outside.kind is float
+        return costs_of(self.batch.tables, has_float_outside, self.result)
 
     def columns(self, is_stacked: bool, shape: tuple[int, ...] | None) -> Any:
         flat = self.batch.columns  # Nothing else reads it, so the user may have it.
         if shape and not self.others:
             return flat.reshape(shape)
-        each = [flat[a:b] for a, b in pairwise(self.batch.slots["first_row"].tolist())]
+        each = [flat[a:b] for a, b in pairwise(self.batch.tables.slots["first_row"].tolist())]
         for at, other in self.others.items():
             each[at] = np.array(other.columns)
         return np.array(each, np.int64) if is_stacked else each

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from cutwater.engine.tables.batch import DTYPES
+from cutwater.engine.tables.batch import DTYPES, Tables
 from cutwater.engine.tables.workers import share
 from cutwater.errors import InputError, UnequalTotals, VerificationError, shown
 from cutwater.exact.amounts import Number, narrowest
@@ -66,8 +66,13 @@ def _is_plain(array: Array) -> bool:
     return is_sized and array.dtype in _PLAIN and array.flags.aligned
 
 
+def is_by_position(given: object) -> bool:
+    """Whether this is a list, an array or a tensor, none of which has labels."""
+    return isinstance(given, list | tuple | np.ndarray) or hasattr(given, "detach")
+
+
 def _converted(table: Any, sign: int) -> Array | None:
-    if not (isinstance(table, list | tuple | np.ndarray) or hasattr(table, "detach")):
+    if not is_by_position(table):
         return None
     try:
         costs = read_costs(table, sign)
@@ -109,7 +114,24 @@ def solve_each(solve: Callable[[int], One], places: Sequence[int], workers: int)
     return found
 
 
-def cost_array(costs: list[Number]) -> Array:
+def costs_of(tables: Tables, has_other_floats: Any, result: Callable[[int], Any]) -> Array:
+    """The cost of each table, from the compiled loop or else from its ``result``.
+
+    ``has_other_floats`` marks the tables whose cost is a float even if they hold integers.
+    """
+    slots, is_float = tables.slots[:-1], tables.has_floats() | has_other_floats
+    totals: Array = np.where(slots["is_solved"], slots["total"], np.nan)
+    unknown = np.isnan(totals)
+    if not unknown.any() and (is_float.all() or not is_float.any()):
+        return totals if is_float.all() else totals.astype(np.int64)
+    costs = totals.astype(object)
+    costs[~unknown & ~is_float] = totals[~unknown & ~is_float].astype(np.int64)
+    for at in unknown.nonzero()[0].tolist():
+        costs[at] = result(at).cost
+    return _cost_array(costs.tolist())
+
+
+def _cost_array(costs: list[Number]) -> Array:
     """An array of exactly these numbers: of int64 or float64 if that holds them, or of objects."""
     array, kinds = np.array(costs, object), set(map(type, costs))
     if kinds == {int}:

@@ -82,11 +82,7 @@ def transport(
     stated = Masses.of(table, supplies, demands, bool(partial), bool(normalize))
     if table.arcs is not None:
         forbid_tight_arcs(table, *stated.meant())
-    return transport_of(table, stated, stated.sizes(table))
-
-
-def transport_of(table: Costs, stated: Masses, masses: Wholes) -> Transport:
-    """Solve a problem that has been read and checked. ``masses`` is from ``stated.sizes``."""
+    masses = stated.sizes(table)
     if table.points is not None and (clouds := table.unbuilt) is not None:
         shipping = ship_between(clouds, table.matrix, masses.units)
         table = table._replace(matrix=shipping.matrix._replace(outside=None))
@@ -140,13 +136,6 @@ class Masses(NamedTuple):
             read_limits(supplies, costs, 0, "supply", "supplies"),
             read_limits(demands, costs, 1, "demand", "demands"),
         ]
-        return cls.checked(costs, sides, is_partial, are_shares)
-
-    @classmethod
-    def checked(
-        cls, costs: Costs, sides: list[Amounts], is_partial: bool, are_shares: bool
-    ) -> Masses:
-        """As ``of``, for sides that have been read."""
         for axis, side in enumerate(sides):
             if side.infinite is not None:
                 name = shown(costs.names(axis)[int(np.argmax(side.infinite))])

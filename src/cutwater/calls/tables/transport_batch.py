@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutwater.calls.tables.batches import (
     BatchResult,
-    cost_array,
+    costs_of,
+    is_by_position,
+    plain_arrays,
     read_tables,
     read_workers,
     solve_each,
     verify_batch,
 )
-from cutwater.calls.tables.transport import Masses, Transport, transport, transport_of
+from cutwater.calls.tables.transport import Transport, transport
+from cutwater.engine.tables.shipping_batch import NO_MASSES, PlainMasses, ShippingBatch, ship_batch
 from cutwater.errors import InputError
-from cutwater.exact.amounts import Amounts
 from cutwater.inputs.arrays import as_array, require_flag
 from cutwater.inputs.labels import labels_of
 from cutwater.inputs.numbers import read_amounts
-from cutwater.model.cost_matrices import Costs, read_costs, read_limits
+from cutwater.results import Array
 
 
 def transport_many(
@@ -36,6 +39,8 @@ def transport_many(
 ) -> TransportBatch:
     """Find the cheapest transport plan for each of many tables.
 
+    The answers are those of ``transport`` in a loop, but small tables are solved many times faster.
+
     - ``tables``: a 3-D array or tensor, whose first axis counts the tables. It may also be a list
       of tables of any shapes, each in any form that ``transport`` takes.
     - ``supplies`` and ``demands``: one number, one flat list or one mapping is shared by all the
@@ -47,7 +52,7 @@ def transport_many(
 
     Raises the same errors as ``transport``. The message names the first table at fault.
 
-    Time: about that of ``transport`` for each table.
+    Time: about that of ``transport`` for each table, without the cost of a call.
 
     >>> best = transport_many([[[1, 4], [3, 2]]] * 2, [5, 5], [[7, 3], [5, 5]])
     >>> best.costs.tolist(), best.flows[0].tolist()
@@ -58,68 +63,89 @@ def transport_many(
     workers = read_workers(workers)
     given, is_stacked = read_tables(tables)
     count = len(given)
-    sides = _Side(supplies, count, 0), _Side(demands, count, 1)
-    are_shared, known = sides[0].is_shared and sides[1].is_shared, dict[object, Any]()
+    each, plain = zip(
+        _read_side(supplies, count, "supplies"), _read_side(demands, count, "demands"), strict=True
+    )
+    arrays = plain_arrays(given, 1)
+    batch = ship_batch(arrays, count, plain, bool(partial), bool(normalize), workers)
 
     def solve(at: int) -> Transport:
-        table = read_costs(given[at])
-        if table.labels or table.arcs is not None:
-            masses = sides[0].given[at], sides[1].given[at]
-            return transport(given[at], *masses, partial=partial, normalize=normalize)
-        table.forbid_bad_entries()
-        key = table.matrix.height, table.matrix.cols, table.kind
-        if not (are_shared and key in known):
-            amounts = [side.read(at, table) for side in sides]
-            stated = Masses.checked(table, amounts, bool(partial), bool(normalize))
-            if not are_shared:
-                return transport_of(table, stated, stated.sizes(table))
-            known[key] = stated, stated.sizes(table)
-        return transport_of(table, *known[key])
+        return transport(given[at], each[0][at], each[1][at], partial=partial, normalize=normalize)
 
-    found = solve_each(solve, range(count), workers)
-    results = [found[at] for at in range(count)]
-    flows: Any = [_copied_flows(result) for result in results]
-    if is_stacked:
-        flows = np.array(flows).reshape(tuple(tables.shape))
-    return TransportBatch(cost_array([result.cost for result in results]), count, flows, results)
+    plans = _Plans(batch, solve_each(solve, batch.tables.unsolved(), workers))
+    costs = costs_of(batch.tables, ~batch.ships_integers(), plans.result)
+    flows = plans.flows(tuple(tables.shape) if is_stacked else None)
+    return TransportBatch(costs, count, flows, plans)
 
 
-class _Side:
-    """The supplies or the demands of a batch. ``given`` has an item for each table.
+def _read_side(given: Any, count: int, what: str) -> tuple[Any, list[PlainMasses]]:
+    """The supplies or the demands: an item for each table, and the same for the compiled loop."""
+    if _is_shared(given, what):
+        return [given] * count, [_plain(given)]
+    if not isinstance(given, list | tuple):
+        given = as_array(given, what)
+    if len(given) != count:
+        raise InputError(
+            f"{what} has {len(given)} lists, but there are {count} tables: give one list for "
+            "each table, or one flat list for all"
+        )
+    if isinstance(given, np.ndarray) and given.ndim == 2 and (stack := _as_stored(given)):
+        return given, [stack]
+    return given, [_plain(item) for item in given] or [NO_MASSES]
 
-    Reading takes a large share of a small table's time. So shared masses are read once for each
-    length, and a 2-D array of sound numbers is read all at once, into ``stack``.
-    """
 
-    def __init__(self, given: Any, count: int, axis: int) -> None:
-        self.axis, self.names = axis, (("supply", "supplies"), ("demand", "demands"))[axis]
-        what = self.names[1]
-        self.is_shared = _is_shared(given, what)
-        self.stack: Amounts | None = None
-        self.by_length: dict[int, Amounts] = {}
-        if self.is_shared:
-            given = [given] * count
-        elif not isinstance(given, list | tuple):
-            given = as_array(given, what)
-            if given.ndim == 2 and given.dtype.kind == "f" and given.itemsize <= 8:
-                is_sound = ((given >= 0) & (given < np.inf)).all()
-                self.stack = read_amounts(given, what, str) if is_sound else None
-        if len(given) != count:
-            raise InputError(
-                f"{what} has {len(given)} lists, but there are {count} tables: give one list for "
-                "each table, or one flat list for all"
-            )
-        self.given = given
+def _as_stored(array: Array) -> PlainMasses | None:
+    if array.dtype.kind not in "iuf" or array.itemsize > 8:
+        return None
+    return PlainMasses(array, array.itemsize if array.dtype.kind == "f" else 0)
 
-    def read(self, at: int, table: Costs) -> Amounts:
-        """The masses for a table that has no labels."""
-        length = table.count(self.axis)
-        if self.stack is not None and self.stack.values.shape[1] == length:
-            return self.stack[at]
-        if not (self.is_shared and length in self.by_length):
-            amounts = read_limits(self.given[at], table, self.axis, *self.names)
-            return self.by_length.setdefault(length, amounts) if self.is_shared else amounts
-        return self.by_length[length]
+
+def _plain(given: Any) -> PlainMasses:
+    """One table's masses, if they are floats or integers in a flat list, or one such number."""
+    if not (is_by_position(given) or np.isscalar(given)):
+        return NO_MASSES
+    with suppress(InputError):  # ``transport`` will raise it for the first table at fault.
+        if (array := as_array(given, "masses")).ndim > 1:
+            return NO_MASSES
+        if stored := _as_stored(array):
+            return stored
+        amounts = read_amounts(array.ravel(), "masses", str)
+        if amounts.values.dtype == float and amounts.infinite is None:
+            size = np.dtype(amounts.float_type).itemsize
+            return PlainMasses(amounts.values.reshape(array.shape), size)
+    return NO_MASSES
+
+
+class _Plans(NamedTuple):
+    """The tables that the compiled loop solved, and the ``others`` by their positions."""
+
+    batch: ShippingBatch
+    others: dict[int, Transport]
+
+    def result(self, at: int) -> Transport:
+        """A table's ``Transport``. The compiled loop keeps no proof, so this solves it again."""
+        if at in self.others:
+            return self.others[at]
+        batch, table = self.batch, self.batch.tables.table(at)
+        supplies, demands = batch.sides(at)
+        return transport(
+            table, supplies, demands, partial=batch.is_partial, normalize=batch.are_shares
+        )
+
+    def flows(self, shape: tuple[int, ...] | None) -> Any:
+        """One array of this shape, or a list if there is no shape."""
+        floats, are_integers = self.batch.flows, self.batch.ships_integers()
+        integers = floats.view(np.int64)  # Nothing else reads these, so the user may have them.
+        if shape and not self.others and (are_integers.all() or not are_integers.any()):
+            return (integers if are_integers.any() else floats).reshape(shape)
+        places = self.batch.tables.slots[["first_entry", "height", "cols"]][:-1].tolist()
+        each = [
+            (integers if is_whole else floats)[first : first + height * cols].reshape(height, cols)
+            for (first, height, cols), is_whole in zip(places, are_integers.tolist(), strict=True)
+        ]
+        for at, other in self.others.items():
+            each[at] = _copied_flows(other)
+        return np.array(each).reshape(shape) if shape else each
 
 
 def _is_shared(given: Any, what: str) -> bool:
@@ -176,14 +202,15 @@ class TransportBatch(BatchResult[Transport]):
     This is one array if the tables were a 3-D array. Otherwise it is a list, with each item as in
     ``Transport.flows``.
     """
-    _results: list[Transport]
+    _plans: _Plans
 
     def _result(self, at: int) -> Transport:
-        return self._results[at]
+        return self._plans.result(at)
 
     def verify(self) -> None:
         """Check each table's plan, and that ``costs`` and ``flows`` agree with it.
 
-        Raises ``VerificationError`` if the check fails.
+        Small tables are solved again for their proofs, so this takes far longer than
+        ``transport_many`` did. Raises ``VerificationError`` if the check fails.
         """
         verify_batch(self, "flows", _is_same)

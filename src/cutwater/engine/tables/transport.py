@@ -5,7 +5,7 @@ A dummy row supplies what the columns do not get, and the outside takes what the
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,6 +52,16 @@ class Plan(NamedTuple):
         return BasisEntries(self.ends[0], self.ends[1], self.amounts.numbers(self.ends.shape[1]))
 
 
+def is_thin(short: Any, long: Any) -> Any:
+    """Whether paths beat the simplex method on a table with these sides, which may be arrays."""
+    return (long >= short * short + TALL_MARGIN) | (long >= TALL_RATIO * short + TALL_MARGIN)
+
+
+def is_large(short: Any) -> Any:
+    """Whether a table with this shorter side, which may be an array, is first made coarser."""
+    return short > LEAST_TO_COARSEN
+
+
 def cheapest_tree(stage: Stage, masses: ExactArray) -> Plan:
     """Return an exactly optimal plan for the first stage of a matrix with a shared outside.
 
@@ -60,8 +70,7 @@ def cheapest_tree(stage: Stage, masses: ExactArray) -> Plan:
     columns, and the prices that make them tight are exactly feasible.
     """
     matrix = stage.matrix
-    short, long = sorted((matrix.height, matrix.cols))
-    if long >= min(short, TALL_RATIO) * short + TALL_MARGIN:
+    if is_thin(*sorted((matrix.height, matrix.cols))):
         return _cheapest_by_paths(stage, masses)
     return exact_plan(stage, _solve_roughly(stage.table, masses))
 
@@ -112,7 +121,7 @@ def rough_tree(table: CostTable, supplies: Array, demands: Array) -> tuple[Basis
 
 def _solve_roughly(table: CostTable, masses: ExactArray) -> Transport:
     simplex = Transport(table, masses)
-    if min(table.height, table.cols) > LEAST_TO_COARSEN:
+    if is_large(min(table.height, table.cols)):
         _offer_from_coarser(simplex, table, masses)
     simplex.solve()
     return simplex

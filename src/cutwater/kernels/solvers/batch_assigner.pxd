@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport INFINITY, NAN, fabs, frexp, ldexp, rint
+from libc.math cimport INFINITY, NAN, fabs, ldexp, rint
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
@@ -10,20 +10,10 @@ from cutwater.kernels.solvers.small_assigner cimport (
 from cutwater.kernels.support.arena cimport address_of
 from cutwater.kernels.topologies.cost_table cimport CostTable
 from cutwater.kernels.topologies.neighbours cimport NONE
+from cutwater.kernels.topologies.slots cimport Slot, decided_bits, exponent_of, is_float
 
 cdef enum:
     MOST_SKIPS = 31  # A batch of tied tables then spends a few percent of its time on failed tries.
-
-cdef struct Slot:
-    int64_t address, kind, height, cols, is_turned, first_byte, first_row, is_solved
-    double total
-
-
-@cython.locals(
-    longest=int64_t, largest=int64_t, repeats=int64_t, height=int64_t, cols=int64_t, size=int64_t,
-    kind=int64_t, address=int64_t, repeat=int64_t,
-)
-cpdef tuple lay_out(list arrays, Py_ssize_t count, bint may_turn)
 
 
 @cython.final
@@ -35,7 +25,7 @@ cdef class BatchAssigner:
     cdef const double[::1] outside
     cdef double sign, unit, gate_cost
     cdef int exponent
-    cdef Py_ssize_t reserved, skips, backoff
+    cdef Py_ssize_t skips, backoff
     cdef SmallAssigner small
     cdef Assigner dense, gated
     cdef double[::1] kept, gates
@@ -46,7 +36,7 @@ cdef class BatchAssigner:
     cpdef solve(self, Py_ssize_t first, Py_ssize_t end)
     @cython.locals(is_complete=cython.bint)
     cdef int finish(self, Assigner assigner, Slot* slot) except -1 nogil
-    @cython.locals(bits=cython.int, broken=cython.int, row=Py_ssize_t, at=Py_ssize_t)
+    @cython.locals(bits=cython.int, broken=cython.int, row=Py_ssize_t)
     cdef bint is_decided(self, Assigner assigner, Slot* slot) except -1 nogil
     @cython.locals(free=int32_t, row=Py_ssize_t)
     cdef void take_columns(self, Assigner assigner) noexcept nogil
@@ -69,7 +59,4 @@ cdef void transpose(Entry* given, Entry* turned, Py_ssize_t height, Py_ssize_t c
 cdef bint drop_gate(
     BatchAssigner solver, Entry* numbers, Py_ssize_t height, Py_ssize_t cols
 ) noexcept nogil
-cdef bint is_float(Slot* slot) noexcept nogil
 cdef bint is_whole(double number) noexcept nogil
-@cython.locals(exponent=cython.int)
-cdef int exponent_of(double number) noexcept nogil

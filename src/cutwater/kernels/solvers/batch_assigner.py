@@ -25,6 +25,7 @@ if not cython.compiled:
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.topologies.cost_table import CostTable
     from cutwater.kernels.topologies.neighbours import NONE
+    from cutwater.kernels.topologies.slots import decided_bits, exponent_of, is_float
 
     MOST_SKIPS: int
     INFINITY: float
@@ -32,45 +33,11 @@ if not cython.compiled:
     fabs: Callable[[float], float]
     rint: Callable[[float], float]
     ldexp: Callable[[float, int], float]
-    frexp: Callable[[float, Buffer], float]
     memcpy: Callable[[Buffer, Buffer, int], None]
-
-# One table of a batch, as the struct ``Slot``. ``first_byte`` and ``first_row`` are its places in
-# the batch's arrays, and ``address`` is that of the user's table.
-SLOT = np.dtype(
-    [(name, np.int64) for name in ("address", "kind", "height", "cols", "is_turned")]
-    + [(name, np.int64) for name in ("first_byte", "first_row", "is_solved")]
-    + [("total", float)]
-)
-
-
-def lay_out(arrays: list[Any], count: int, may_turn: bool) -> tuple[Buffer, int, int]:
-    """Make a slot for each of ``count`` tables, and a last one that marks the end.
-
-    Each array is contiguous, and is a table or a stack of tables. None stands for a table to skip.
-    Also returns the most rows or columns, and the most entries, that any table has.
-    """
-    slots = np.zeros(count + 1, SLOT)
-    slot, longest, largest = cython.cast("Slot*", address_of(slots)), 0, 0
-    for array in arrays:
-        repeats, height, cols, size, kind, address = 1, 0, 0, 0, 0, 0
-        if array is not None:
-            shape, size = array.shape, array.itemsize
-            repeats, height, cols = shape if len(shape) == 3 else (1, *shape)
-            kind = ord(array.dtype.kind) + size
-            address = cython.cast(cython.size_t, address_of(array))
-        longest, largest = max(longest, height, cols), max(largest, height * cols)
-        for repeat in range(repeats):
-            slot.address, slot.kind = address + repeat * height * cols * size, kind
-            slot.height, slot.cols, slot.is_turned = height, cols, may_turn and height > cols
-            slot[1].first_byte = slot.first_byte + (height * cols * size + 7) // 8 * 8
-            slot[1].first_row = slot.first_row + height
-            slot += 1
-    return slots, longest, largest
 
 
 class BatchAssigner:
-    """One thread's solver for a batch. It copies each table into ``batch.numbers`` as it goes.
+    """One thread's solver for a batch. It copies each table into ``batch.tables`` as it goes.
 
     ``dense`` reads that copy. ``gated`` is a sparse table for the entries below a gate.
     ``small`` sits out the next ``skips`` tables, and ``backoff`` more if it then fails again.
@@ -78,7 +45,6 @@ class BatchAssigner:
 
     if not cython.compiled:
         gate_cost: float
-        reserved: int
         skips: int
         backoff: int
 
@@ -89,8 +55,8 @@ class BatchAssigner:
         self.owners, self.sign, self.exponent = (batch, arrays, rounded), batch.sign, exponent
         self.small, self.chosen = SmallAssigner(), np.empty(longest, np.int32)
         self.small.costs = cython.cast("int32_t*", address_of(rounded))
-        self.slots = cython.cast("Slot*", address_of(batch.slots))
-        self.numbers = address_of(batch.numbers)
+        self.slots = cython.cast("Slot*", address_of(batch.tables.slots))
+        self.numbers = address_of(batch.tables.numbers)
         self.columns = cython.cast("int64_t*", address_of(batch.columns))
         self.unit, self.outside, scaled = ldexp(1, -exponent), batch.outside, None
         if batch.outside is not None:
@@ -119,28 +85,18 @@ class BatchAssigner:
 
     def finish(self, assigner: Assigner, slot: Buffer) -> int:
         """Run the solver, and record its answer if that is exact."""
-        memory = assigner.table.arena.start
         assigner.run()
         is_complete = not assigner.table.has_bad_entry and assigner.hungarian.stuck == NONE
         if is_complete and (assigner.is_exact or self.is_decided(assigner, slot)):
             self.take_columns(assigner)
             self.record(cython.address(self.chosen[0]), slot)
-        if assigner.table.arena.start != memory:
-            # An arena reuses only its last chunk, so that must grow until it holds a whole solve.
-            with cython.gil:
-                assigner.table.arena.chunks = None
-            self.reserved = 2 * max(self.reserved, assigner.table.arena.size)
-            assigner.table.arena.grow(self.reserved)
         return 0
 
     def is_decided(self, assigner: Assigner, slot: Buffer) -> bool:
         """Whether all costs are multiples of a step that is wider than the error of floats."""
-        bits = min(-exponent_of(assigner.doubt[1]) - self.exponent, 900)
-        scale, broken = ldexp(1, bits), 0
-        for row in range(assigner.table.height if is_float(slot) else 0):
-            assigner.table.load(row)
-            for at in range(assigner.table.stored):
-                broken |= not is_whole(assigner.table.values[at] * scale)
+        bits = decided_bits(assigner.doubt[1], self.exponent)
+        scale = ldexp(1, bits)
+        broken = is_float(slot) and not assigner.table.scales_to_whole(scale)
         if assigner.table.is_sparse:
             broken |= not is_whole(self.gate_cost * scale)
         elif assigner.table.has_outside:
@@ -261,16 +217,5 @@ def drop_gate(solver: BatchAssigner, numbers: Buffer, height: int, cols: int) ->
     return True
 
 
-def is_float(slot: Buffer) -> bool:
-    return slot.kind in (ord("f") + 4, ord("f") + 8)
-
-
 def is_whole(number: float) -> bool:
     return rint(number) == number
-
-
-def exponent_of(number: float) -> int:
-    """The exponent of the least power of two that is above a positive number."""
-    exponent = 0
-    frexp(number, cython.address(exponent))
-    return exponent

@@ -2,9 +2,10 @@ cimport cython
 from libc.math cimport INFINITY, fabs, rint
 from libc.stdint cimport int32_t, int64_t
 
+from cutwater.kernels.support.arena cimport address_of
 from cutwater.kernels.support.exact_array cimport WORD_BITS, ExactArray, add_words, is_less_words
 from cutwater.kernels.support.words cimport (
-    add_shifted, bit_length, length_of_total, word_from, zero_words,
+    add_shifted, bit_length, length_of_total, no_words, word_from,
 )
 from cutwater.kernels.topologies.basis cimport Basis, Branch
 from cutwater.kernels.topologies.cost_table cimport GROUPS, CostTable
@@ -24,7 +25,6 @@ cdef class Transport:
     cdef CostTable table
     cdef Basis tree
     cdef ExactArray flows
-    cdef bytearray memory
     cdef Arc* arcs
     cdef double* column_prices
     cdef int32_t* falling
@@ -32,9 +32,13 @@ cdef class Transport:
     cdef Py_ssize_t rows, cols, room, listed, per_row, low_bits
     cdef readonly double unit, window
     cdef double scale
+    cdef bint is_short
 
+    cdef int start(self, ExactArray masses) except -1
+    @cython.locals(root=Py_ssize_t, node=Py_ssize_t, row=Py_ssize_t, size=Py_ssize_t, cost=double)
+    cdef int restart(self, ExactArray masses) except -1 nogil
     @cython.locals(outside=double, rows=Py_ssize_t, row=Py_ssize_t)
-    cdef int take_table(self, CostTable table) except -1
+    cdef int measure_table(self) except -1 nogil
     cdef inline int64_t rounded(self, Py_ssize_t at) noexcept nogil
     @cython.locals(node=int32_t, row=int32_t)
     cpdef int set_costs(self, CostTable table) except -1
@@ -49,16 +53,22 @@ cdef class Transport:
     @cython.locals(ends=int64_t[:, ::1], node=int32_t, parent=int32_t, at=Py_ssize_t)
     cpdef arcs_from_leaves(self)
     cpdef int solve(self) except -1
+    cdef int run(self) except -1 nogil
     @cython.locals(node=Py_ssize_t, at=Py_ssize_t, word=Py_ssize_t)
     cdef void set_first_flows(self, ExactArray masses) noexcept nogil
     @cython.locals(node=int32_t, above=int32_t, column=int32_t, index=Py_ssize_t, row=Py_ssize_t)
+    cdef bint finds_near_tie(self) except -1 nogil
+    @cython.locals(is_tied=cython.bint)
     cpdef bint has_near_tie(self) except -1
-    @cython.locals(
-        ends=int64_t[:, ::1], amounts=ExactArray, count=Py_ssize_t, used=Py_ssize_t, at=Py_ssize_t,
-        last=Py_ssize_t, node=Py_ssize_t, row=Py_ssize_t, column=Py_ssize_t, word=Py_ssize_t,
-        is_short=cython.bint, is_real=cython.bint,
-    )
+    @cython.locals(amounts=ExactArray)
     cpdef tuple read(self)
+    @cython.locals(
+        count=Py_ssize_t, used=Py_ssize_t, at=Py_ssize_t, last=Py_ssize_t, node=Py_ssize_t,
+        row=Py_ssize_t, column=Py_ssize_t, word=Py_ssize_t, bit=Py_ssize_t, is_real=cython.bint,
+    )
+    cdef Py_ssize_t write_plan(self, int64_t* ends, ExactArray amounts) except -1 nogil
+    @cython.locals(prices=double[::1], node=Py_ssize_t)
+    cpdef prices(self)
     cdef void price_columns(self) noexcept nogil
     @cython.locals(arc=int32_t, block=Py_ssize_t, cursor=Py_ssize_t)
     cdef int pivot_listed(self, int64_t most, Py_ssize_t thrift) except -1 nogil

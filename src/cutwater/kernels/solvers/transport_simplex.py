@@ -18,14 +18,15 @@ if not cython.compiled:
     from collections.abc import Callable
     from typing import Any
 
+    from cutwater.kernels.support.arena import address_of
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.exact_array import WORD_BITS, ExactArray, add_words, is_less_words
     from cutwater.kernels.support.words import (
         add_shifted,
         bit_length,
         length_of_total,
+        no_words,
         word_from,
-        zero_words,
     )
     from cutwater.kernels.topologies.basis import Basis
     from cutwater.kernels.topologies.cost_table import GROUPS, CostTable
@@ -47,40 +48,52 @@ class Transport:
 
     At first the root supplies every column, and every other row ships to the outside column.
     ``masses`` has the supplies and then the demands. ``flows`` has the amounts on the tree's arcs,
-    and one spare entry for ``read``. The costs are rounded to whole multiples of ``unit``, and
-    the cost of a cycle is then wrong by less than ``window``.
+    and one spare entry for ``write_plan``. The costs are rounded to whole multiples of ``unit``,
+    and the cost of a cycle is then wrong by less than ``window``.
     """
 
     def __init__(self, table: CostTable, masses: ExactArray) -> None:
-        self.take_table(table)
+        self.table, self.tree, self.flows = table, Basis(0), no_words()
+        self.start(masses)
+
+    def start(self, masses: ExactArray) -> int:
+        """As ``restart``, for a caller that holds the GIL."""
+        with cython.nogil:
+            self.restart(masses)
+        return 0
+
+    def restart(self, masses: ExactArray) -> int:
+        """Start again from the first tree, for the costs that the table has now."""
+        self.measure_table()
         self.rows, self.cols = self.table.height + 1, self.table.width
-        self.tree = tree = Basis(self.cols + self.rows - 1)
+        root = self.cols + self.rows - 1
+        self.tree.restart(root)
         for node in range(self.cols):
-            tree.hang(node, tree.root, node, 0, 0)
+            self.tree.hang(node, root, node, 0, 0)
         for row in range(self.rows - 1):
-            tree.hang(self.cols + row, self.cols - 1, self.cols + row, 0, 0)
+            self.tree.hang(self.cols + row, self.cols - 1, self.cols + row, 0, 0)
             cost = rint(self.table.outside[row] * self.scale)
-            tree.prices[self.cols + row] = -cython.cast(cython.longlong, cost)
-        tree.nodes[tree.root].size, tree.nodes[self.cols - 1].size = tree.root + 1, self.rows
+            self.tree.prices[self.cols + row] = -cython.cast(cython.longlong, cost)
+        self.tree.nodes[root].size, self.tree.nodes[self.cols - 1].size = root + 1, self.rows
         self.per_row = LISTED_PER_NODE * (self.rows + self.cols) // self.rows
         self.room = (2 * LISTED_PER_NODE + 1) * (self.rows + self.cols)
-        self.memory = bytearray(self.room * cython.sizeof(Arc) + 8 * (self.cols + tree.root + 1))
-        self.arcs: Buffer = cython.cast("Arc*", cython.cast(cython.p_char, self.memory))
+        size = self.room * cython.sizeof(Arc) + 8 * (self.cols + root + 1)
+        self.arcs: Buffer = cython.cast("Arc*", self.tree.arena.take(size))
         self.column_prices: Buffer = cython.cast(cython.p_double, self.arcs + self.room)
         self.falling: Buffer = cython.cast("int32_t*", self.column_prices + self.cols)
-        self.rising: Buffer = self.falling + tree.root + 1
+        self.rising: Buffer = self.falling + root + 1
         self.low_bits = bit_length(self.rows * self.cols) + 1
-        bits = length_of_total(masses, tree.root - 1) + self.low_bits
-        self.flows = zero_words(tree.root + 1, bits)
+        self.flows.reset(root + 1, length_of_total(masses, root - 1) + self.low_bits)
         self.set_first_flows(masses)
+        return 0
 
-    def take_table(self, table: CostTable) -> int:
+    def measure_table(self) -> int:
         """Bound the errors of floats, given that no price exceeds the cost of a tree path."""
-        outside, rows = 0.0, min(table.height, table.cols) + 1
-        for row in range(table.height if table.has_outside else 0):
-            outside = max(outside, fabs(table.outside[row]))
-        self.unit, self.window = doubt_of(2 * (rows * table.largest() + outside), rows, 0)
-        self.table, self.scale, self.listed = table, 1 / self.unit, 0
+        outside, rows = 0.0, min(self.table.height, self.table.cols) + 1
+        for row in range(self.table.height if self.table.has_outside else 0):
+            outside = max(outside, fabs(self.table.outside[row]))
+        self.unit, self.window = doubt_of(2 * (rows * self.table.find_largest() + outside), rows, 0)
+        self.scale, self.listed = 1 / self.unit, 0
         return 0
 
     def set_first_flows(self, masses: ExactArray) -> None:
@@ -101,9 +114,10 @@ class Transport:
 
         The table must have a row for the root, and an entry for every arc of the tree.
         """
-        self.take_table(table)
-        tree, nodes = self.tree, cython.address(self.tree.nodes[0])
+        self.table = table
+        tree, nodes = self.tree, self.tree.nodes
         with cython.nogil:
+            self.measure_table()
             for row in range(self.cols, self.cols + self.rows):
                 table.load(row - self.cols)
                 for at in range(table.length):
@@ -151,7 +165,7 @@ class Transport:
 
         That uses up one of the two, which becomes a child of the other.
         """
-        tree, nodes, flows = self.tree, cython.address(self.tree.nodes[0]), self.flows
+        tree, nodes, flows = self.tree, self.tree.nodes, self.flows
         count = 0
         for index in range(len(rows)):
             row, column = self.cols + rows[index], columns[index]
@@ -186,19 +200,24 @@ class Transport:
         return result
 
     def solve(self) -> int:
+        """As ``run``, for a caller that holds the GIL."""
+        with cython.nogil:
+            self.run()
+        return 0
+
+    def run(self) -> int:
         """Pivot until no entry of the table has a negative reduced cost.
 
         The list is refreshed after one pivot for each node. By then the prices have moved so far
         that a new pass over the table is worth its cost.
         """
-        with cython.nogil:
-            self.pivot_listed(2**62, 1)
-            while self.list_arcs():
-                self.pivot_listed(self.tree.root, 1)
+        self.pivot_listed(2**62, 1)
+        while self.list_arcs():
+            self.pivot_listed(self.tree.root, 1)
         return 0
 
     def pivot_listed(self, most: int, thrift: int) -> int:
-        arcs, prices = self.arcs, cython.address(self.tree.prices[0])
+        arcs, prices = self.arcs, self.tree.prices
         block, cursor = 4, 0
         while block * block * thrift * thrift < self.listed:
             block += 1
@@ -212,47 +231,62 @@ class Transport:
         return 0
 
     def has_near_tie(self) -> bool:
-        """Whether any entry outside the tree has a reduced cost within the window."""
-        nodes = cython.address(self.tree.nodes[0])
+        """As ``finds_near_tie``, for a caller that holds the GIL."""
         with cython.nogil:
-            self.price_columns()
-            for row in range(self.rows):
-                node = self.cols + row
-                above = NONE if node == self.tree.root else nodes[node].parent
-                self.table.price(row, self.column_prices)
-                limit = self.window - self.tree.prices[node] * self.unit
-                for index in range(self.table.gather(limit)):
-                    column = self.table.column(self.table.found[index])
-                    if nodes[column].parent != node and column != above:
-                        return True
+            is_tied = self.finds_near_tie()
+        return is_tied
+
+    def finds_near_tie(self) -> bool:
+        """Whether any entry outside the tree has a reduced cost within the window."""
+        nodes = self.tree.nodes
+        self.price_columns()
+        for row in range(self.rows):
+            node = self.cols + row
+            above = NONE if node == self.tree.root else nodes[node].parent
+            self.table.price(row, self.column_prices)
+            limit = self.window - self.tree.prices[node] * self.unit
+            for index in range(self.table.gather(limit)):
+                column = self.table.column(self.table.found[index])
+                if nodes[column].parent != node and column != above:
+                    return True
         return False
 
     def read(self) -> tuple[Buffer, int, ExactArray, bool]:
-        """Return the tree's arcs, without the perturbation. Those that ship anything come first.
+        """Return the tree's arcs, as ``write_plan`` lists them.
 
-        The result has an array of their rows, columns and flat indices; how many ship anything;
-        their amounts; and whether any supply goes to the outside.
+        The result has their ends; how many ship anything; their amounts; and ``is_short``.
         """
-        count, flows = self.tree.root, self.flows
-        ends = result = np.empty((3, count), np.int64)
-        amounts, used, last, is_short = flows.zeros(count + 1), 0, count, False
+        ends, amounts = np.empty((3, self.tree.root), np.int64), no_words()
+        used = self.write_plan(cython.cast("int64_t*", address_of(ends)), amounts)
+        return ends, used, amounts, self.is_short
+
+    def write_plan(self, ends: Buffer, amounts: ExactArray) -> int:
+        """List the tree's arcs, without the perturbation. Returns how many ship anything.
+
+        Those come first. ``ends`` gets the rows of all the arcs, then their columns, and then their
+        flat indices. ``is_short`` is set to whether any supply goes to the outside.
+        """
+        count, width, spare = self.tree.root, self.flows.width, self.flows.start(self.tree.root)
+        amounts.reset(count + 1, (width - 1) * WORD_BITS)
+        used, last, self.is_short = 0, count, False
         for node in range(count):
             parent = self.tree.nodes[node].parent
             row, column = max(node, parent) - self.cols, min(node, parent)
-            flows.copy(count, flows, self.tree.arc[node])
-            add_shifted(flows.start(count), 1, self.low_bits - 1)
-            for word in range(flows.width):
+            self.flows.copy(count, self.flows, self.tree.arc[node])
+            add_shifted(spare, 1, self.low_bits - 1)
+            for word in range(width):
                 bit = self.low_bits + word * WORD_BITS
-                amounts.start(count)[word] = word_from(flows.start(count), flows.width, bit)
+                amounts.start(count)[word] = word_from(spare, width, bit)
             is_real = row < self.rows - 1 and not amounts.is_zero(count)
-            is_short |= is_real and column == self.cols - 1
+            self.is_short |= is_real and column == self.cols - 1
             if is_real and column < self.cols - 1:
                 at, used = used, used + 1
             else:
                 at = last = last - 1
-            ends[0, at], ends[1, at], ends[2, at] = row, column, row * (self.cols - 1) + column
+            ends[at], ends[count + at] = row, column
+            ends[2 * count + at] = row * (self.cols - 1) + column
             amounts.copy(at, amounts, count)
-        return result, used, amounts, is_short
+        return used
 
     def price_columns(self) -> None:
         for column in range(self.cols):
@@ -260,11 +294,14 @@ class Transport:
 
     def prices(self) -> Buffer:
         """The price of each column, and then each row's best key."""
-        return np.asarray(self.tree.prices) * -self.unit
+        prices = result = np.empty(self.tree.root + 1)
+        for node in range(self.tree.root + 1):
+            prices[node] = self.tree.prices[node] * -self.unit
+        return result
 
     def drop_dear_arcs(self) -> None:
-        prices = cython.address(self.tree.prices[0])
-        while self.listed > LISTED_PER_NODE * len(self.tree.nodes):
+        prices = self.tree.prices
+        while self.listed > LISTED_PER_NODE * (self.rows + self.cols):
             mean, kept = 0.0, 0
             for at in range(self.listed):
                 arc = self.arcs[at]
@@ -278,7 +315,7 @@ class Transport:
     def list_arcs(self) -> int:
         """List each row's best few entries of negative reduced cost. Returns how many are new."""
         self.drop_dear_arcs()
-        prices, found = cython.address(self.tree.prices[0]), cython.address(self.table.found[0])
+        prices, found = self.tree.prices, cython.address(self.table.found[0])
         before = self.listed
         self.price_columns()
         for row in range(self.cols, self.cols + self.rows):
@@ -304,7 +341,7 @@ class Transport:
         On the path up from the tail, flow falls on the arcs above rows. On the path up from the
         head, flow falls on the arcs above columns.
         """
-        nodes, slots = cython.address(self.tree.nodes[0]), cython.address(self.tree.arc[0])
+        nodes, slots = self.tree.nodes, self.tree.arc
         falling, rising = self.falling, self.rising
         flows, width = self.flows.start(0), self.flows.width
         one, other, falls, rises = arc.tail, arc.head, 0, 0

@@ -12,8 +12,11 @@ cdef class Arena:
     cdef object chunks
     cdef char* start
     cdef Py_ssize_t size, used
+    cdef Py_ssize_t spilled  # The bytes in use in earlier chunks.
 
     cdef int grow(self, Py_ssize_t size) except -1 nogil
+    @cython.locals(size=Py_ssize_t)
+    cdef int merge(self) except -1 nogil
 
     cdef inline void* take(self, Py_ssize_t size) except NULL nogil:
         size = (size | 15) + 1  # Every piece is aligned, and none is empty.
@@ -22,8 +25,11 @@ cdef class Arena:
         self.used += size
         return self.start + self.used - size
 
-    cdef inline void rewind(self) noexcept nogil:
+    cdef inline int rewind(self) except -1 nogil:
+        if self.spilled:
+            self.merge()
         self.used = 0
+        return 0
 
 
 cdef inline char* address_of(object owner) except? NULL:

@@ -24,8 +24,10 @@ class Arena:
 
     if not cython.compiled:
         take: Callable[[int], Buffer]
-        rewind: Callable[[], None]
+        rewind: Callable[[], int]
         chunks: object
+        used: int
+        spilled: int
 
     def grow(self, size: int) -> int:
         """Start a new chunk. The old ones stay alive, as their pieces are still in use."""
@@ -33,6 +35,13 @@ class Arena:
             chunk = (
                 zero_bytes(size) if size > CHUNK else PyBytes_FromStringAndSize(cython.NULL, CHUNK)
             )
-            self.chunks = chunk, self.chunks
+            self.chunks, self.spilled = (chunk, self.chunks), self.spilled + self.used
             self.start, self.size, self.used = address_of(chunk), max(size, CHUNK), 0
         return 0
+
+    def merge(self) -> int:
+        """Replace the chunks with one that holds them all, as only the last chunk is reused."""
+        size = 2 * (self.spilled + self.used)
+        with cython.gil:
+            self.chunks, self.size, self.used, self.spilled = None, 0, 0, 0
+        return self.grow(size)

@@ -11,7 +11,11 @@ cdef class ExactArray:
     cdef readonly Py_ssize_t width
     cdef int64_t[::1] words
     cdef object[::1] objects
+    cdef Py_ssize_t room  # In words.
 
+    @cython.locals(width=Py_ssize_t, word=Py_ssize_t)
+    cdef int reset(self, Py_ssize_t count, Py_ssize_t bits) except -1 nogil
+    cdef int allocate(self, Py_ssize_t count, Py_ssize_t width) except -1 nogil
     cdef int copy_wide(self, Py_ssize_t at, ExactArray other, Py_ssize_t place) except -1 nogil
     cdef int add_wide(
         self, Py_ssize_t at, ExactArray other, Py_ssize_t place, int64_t sign

@@ -69,12 +69,32 @@ class ExactArray:
     def __init__(self, table: Buffer) -> None:
         self.table, self.width = table, 0 if table.dtype.hasobject else table.shape[1]
         if self.width:
-            self.words = table.ravel()
+            self.words, self.room = table.ravel(), table.size
         else:
             self.objects = table.ravel()
 
     def __reduce__(self) -> tuple[type, tuple[Buffer]]:
         return ExactArray, (self.table,)
+
+    def reset(self, count: int, bits: int) -> int:
+        """Become ``count`` zeros, each with room for more than so many bits.
+
+        The old memory is used again if it is large enough. Then no GIL is needed, but ``table``
+        keeps its old shape, so only kernels may read the numbers.
+        """
+        width = bits // WORD_BITS + 1
+        if not self.width or count * width > self.room:
+            return self.allocate(count, width)
+        self.width = width
+        for word in range(count * width):
+            self.words[word] = 0
+        return 0
+
+    def allocate(self, count: int, width: int) -> int:
+        with cython.gil:
+            self.table = np.zeros((count, width), np.int64)
+            self.words, self.width, self.room = self.table.ravel(), width, count * width
+        return 0
 
     def zeros(self, count: int) -> ExactArray:
         """A new array of ``count`` zeros, with the same width as this array."""

@@ -4,10 +4,11 @@ from libc.math cimport fabs, floor, nextafter, signbit
 from libc.stdint cimport int64_t
 from libc.stdlib cimport qsort
 
+from cutwater.kernels.support.arena cimport Arena
 from cutwater.kernels.support.exact_array cimport WORD_BITS, ExactArray
 from cutwater.kernels.support.floats cimport Bits, greater, lesser
 from cutwater.kernels.support.words cimport (
-    FRACTION_WORDS, PRODUCT_WORDS, Binary, add_product, binary_of, zero_words,
+    FRACTION_WORDS, PRODUCT_WORDS, Binary, add_product, binary_of, no_words,
 )
 
 cdef enum:
@@ -48,19 +49,21 @@ cdef int compare_movers(const void* first, const void* second) noexcept nogil
 
 @cython.final
 cdef class Leeway:
-    cdef bytearray memory
+    cdef Arena arena
+    cdef ExactArray work, product
     cdef double* steps
     cdef Mover* movers
     cdef Py_ssize_t count
 
+    cdef int restart(self, Py_ssize_t count) except -1 nogil
     @cython.locals(at=Py_ssize_t)
+    cdef void add(
+        self, const double* floats, Py_ssize_t count, FloatType type_, bint are_demands
+    ) noexcept nogil
     cpdef int add_floats(self, const double[::1] floats, FloatType type_, bint are_demands) except -1
     @cython.locals(at=Py_ssize_t)
     cpdef int add_fixed(self, Py_ssize_t count, bint are_demands) except -1
     @cython.locals(at=Py_ssize_t, steps=double[::1])
     cpdef as_array(self)
-    @cython.locals(
-        at=Py_ssize_t, word=Py_ssize_t, work=ExactArray, product=ExactArray, heavy=cython.bint,
-        mover=Mover, step=Binary,
-    )
-    cpdef bint even_out(self, ExactArray sizes, ExactArray scale, int shift) except -1
+    @cython.locals(at=Py_ssize_t, word=Py_ssize_t, heavy=cython.bint, mover=Mover, step=Binary)
+    cpdef bint even_out(self, ExactArray sizes, ExactArray scale, int shift) except -1 nogil

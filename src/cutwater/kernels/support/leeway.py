@@ -9,6 +9,7 @@ if not cython.compiled:
     from collections.abc import Callable
     from typing import Any
 
+    from cutwater.kernels.support.arena import Arena
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.exact_array import WORD_BITS, ExactArray
     from cutwater.kernels.support.floats import greater, lesser
@@ -17,7 +18,7 @@ if not cython.compiled:
         PRODUCT_WORDS,
         add_product,
         binary_of,
-        zero_words,
+        no_words,
     )
 
     GAPS: int
@@ -121,27 +122,38 @@ class Leeway:
     """How far each of ``count`` supplies and demands may move. Add them array by array."""
 
     def __init__(self, count: int) -> None:
+        self.arena, self.work, self.product = Arena.__new__(Arena), no_words(), no_words()
+        self.restart(count)
+
+    def restart(self, count: int) -> int:
+        """Forget the numbers, and make room for ``count`` new ones."""
+        self.arena.rewind()
+        self.steps: Buffer = cython.cast(cython.p_double, self.arena.take(8 * count))
+        self.movers: Buffer = cython.cast("Mover*", self.arena.take(count * cython.sizeof(Mover)))
         self.count = 0
-        self.memory = bytearray(count * (cython.sizeof(Mover) + 8))
-        self.steps: Buffer = cython.cast(cython.p_double, cython.cast(cython.p_char, self.memory))
-        self.movers: Buffer = cython.cast("Mover*", self.steps + cython.cast(cython.size_t, count))
+        return 0
 
     def add_floats(self, floats: Buffer, type_: FloatType, are_demands: bool) -> int:
-        """Add an array of supplies or of demands. A negative number is of the other sort."""
-        steps, movers = self.steps + self.count, self.movers + self.count
+        """As ``add``, for an array."""
         if len(floats):
-            type_.write_leeway(cython.address(floats[0]), len(floats), steps)
-        for at in range(len(floats)):
+            self.add(cython.address(floats[0]), len(floats), type_, are_demands)
+        return 0
+
+    def add(self, floats: Buffer, count: int, type_: FloatType, are_demands: bool) -> None:
+        """Add some supplies or some demands. A negative number is of the other sort."""
+        steps, movers = self.steps + self.count, self.movers + self.count
+        type_.write_leeway(floats, count, steps)
+        for at in range(count):
             movers[at].leeway, movers[at].at = steps[at], self.count + at
             movers[at].is_demand = are_demands != (signbit(floats[at]) != 0)
             movers[at].rank = floats[at] == floor(floats[at])
-        self.count += len(floats)
-        return 0
+        self.count += count
 
     def add_fixed(self, count: int, are_demands: bool) -> int:
         """Add numbers that may not move."""
         for at in range(self.count, self.count + count):
             self.movers[at].at, self.movers[at].is_demand = at, are_demands
+            self.steps[at], self.movers[at].leeway, self.movers[at].rank = 0, 0, 0
         self.count += count
         return 0
 
@@ -156,33 +168,33 @@ class Leeway:
 
         The sizes are the numbers' absolute values times ``scale << shift``. The larger total gives
         way first. Within each, whole numbers move last, and the others in order of their leeway.
-        Call this only once.
+        Call this only once for the same numbers.
         """
-        work = zero_words(3, (sizes.width - 1) * WORD_BITS)  # The two totals, and then one move.
+        self.work.reset(3, (sizes.width - 1) * WORD_BITS)  # The two totals, and then one move.
         for at in range(self.count):
-            work.add(self.movers[at].is_demand, sizes, at)
-        heavy = work.is_less(0, work, 1)
-        work.subtract(heavy, work, not heavy)
-        if work.is_zero(heavy):
+            self.work.add(self.movers[at].is_demand, sizes, at)
+        heavy = self.work.is_less(0, self.work, 1)
+        self.work.subtract(heavy, self.work, not heavy)
+        if self.work.is_zero(heavy):
             return True
-        product = zero_words(2, (max(sizes.width, scale.width) + PRODUCT_WORDS) * WORD_BITS)
+        self.product.reset(2, (max(sizes.width, scale.width) + PRODUCT_WORDS) * WORD_BITS)
         for at in range(self.count):
             self.movers[at].rank += 2 * (self.movers[at].is_demand != heavy)
         qsort(self.movers, self.count, cython.sizeof(Mover), compare_movers)
         for at in range(self.count):
             mover, step = self.movers[at], binary_of(self.movers[at].leeway)
             step.exponent += shift
-            product.copy(0, product, 1)
-            add_product(product.start(0), scale.start(0), scale.width, step)
-            for word in range(work.width):
-                work.start(2)[word] = product.start(0)[FRACTION_WORDS + word]
-            if work.is_less(heavy, work, 2):
-                work.copy(2, work, heavy)
+            self.product.copy(0, self.product, 1)
+            add_product(self.product.start(0), scale.start(0), scale.width, step)
+            for word in range(self.work.width):
+                self.work.start(2)[word] = self.product.start(0)[FRACTION_WORDS + word]
+            if self.work.is_less(heavy, self.work, 2):
+                self.work.copy(2, self.work, heavy)
             if mover.is_demand == heavy:
-                sizes.subtract(mover.at, work, 2)
+                sizes.subtract(mover.at, self.work, 2)
             else:
-                sizes.add(mover.at, work, 2)
-            work.subtract(heavy, work, 2)
-            if work.is_zero(heavy):
+                sizes.add(mover.at, self.work, 2)
+            self.work.subtract(heavy, self.work, 2)
+            if self.work.is_zero(heavy):
                 return True
         return False

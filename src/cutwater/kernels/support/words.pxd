@@ -14,6 +14,7 @@ cdef enum:
     FRACTION_WORDS = 18
     FRACTION_BITS = 1116
     PRODUCT_WORDS = 37  # A sum of such products is at most this much wider than the other factor.
+    QUOTIENT_BITS = 56  # A quotient of about this length has bits to round off, and fits in a word.
 
 ctypedef fused Real:
     double
@@ -66,10 +67,21 @@ cdef void add_product(
 ) noexcept nogil
 @cython.locals(dropped=Py_ssize_t, kept=int64_t, rest=int64_t, word=Py_ssize_t)
 cdef double nearest_float(const int64_t* words, Py_ssize_t width, int exponent) noexcept nogil
+@cython.locals(
+    length=Py_ssize_t, below=Py_ssize_t, shift=Py_ssize_t, top=Py_ssize_t, size=Py_ssize_t,
+    inverse=double, quotient=int64_t, guess=int64_t,
+)
+cdef double nearest_quotient(
+    const int64_t* words, Py_ssize_t width, ExactArray divisor, int exponent, ExactArray work
+) except -1 nogil
 @cython.locals(longest=Py_ssize_t, shift=Py_ssize_t, total=uint64_t, at=Py_ssize_t)
 cdef Py_ssize_t length_of_total(ExactArray numbers, Py_ssize_t count) noexcept nogil
+cdef ExactArray no_words()
+@cython.locals(zeros=ExactArray)
 cpdef ExactArray zero_words(Py_ssize_t count, Py_ssize_t bits)
-@cython.locals(size=Binary, finest=int, top=int, at=Py_ssize_t, shift=int, sizes=ExactArray)
+@cython.locals(size=Binary, finest=int, top=int, at=Py_ssize_t, shift=int)
+cdef int write_sizes(ExactArray sizes, const Real* numbers, Py_ssize_t count) except -1 nogil
+@cython.locals(sizes=ExactArray)
 cpdef tuple sizes_in_words(const Real[::1] numbers)
 @cython.locals(floats=double[::1], at=Py_ssize_t)
 cpdef nearest_floats(ExactArray numbers, Py_ssize_t count, int exponent)
@@ -81,7 +93,11 @@ cdef integer_of(const int64_t* words, Py_ssize_t width)
 cpdef ExactArray group_totals(
     ExactArray numbers, const Py_ssize_t[::1] groups, Py_ssize_t count
 )
-@cython.locals(totals=ExactArray, products=ExactArray, at=Py_ssize_t, place=Py_ssize_t)
+@cython.locals(at=Py_ssize_t, place=Py_ssize_t)
+cdef int cross_scale(
+    ExactArray products, ExactArray totals, ExactArray numbers, Py_ssize_t first, Py_ssize_t count
+) except -1 nogil
+@cython.locals(totals=ExactArray, products=ExactArray)
 cpdef tuple cross_scaled(ExactArray numbers, Py_ssize_t first, Py_ssize_t count)
 
 
@@ -95,5 +111,9 @@ cdef class DotProduct:
     cpdef tuple exactly(self)
 
 
-@cython.locals(dot=DotProduct, sums=ExactArray, at=Py_ssize_t)
+@cython.locals(at=Py_ssize_t)
+cdef int write_dot(
+    DotProduct dot, ExactArray numbers, const Real* factors, Py_ssize_t count
+) except -1 nogil
+@cython.locals(dot=DotProduct)
 cpdef DotProduct dot_product(ExactArray numbers, const Real[::1] factors)

@@ -27,6 +27,7 @@ if not cython.compiled:
     low_bits: Callable[[int, int], int]
     bit_length: Callable[[int], int]
     binary_of: Callable[[float], Any]
+    QUOTIENT_BITS: int
 
 
 def length_of(words: Buffer, width: int) -> int:
@@ -92,6 +93,30 @@ def nearest_float(words: Buffer, width: int, exponent: int) -> float:
     return ldexp(kept, exponent + dropped + 1)
 
 
+def nearest_quotient(
+    words: Buffer, width: int, divisor: ExactArray, exponent: int, work: ExactArray
+) -> float:
+    """Round a number times ``2**exponent``, over the first of ``divisor``, to the nearest float."""
+    length, below = length_of(words, width), length_of(divisor.start(0), divisor.width)
+    shift = QUOTIENT_BITS + below - length
+    top = max(length, QUOTIENT_BITS + below)
+    work.reset(3, top)
+    rest, step, product, size = work.start(0), work.start(1), work.start(2), work.width
+    add_multiple(rest, words, width, 1, max(shift, 0))
+    add_multiple(step, divisor.start(0), divisor.width, 1, max(-shift, 0))
+    # Four roundings raise a guess by under 2**-50 of itself, so with this margin none is too high.
+    inverse, quotient = (1 - 2.0**-50) / nearest_float(step, size, -top), 0
+    while not work.is_less(0, work, 1):
+        guess = max(cython.cast(cython.longlong, nearest_float(rest, size, -top) * inverse), 1)
+        add_multiple(product, step, size, low_bits(guess, HALF_BITS), 0)
+        add_multiple(product, step, size, guess >> HALF_BITS, HALF_BITS)
+        work.subtract(0, work, 2)
+        work.subtract(2, work, 2)
+        quotient += guess
+    quotient = 2 * quotient + (not work.is_zero(0))  # A remainder breaks a tie.
+    return nearest_float(cython.address(quotient), 1, exponent - shift - 1)
+
+
 def length_of_total(numbers: ExactArray, count: int) -> int:
     """A tight bound on the number of bits in 1 plus the sum of the first ``count`` numbers."""
     longest, total = 0, 1
@@ -103,29 +128,42 @@ def length_of_total(numbers: ExactArray, count: int) -> int:
     return shift + bit_length(total)
 
 
+def no_words() -> ExactArray:
+    """An array with no memory yet, for a kernel to ``reset``."""
+    return ExactArray.__new__(ExactArray)
+
+
 def zero_words(count: int, bits: int) -> ExactArray:
     """An array of ``count`` zeros, each with room for more than so many bits."""
-    return ExactArray(np.zeros((count, bits // WORD_BITS + 1), np.int64))
+    zeros = no_words()
+    zeros.reset(count, bits)
+    return zeros
 
 
-def sizes_in_words(numbers: Buffer) -> tuple[ExactArray, int]:
-    """Return the absolute values times ``2**shift``, and the least shift that makes them whole.
+def write_sizes(sizes: ExactArray, numbers: Buffer, count: int) -> int:
+    """Write the absolute values times ``2**shift``. Returns the least shift that makes them whole.
 
     The shift is never negative. Each entry has room for twice the sum of all.
     """
     finest, top = 0, LEAST_EXPONENT
-    for at in range(len(numbers)):
+    for at in range(count):
         size = binary_of(numbers[at])
         if size.mantissa:
             finest = min(finest, size.exponent + lowest_bit(size.mantissa))
             top = max(top, size.exponent + bit_length(size.mantissa))
-    sizes = zero_words(len(numbers), max(top - finest, 0) + bit_length(len(numbers)))
-    for at in range(len(numbers)):
+    sizes.reset(count, max(top - finest, 0) + bit_length(count))
+    for at in range(count):
         size = binary_of(numbers[at])
         if size.mantissa:
             shift = size.exponent - finest
             add_shifted(sizes.start(at), size.mantissa >> max(-shift, 0), max(shift, 0))
-    return sizes, -finest
+    return -finest
+
+
+def sizes_in_words(numbers: Buffer) -> tuple[ExactArray, int]:
+    """As ``write_sizes``, but returns a new array with the shift."""
+    sizes, first = no_words(), cython.address(numbers[0]) if len(numbers) else cython.NULL
+    return sizes, write_sizes(sizes, first, len(numbers))
 
 
 def nearest_floats(numbers: ExactArray, count: int, exponent: int) -> Buffer:
@@ -160,32 +198,44 @@ def group_totals(numbers: ExactArray, groups: Buffer, count: int) -> ExactArray:
     return totals
 
 
-def cross_scaled(numbers: ExactArray, first: int, count: int) -> tuple[ExactArray, int]:
+def cross_scale(
+    products: ExactArray, totals: ExactArray, numbers: ExactArray, first: int, count: int
+) -> int:
     """Multiply each of two lists by the total of the other, which makes their totals equal.
 
-    The lists are the ``first`` numbers, and the others up to ``count``. Returns the products, with
-    room for twice the sum of all, and the total that each list then has.
+    The lists are the ``first`` numbers, and the others up to ``count``. This writes their two
+    ``totals``, and the ``products``, with room for twice the sum of all.
     """
-    totals, width = numbers.zeros(2), numbers.width
+    width = numbers.width
+    totals.reset(2, (width - 1) * WORD_BITS)
     for at in range(count):
         totals.add(at >= first, numbers, at)
-    bits = length_of(totals.start(0), width) + length_of(totals.start(1), width)
-    products = zero_words(count, bits + 1)
+    products.reset(count, length_of(totals.start(0), width) + length_of(totals.start(1), width) + 1)
     for at in range(count):
         for place in range(2 * width):
             digit = half_word(totals.start(at < first), place)
             add_multiple(products.start(at), numbers.start(at), width, digit, place * HALF_BITS)
+    return 0
+
+
+def cross_scaled(numbers: ExactArray, first: int, count: int) -> tuple[ExactArray, int]:
+    """As ``cross_scale``, but returns the products, and the total that each list then has."""
+    products, totals, width = no_words(), no_words(), numbers.width
+    cross_scale(products, totals, numbers, first, count)
     return products, integer_of(totals.start(0), width) * integer_of(totals.start(1), width)
 
 
 class DotProduct:
-    """An exact sum of products, as ``dot_product`` returns."""
+    """An exact sum of products, as ``write_dot`` leaves it.
 
-    def __init__(self, sums: ExactArray) -> None:
-        """``sums`` has the total of the positive terms, and then that of the negative terms."""
-        self.sums = sums
-        self.is_negative = self.sums.is_less(0, sums, 1)
-        self.sums.subtract(self.is_negative, sums, not self.is_negative)
+    Its size is the second of ``sums`` if it ``is_negative``, and otherwise the first.
+    """
+
+    if not cython.compiled:
+        is_negative: bool
+
+    def __init__(self) -> None:
+        self.sums = no_words()
 
     def nearest(self, exponent: int) -> float:
         """The float nearest to the sum times ``2**exponent``, or an infinity if it overflows."""
@@ -202,10 +252,18 @@ class DotProduct:
         return -whole if self.is_negative else whole, FRACTION_BITS - lowest * WORD_BITS
 
 
-def dot_product(numbers: ExactArray, factors: Buffer) -> DotProduct:
-    """Multiply the first numbers by these finite floats or 64-bit integers, and add them up."""
-    sums = zero_words(2, (numbers.width + PRODUCT_WORDS) * WORD_BITS)
-    for at in range(len(factors)):
-        total = sums.start(factors[at] < 0)
+def write_dot(dot: DotProduct, numbers: ExactArray, factors: Buffer, count: int) -> int:
+    """Multiply ``count`` numbers by these finite floats or 64-bit integers, and add them up."""
+    dot.sums.reset(2, (numbers.width + PRODUCT_WORDS) * WORD_BITS)
+    for at in range(count):
+        total = dot.sums.start(factors[at] < 0)
         add_product(total, numbers.start(at), numbers.width, binary_of(factors[at]))
-    return DotProduct(sums)
+    dot.is_negative = dot.sums.is_less(0, dot.sums, 1)
+    return dot.sums.subtract(dot.is_negative, dot.sums, not dot.is_negative)
+
+
+def dot_product(numbers: ExactArray, factors: Buffer) -> DotProduct:
+    """As ``write_dot``, for an array of factors."""
+    dot, first = DotProduct(), cython.address(factors[0]) if len(factors) else cython.NULL
+    write_dot(dot, numbers, first, len(factors))
+    return dot

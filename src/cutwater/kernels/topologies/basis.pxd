@@ -1,5 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
+
+from cutwater.kernels.support.arena cimport Arena
 
 
 cdef struct Branch:
@@ -11,11 +14,16 @@ cdef struct Branch:
 
 @cython.final
 cdef class Basis:
-    cdef Branch[::1] nodes
-    cdef int32_t[::1] arc, after, before
-    cdef int64_t[::1] prices
+    cdef Arena arena
+    cdef Branch* nodes
+    cdef int32_t* arc
+    cdef int32_t* after
+    cdef int32_t* before
+    cdef int64_t* prices
     cdef int32_t root
 
+    @cython.locals(count=Py_ssize_t, size=Py_ssize_t)
+    cdef int restart(self, int32_t nodes) except -1 nogil
     cdef void hang(
         self, int32_t node, int32_t parent, int32_t arc, int64_t up, int64_t down
     ) noexcept nogil

@@ -8,28 +8,37 @@ its top node and the next ``size - 1`` nodes. Every tree arc has a reduced cost 
 from __future__ import annotations
 
 import cython
-import numpy as np
-
-from cutwater.kernels.support.buffers import zero_bytes, zero_int32s, zero_int64s
 
 if not cython.compiled:
     from collections.abc import Callable
+    from typing import Any
 
+    from cutwater.kernels.support.arena import Arena
     from cutwater.kernels.support.buffers import Buffer
 
+    Branch: Any
+    memset: Callable[[Buffer, int, int], None]
     resize: Callable[[Buffer, int, int, int], None]  # Changes subtree sizes up to the apex.
-
-BRANCH = np.dtype([("parent", np.int32), ("size", np.int32), ("up", np.int64), ("down", np.int64)])
 
 
 class Basis:
     def __init__(self, nodes: int) -> None:
-        self.nodes: Buffer = np.frombuffer(zero_bytes((nodes + 1) * BRANCH.itemsize), BRANCH)
-        self.arc, self.prices = zero_int32s(nodes + 1), zero_int64s(nodes + 1)
-        self.after, self.before = zero_int32s(nodes + 1), zero_int32s(nodes + 1)
-        self.root = nodes
+        self.arena = Arena.__new__(Arena)
+        self.restart(nodes)
+
+    def restart(self, nodes: int) -> int:
+        """Leave only the root in the tree, and make room for so many other nodes."""
+        count = cython.cast(cython.Py_ssize_t, nodes) + 1
+        size = count * (cython.sizeof(Branch) + 8 + 3 * 4)
+        self.arena.rewind()
+        self.nodes: Buffer = cython.cast("Branch*", self.arena.take(size))
+        memset(self.nodes, 0, size)
+        self.prices: Buffer = cython.cast("int64_t*", self.nodes + count)
+        self.arc: Buffer = cython.cast("int32_t*", self.prices + count)
+        self.after, self.before, self.root = self.arc + count, self.arc + 2 * count, nodes
         self.nodes[self.root].size = 1
         self.link(nodes, nodes)
+        return 0
 
     def hang(self, node: int, parent: int, arc: int, up: int, down: int) -> None:
         """Add ``node`` as a leaf of ``parent``. The caller must update the ancestors' sizes."""
@@ -46,7 +55,7 @@ class Basis:
 
         Returns the next node on the thread.
         """
-        after, prices = cython.address(self.after[0]), cython.address(self.prices[0])
+        after, prices = self.after, self.prices
         for _ in range(count):
             prices[first] += change
             first = after[first]
@@ -62,7 +71,7 @@ class Basis:
         the two runs of its subtree that lie before and after the part already moved. The walk that
         shifts the prices also finds where those runs end.
         """
-        nodes = cython.address(self.nodes[0])
+        nodes = self.nodes
         resize(nodes, nodes[top].parent, apex, -nodes[top].size)
         resize(nodes, outer, apex, nodes[top].size)
         node, ahead = inner, self.before[inner]

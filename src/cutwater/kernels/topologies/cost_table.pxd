@@ -75,10 +75,13 @@ cdef class CostTable:
     @cython.locals(minima=double[GROUPS], below=int64_t, low=double, high=double)
     cdef double low_key(self, int rank) noexcept nogil
     @cython.locals(most=double[GROUPS], first=Py_ssize_t, size=double)
+    cdef double find_largest(self) except -1 nogil
     cpdef double largest(self) except -1
     @cython.locals(dearest=double, count=Py_ssize_t)
     cdef Py_ssize_t count_dearest(self, Py_ssize_t row) except -1 nogil
     @cython.locals(broken=int64_t)
+    cdef bint scales_to_whole(self, double scale) except -1 nogil
+    @cython.locals(is_whole=cython.bint)
     cpdef bint is_whole(self, double scale) except -1
 
     cdef inline int32_t column(self, Py_ssize_t at) noexcept nogil:

@@ -286,19 +286,24 @@ class CostTable:
         return low
 
     def largest(self) -> float:
+        """As ``find_largest``, for a caller that holds the GIL."""
+        with cython.nogil:
+            size = self.find_largest()
+        return size
+
+    def find_largest(self) -> float:
         """The largest absolute value of a finite cost, leaving out the outside costs."""
         for group in range(GROUPS):
             most[group] = 0
-        with cython.nogil:
-            for row in range(self.height):
-                self.load(row)
-                first = 0
-                while first < self.stored:
-                    for group in range(min(GROUPS, self.stored - first)):
-                        size = fabs(self.values[first + group])
-                        size = size if size < INFINITY else 0
-                        most[group] = size if size > most[group] else most[group]
-                    first += GROUPS
+        for row in range(self.height):
+            self.load(row)
+            first = 0
+            while first < self.stored:
+                for group in range(min(GROUPS, self.stored - first)):
+                    size = fabs(self.values[first + group])
+                    size = size if size < INFINITY else 0
+                    most[group] = size if size > most[group] else most[group]
+                first += GROUPS
         size = 0
         for group in range(GROUPS):
             size = max(size, most[group])
@@ -315,16 +320,21 @@ class CostTable:
         return count
 
     def is_whole(self, scale: float) -> bool:
+        """As ``scales_to_whole``, for a caller that holds the GIL."""
+        with cython.nogil:
+            is_whole = self.scales_to_whole(scale)
+        return is_whole
+
+    def scales_to_whole(self, scale: float) -> bool:
         """Whether every stored number times ``scale`` is a whole number."""
         broken = 0
-        with cython.nogil:
-            for row in range(self.height):
-                self.load(row)
-                for at in range(self.stored):
-                    scaled = self.values[at] * scale
-                    broken |= 0 if rint(scaled) == scaled else -1
-                if broken:
-                    break
+        for row in range(self.height):
+            self.load(row)
+            for at in range(self.stored):
+                scaled = self.values[at] * scale
+                broken |= 0 if rint(scaled) == scaled else -1
+            if broken:
+                break
         return not broken
 
 
