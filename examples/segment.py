@@ -28,7 +28,7 @@ cost_in, cost_out = (
 cost_in[outside] = cost_out[inside] = np.inf
 
 # Parting two neighbours is cheap where they differ.
-links = cutwater.contrast_links(photo, strength=60)
+links = cutwater.contrast_links(photo, neighbours=8, strength=60)
 
 cut = cutwater.grid_cut(cost_in, cost_out, links)
 cut.verify()

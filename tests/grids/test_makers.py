@@ -1,6 +1,7 @@
 import itertools
 import math
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -39,17 +40,62 @@ def test_contrast_links_follow_their_formula(shape, dimensions, neighbours, spac
         ]
         for offset in links
     }
-    mean = np.concatenate([*squares.values()]).mean()
+    sigma = np.sqrt(np.concatenate([*squares.values()])).mean() / (3 if dimensions == 3 else 1)
     for offset, table in links.items():
         distance = math.hypot(*np.multiply(offset, spacing))
         assert np.allclose(
-            table.ravel(), 3 * np.exp(-np.array(squares[offset]) / 2 / mean) / distance
+            table.ravel(), 3 * np.exp(-np.array(squares[offset]) / 2 / sigma**2) / distance
         )
     grid_cut(np.zeros(grid), 1, links).verify()
 
 
 def test_a_cell_with_no_value_has_no_links():
     assert contrast_links([[0, 2, math.nan]])[0, 1].tolist() == [[pytest.approx(math.exp(-0.5)), 0]]
+
+
+def head(side, dimensions):
+    """A faint brain in a bright skull, on a background of 0. Also returns each cell's radius."""
+    radius = np.linalg.norm(np.indices((side,) * dimensions) - side // 2, axis=0) / side
+    greys = np.select([radius < 0.3, radius < 0.36, radius < 0.42], [100, 60, 250])
+    return greys + (greys > 0) * np.random.default_rng(0).normal(0, 3, radius.shape), radius
+
+
+@pytest.mark.parametrize(("side", "dimensions"), [(40, 3), (100, 2)])
+@pytest.mark.parametrize("scale", [1e-9, 1, -1e9])
+def test_strokes_find_a_faint_object_beside_strong_edges(side, dimensions, scale):
+    scan, radius = head(side, dimensions)
+    stroke = np.zeros(scan.shape, bool)
+    stroke[(slice(side // 2 - 1, side // 2 + 2),) * (dimensions - 1)] = True
+    cost_in = np.where((radius > 0.32) & (radius < 0.35), np.inf, 0)
+    cost_out = np.where(stroke & (radius < 0.15), np.inf, 0)
+    cut = grid_cut(cost_in, cost_out, contrast_links(scale * scan))
+    assert np.array_equal(cut.mask, radius < 0.3)
+
+
+def test_more_masked_background_changes_no_link():
+    scan = head(30, 2)[0]
+    wider = contrast_links(np.pad(scan, (0, 70)))[0, 1]
+    assert np.allclose(wider[:30, :29], contrast_links(scan)[0, 1])
+
+
+def test_the_edges_of_a_drawing_are_free():
+    drawing = np.pad(np.full((20, 20), 255), 10)
+    links = contrast_links(drawing)[0, 1]
+    assert np.allclose(links, np.diff(drawing) == 0)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(700, 600, 3), (2, 200_000), (5, 300, 300)])
+def test_a_large_image_takes_little_more_memory_than_its_links(shape, order):
+    image = np.asarray(np.random.default_rng(0).integers(0, 256, shape, np.uint8), order=order)
+    tracemalloc.start()
+    links = contrast_links(image)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.3 * sum(table.nbytes for table in links.values())
+    for axis, table in enumerate(contrast_links(image, sigma=90).values()):
+        squares = (np.diff(image.astype(int), axis=axis) ** 2).reshape(*table.shape, -1)
+        assert np.allclose(table, np.exp(-squares.sum(axis=-1) / 2 / 90**2))
 
 
 def test_a_flat_image_has_full_links():

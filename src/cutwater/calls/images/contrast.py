@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from functools import reduce
-from operator import iadd
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,8 @@ from cutwater.inputs.measures import positive_floats
 from cutwater.limits import MAX_OFFSETS, require_at_most
 from cutwater.model.grids import has_colours
 from cutwater.results import Array
+
+_BLOCK = 2**15  # Work on this many links at a time, so that temporary arrays stay in the cache.
 
 
 def contrast_links(
@@ -38,8 +39,9 @@ def contrast_links(
       volume. By default, cells are neighbours if they share a face.
     - ``spacing``: the size of a cell, as one length or as one for each axis.
     - ``strength``: a factor on all the links. A larger one gives a smoother mask.
-    - ``sigma``: the difference in colour at which links become weak. The default is the root mean
-      square of d over the image, without the cells that are NaN.
+    - ``sigma``: the difference in colour at which links become weak. The default is the mean of d,
+      or a third of it in a volume. That mean leaves out cells that are NaN, and pairs of cells that
+      are both 0, such as a masked background.
 
     If the image has three or more axes, a last axis of length 3 or 4 is read as colours. For
     another number of channels, give ``neighbours``, such as 4 for a plane. For a grey volume whose
@@ -57,17 +59,11 @@ def contrast_links(
     pixels, sizes = _read_pixels(image), positive_floats(spacing, "spacing")
     dimensions, reach = _dimensions(pixels.shape, neighbours, sizes.size if sizes.ndim else None)
     shape, sizes = pixels.shape[:dimensions], np.broadcast_to(sizes, dimensions)
-    planes = np.moveaxis(pixels, -1, 0).copy() if dimensions < pixels.ndim else pixels[None]
-    links = {}
-    for offset in _offsets(dimensions, reach):
-        if fits(shape, offset):
-            here, there = windows(shape, offset)
-            links[offset] = reduce(iadd, (np.square(one[here] - one[there]) for one in planes))
-    if sigma is None:
-        pairs = sum(np.count_nonzero(squares >= 0) for squares in links.values())
-        variance = float(sum(map(np.nansum, links.values()))) / max(int(pairs), 1) or 1.0
-    else:
-        variance = float(positive_floats(sigma, "sigma", 0)) ** 2
+    planes = np.moveaxis(pixels, -1, 0) if dimensions < pixels.ndim else pixels[None]
+    offsets = [offset for offset in _offsets(dimensions, reach) if fits(shape, offset)]
+    links = {offset: _squared_differences(planes, offset) for offset in offsets}
+    width = _usual_sigma(planes, links) if sigma is None else positive_floats(sigma, "sigma", 0)
+    variance = float(width) * float(width)
     most = float(positive_floats(strength, "strength", 0))
     if not 0 < variance < math.inf:
         raise InputError(
@@ -76,10 +72,56 @@ def contrast_links(
         )
     with np.errstate(over="ignore", under="ignore"):
         for offset, squares in links.items():
-            np.exp(np.divide(squares, -2 * variance, out=squares), out=squares)
-            np.fmax(squares, 0, out=squares)
-            squares *= most / math.hypot(*(sizes * offset))
+            factor = most / math.hypot(*(sizes * offset))
+            for block in _blocks(squares):
+                part = squares[block]
+                np.exp(np.divide(part, -2 * variance, out=part), out=part)
+                np.fmax(part, 0, out=part)
+                part *= factor
     return links
+
+
+def _squared_differences(planes: Array, offset: Shape) -> Array:
+    """The square of d for each pair of cells at this offset. There is a plane for each channel."""
+    ones, others = (planes[(slice(None), *ends)] for ends in windows(planes.shape[1:], offset))
+    squares = np.empty_like(ones[0], float)
+    for block in _blocks(squares):
+        part = squares[block]
+        np.square(np.subtract(ones[0][block], others[0][block], out=part, dtype=float), out=part)
+        for one, other in zip(ones[1:], others[1:], strict=True):
+            steps = np.subtract(one[block], other[block], dtype=float)
+            part += np.square(steps, out=steps)
+    return squares
+
+
+def _usual_sigma(planes: Array, squared: dict[Shape, Array]) -> float:
+    """The mean of d, or a third of it in a volume. It is 1 for a flat image.
+
+    A cut from strokes shrinks to the strokes unless the object's whole outline is cheaper than
+    theirs. In a volume that outline is a surface, so even faint edges need links near 0. A root
+    mean square would follow the few strongest edges, and leave the faint ones too costly.
+    """
+    total, pairs, is_blank = 0.0, 0, planes[0] == 0
+    for plane in planes[1:]:
+        is_blank &= plane == 0
+    for offset, squares in squared.items():
+        here, there = windows(is_blank.shape, offset)
+        pairs += squares.size - int(np.count_nonzero(is_blank[here] & is_blank[there]))
+        for block in _blocks(squares):
+            steps = np.sqrt(squares[block])
+            if math.isnan(some := float(steps.sum())):
+                some, pairs = float(np.nansum(steps)), pairs - int(np.isnan(steps).sum())
+            total += some
+    return total / pairs / (3 if is_blank.ndim > 2 else 1) if total else 1.0
+
+
+def _blocks(table: Array) -> Iterator[tuple[slice, ...]]:
+    """Indices that split a table into blocks of at most ``_BLOCK`` items, close in memory."""
+    cuts = []
+    for length, stride in zip(table.shape, table.strides, strict=True):
+        step = max(_BLOCK * table.itemsize // (stride or 1), 1)
+        cuts.append([slice(start, start + step) for start in range(0, length, step)])
+    return itertools.product(*cuts)
 
 
 def _read_pixels(image: object) -> Array:
@@ -87,11 +129,12 @@ def _read_pixels(image: object) -> Array:
     try:
         if array.dtype.kind not in "biufO" or not array.ndim or not array.shape[-1]:
             raise TypeError
-        pixels = array.astype(float, copy=False)
+        pixels = array.astype(float) if array.dtype == object else array
     except (TypeError, ValueError, OverflowError):
         raise InputError("image must be an array of real numbers") from None
-    if (is_huge := abs(pixels) > 1e150).any():
-        cell = cell_at(pixels.shape, int(np.argmax(is_huge)))
+    extremes = (float(pick.reduce(pixels, axis=None, initial=0)) for pick in (np.fmin, np.fmax))
+    if pixels.dtype.kind == "f" and max(map(abs, extremes)) > 1e150:
+        cell = cell_at(pixels.shape, int(np.nanargmax(abs(pixels))))
         raise InputError(
             f"image is {pixels[cell]} at {cell}, which is too large: scale the image down, or "
             "use NaN for a cell with no value"
