@@ -58,6 +58,8 @@ pictures: $(VENV)/built $(VENV)/dev
 	$(BIN)/cutwater lizards examples/lizards.txt --marks --plot docs/marks.png
 	$(BIN)/cutwater knights examples/lesson.txt --format map --trace --plot docs/steps.gif
 	$(BIN)/python examples/segment.py docs/segment.png
+	$(BIN)/python examples/grabcut.py docs/grabcut.png
+	$(BIN)/python examples/mesh.py docs/mesh.png
 	$(BIN)/python examples/pit.py docs/pit.png
 	$(BIN)/python examples/surface.py docs/surface.png
 	$(BIN)/python examples/seam.py docs/seam.png

@@ -67,6 +67,8 @@ def test_docstring_examples(home):
     ("name", "printed"),
     [
         ("segment", "% of the pixels are in"),
+        ("grabcut", "The object fills 68% of the box"),
+        ("mesh", "99% of the vertices are right"),
         ("surface", "its steepest step is 2 rows"),
         ("seam", "The seam costs"),
         ("pit", "from 88,287 blocks"),

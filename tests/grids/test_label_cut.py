@@ -93,14 +93,14 @@ def test_named_nodes_take_costs_by_name():
     for given in (costs, pd.DataFrame(costs).T):
         result = label_cut(given, graph, start=dict.fromkeys("abc", 1))
         assert (result.labels, result.value, result.verify()) == ({"a": 0, "b": 0, "c": 2}, 3, None)
-    ax = result.plot(Figure().add_subplot(), pos={"a": (0, 0), "b": (1, 0), "c": (2, 1)})
+    ax = result.plot(ax=Figure().add_subplot(), pos={"a": (0, 0), "b": (1, 0), "c": (2, 1)})
     assert len(np.unique(ax.collections[0].get_facecolors(), axis=0)) == 2
 
 
 @pytest.mark.parametrize("shape", [(5, 3), (4, 5, 12), (2, 4, 5, 3)])
 def test_a_grid_is_drawn_with_a_colour_for_each_label(shape):
     result = label_cut(np.random.default_rng(0).random(shape), 0)
-    pixels = result.plot(Figure().add_subplot()).images[0].get_array()
+    pixels = result.plot(ax=Figure().add_subplot()).images[0].get_array()
     assert len(np.unique(pixels.reshape(-1, 4), axis=0)) == len(np.unique(result.labels))
 
 

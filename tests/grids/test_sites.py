@@ -93,7 +93,7 @@ def test_a_region_of_a_colour_image_holds_for_every_channel(shape):
         denoise_tv(image[..., 0], 9, region=region),
         label_cut(image, 9, region=region),
     ):
-        pixels = drawn.plot(Figure().add_subplot()).images[0].get_array()
+        pixels = drawn.plot(ax=Figure().add_subplot()).images[0].get_array()
         assert np.isclose(pixels[..., :3], BEYOND).all(axis=2).tolist() == (~region).tolist()
 
 

@@ -42,6 +42,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{ending}"
 
 
+def total(number: object) -> str:
+    """Format a number for a title. A float keeps six digits, or all of those before its point."""
+    if not isinstance(number, float):
+        return label(number, LONGEST_TOTAL)
+    text = f"{number:.0f}" if 1e5 <= abs(number) < 1e15 else f"{number:.6g}"
+    return str(number) if float(text) == number else ROUGHLY + text
+
+
 def label(number: object, longest: int) -> str:
     """Format a number exactly if it fits ``longest`` characters, or else as in ``~0.33``."""
     if isinstance(number, int | Fraction):

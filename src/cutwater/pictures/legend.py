@@ -2,8 +2,11 @@
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Colormap, Normalize
 from matplotlib.legend_handler import HandlerTuple
 from matplotlib.patches import Patch
+from matplotlib.ticker import Locator
 from matplotlib.transforms import ScaledTranslation
 
 from cutwater.pictures.captions import ROUGHLY
@@ -15,6 +18,7 @@ WIDE_INCHES = 6  # Axes this wide have room for three columns.
 class Legend:
     def __init__(self) -> None:
         self._keys: dict[str, tuple[Artist, ...]] = {}
+        self._bar: tuple[ScalarMappable, str, Locator | None] | None = None
 
     def key(self, meaning: str, *handles: Artist) -> None:
         """Add an entry to the legend. Handles with the same meaning are drawn side by side."""
@@ -29,10 +33,24 @@ class Legend:
             patches = (Patch(facecolor=fill, edgecolor=OUTLINE, linewidth=0.4) for fill in colours)
             self.key(meaning, *patches)
 
+    def colour_bar(
+        self,
+        shades: Colormap,
+        low: float,
+        high: float,
+        name: str = "",
+        ticks: Locator | None = None,
+    ) -> None:
+        """Add a bar of the ``shades`` from ``low`` to ``high``, to the right of the axes."""
+        self._bar = ScalarMappable(Normalize(low, high), shades), name, ticks
+
     def note_rounding(self) -> None:
         self._keys[f"{ROUGHLY} marks a rounded number"] = (Patch(visible=False),)
 
     def show(self, ax: Axes) -> None:
+        if self._bar:
+            scale, name, ticks = self._bar
+            ax.figure.colorbar(scale, ax.inset_axes((1.03, 0, 0.03, 1)), label=name, ticks=ticks)
         if not self._keys:
             return
         under_ticks = ScaledTranslation(0, -0.3 * ax.axison, ax.figure.dpi_scale_trans)

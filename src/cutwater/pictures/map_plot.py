@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from cutwater.pictures.captions import LONGEST_TOTAL, label, printable
+from cutwater.pictures.captions import label, printable, total
 from cutwater.pictures.frame import LITERAL
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.scenes import MapScene, NetworkScene
@@ -58,7 +58,7 @@ def paint_map(ax: Axes, scene: MapScene, legend: Legend) -> None:
     ax.autoscale_view()
     ax.set_aspect(_stretch(scene))
     ax.set_axis_off()
-    ax.set_title(f"{network.title}: {label(network.value, LONGEST_TOTAL)}", size=12, **LITERAL)
+    ax.set_title(f"{network.title}: {total(network.value)}", size=12, **LITERAL)
 
 
 def paint_names(ax: Axes, names: Iterable[object], points: Array) -> None:

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.text import Text
 
-from cutwater.pictures.captions import LONGEST_TOTAL, ROUGHLY, label, printable
+from cutwater.pictures.captions import ROUGHLY, label, printable, total
 from cutwater.pictures.frame import LITERAL
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.network_layout import (
@@ -73,7 +73,7 @@ def paint_network(ax: Axes, scene: NetworkScene, legend: Legend) -> None:
         if ROUGHLY in text:
             legend.note_rounding()
     if scene.overlay is None:
-        ax.set_title(f"{scene.title}: {label(scene.value, LONGEST_TOTAL)}", size=12, **LITERAL)
+        ax.set_title(f"{scene.title}: {total(scene.value)}", size=12, **LITERAL)
         _fill_legend(legend, scene)
     else:
         ax.set_title(scene.overlay.title, size=12, **LITERAL)

@@ -33,6 +33,7 @@ from cutwater.pictures.scenes import (
     RoomScene,
     Scene,
     StepScene,
+    ViewScene,
 )
 from cutwater.pictures.step_plot import floor_inches, paint_step
 from cutwater.results import Array
@@ -120,6 +121,8 @@ def scene_inches(scene: Scene) -> Array:
         return floor_inches(scene.shape, scene.floor.occupied is not None)
     if isinstance(scene, PointsScene):
         return points_inches(scene)
+    if isinstance(scene, ViewScene):
+        return board_inches(scene.view.shape)
     return map_inches(scene) if isinstance(scene, MapScene) else board_inches(scene.shape)
 
 
@@ -130,4 +133,5 @@ def _new_axes(figure: Figure, scene: Scene, legend: bool) -> Axes:
     figure.set_size_inches(*size)
     (left, bottom), (width, height) = ((size[0] - inches[0]) / 2, below) / size, inches / size
     figure.subplotpars.update(left, bottom, left + width, bottom + height)
-    return figure.add_subplot()
+    is_solid = isinstance(scene, ViewScene) and scene.view.is_solid
+    return figure.add_subplot(projection="3d" if is_solid else None)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from cutwater.pictures.captions import LONGEST_TOTAL, counted, label
+from cutwater.pictures.captions import counted, label, total
 from cutwater.pictures.frame import LITERAL
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.map_plot import LEAST_INCHES, THINNEST, WIDEST, paint_names
@@ -39,7 +39,7 @@ def paint_points(ax: Axes, scene: PointsScene, legend: Legend) -> None:
     ax.set_aspect(1, adjustable="datalim")
     ax.autoscale_view()
     lines = counted(len(scene.rows), "pair" if scene.amounts is None else "shipment")
-    ax.set_title(f"{lines} of total cost {label(scene.value, LONGEST_TOTAL)}", size=12, **LITERAL)
+    ax.set_title(f"{lines} of total cost {total(scene.value)}", size=12, **LITERAL)
 
 
 def _spans(scene: PointsScene) -> Array:

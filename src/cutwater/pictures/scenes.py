@@ -61,40 +61,50 @@ class RoomScene(NamedTuple):
         return self._replace(bottleneck=nothing, enclosed=nothing)
 
 
+class Mesh(NamedTuple):
+    """The vertex at each corner, face after face, and the vertex that follows it round the face."""
+
+    corners: Array
+    following: Array
+    sizes: Array  # The number of corners of each face.
+
+
+class View(NamedTuple):
+    """Where a mask, labels or levels are drawn: on one plane of a grid, or at ``points``."""
+
+    shape: tuple[int, ...]  # The rows and columns of the plane, or else the picture's proportions.
+    image: Array | None = None  # What lies under them, with one more axis if it is in colour.
+    plane: str = ""  # Which plane of a volume this is, such as "12, :, :".
+    points: Array | None = None  # The vertices of a mesh may have three coordinates.
+    mesh: Mesh | None = None
+
+    @property
+    def is_solid(self) -> bool:
+        return self.points is not None and self.points.shape[1] == 3
+
+
 class GridScene(NamedTuple):
-    mask: Array  # One plane of the grid.
-    image: Array | None  # The same plane, with a last axis if it is in colour.
-    plane: str  # Which plane of a volume that is, such as "12, :, :". Otherwise empty.
+    mask: Array
+    view: View
     inside: int  # These two count the cells of the whole grid.
     cells: int
     value: object
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.mask.shape
-
 
 class LabelScene(NamedTuple):
-    labels: Array  # One plane of a grid, or a label for each of the ``points``.
+    labels: Array
+    view: View
     choices: int
-    plane: str  # As in a ``GridScene``.
     value: object
-    points: Array | None
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.labels.shape if self.points is None else (100, 100)
 
 
 class LevelScene(NamedTuple):
-    levels: Array  # A line, a plane, a colour image, or a level for each of the ``points``.
-    plane: str
+    levels: Array  # A line, a plane, a colour image, or a level for each point.
+    view: View
     value: object
-    points: Array | None
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.levels.shape[:2] if self.levels.ndim >= 2 else (60, 100)
+
+ViewScene = GridScene | LabelScene | LevelScene
 
 
 class Role(IntFlag):
@@ -207,17 +217,7 @@ class StepScene(NamedTuple):
         return self.floor.present.shape
 
 
-Scene = (
-    BoardScene
-    | RoomScene
-    | GridScene
-    | LabelScene
-    | LevelScene
-    | NetworkScene
-    | MapScene
-    | PointsScene
-    | StepScene
-)
+Scene = BoardScene | RoomScene | ViewScene | NetworkScene | MapScene | PointsScene | StepScene
 
 
 class Slide(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 from cutwater.calls.flows.scene import CutParts, network_scene, placed
 from cutwater.calls.images.on_lattice import OnLattice
 from cutwater.calls.images.on_network import OnNetwork, costs_only
-from cutwater.calls.images.scene import grid_scene
+from cutwater.calls.images.scene import grid_scene, is_a_map
 from cutwater.calls.images.strokes import Strokes
 from cutwater.choices import SIDES, Side, require_choice
 from cutwater.cut import Cut
@@ -270,30 +270,29 @@ class GridCut(Cut, Generic[Marks]):
         cost = self._solved.cost_of(marks)
         require_value(claimed_value(self.value, cost), cost, "the mask costs")
 
-    def plot(self, image: object = None, ax: Any = None, *, pos: object = None) -> Any:
-        """Draw the mask, or its outline on an image, and return the matplotlib axes.
+    def plot(
+        self, image: object = None, ax: Any = None, *, pos: object = None, plane: object = None
+    ) -> Any:
+        """Draw the mask, alone or as a tint on an image, and return the matplotlib axes.
 
-        - ``image``: for a grid, the picture on which to draw the outline. It has the shape of the
-          grid, or one more axis for RGB or RGBA.
+        - ``image``: the picture on which to tint and outline the mask. It has the shape of the
+          mask, or one more axis for RGB or RGBA.
         - ``ax``: the axes to draw on. By default, a new figure is made.
-        - ``pos``: for a network, the position of each node, as for ``MinCut.plot``.
+        - ``pos``: for a network, the position of each node, as for ``MinCut.plot``. A mesh from
+          ``Network.from_faces`` is drawn by its faces, and takes an array of 2 or 3 columns.
+        - ``plane``: for a volume, the slice to show, such as ``np.s_[:, :, 40]``. The default is a
+          slice through the object.
 
-        Drawing needs the ``plot`` extra. A volume is shown by one slice, whose index is in the
-        title.
+        Drawing needs the ``plot`` extra.
         """
         from cutwater.pictures.plots import plot
 
-        return plot(self._scene(image, pos), ax, legend=image is None)
+        return plot(self._scene(image, pos, plane), ax)
 
-    def _scene(self, image: object, pos: object) -> Scene:
+    def _scene(self, image: object = None, pos: object = None, plane: object = None) -> Scene:
         sites, mask = self._sites, self._sites.whole(self._marks)
-        if sites.arcs is None and pos is None:
-            return grid_scene(mask, self.value, sites.labels, image)
-        if sites.arcs is None or image is not None:
-            raise InputError(
-                "image= is for a grid, and pos= is for a network: leave out the one that does "
-                "not apply to this cut"
-            )
+        if sites.arcs is None or not is_a_map(sites.arcs, image, pos, plane):
+            return grid_scene(sites, mask, self.value, image, pos, plane)
         arcs, kept = sites.arcs, arcs_within(sites, sites.arcs)[0]
         links = with_changes(arcs.capacities, kept, self._solved.links[None].forward)
         arcs, is_out = replace(arcs, capacities=links), sites.whole(~self._marks)
@@ -304,7 +303,7 @@ class GridCut(Cut, Generic[Marks]):
     def _repr_png_(self) -> bytes | None:
         if self._sites.arcs or not 0 < math.prod(self._sites.shape) <= MOST_CELLS:
             return None
-        return preview(self._scene(None, None))
+        return preview(self._scene())
 
     def __repr__(self) -> str:
         return f"<GridCut of value {number_text(self.value)} on {self._sites}>"

@@ -200,17 +200,17 @@ class Denoised(Result):
         if self.value != _least_total(self._problem, levels):
             raise VerificationError("the value is not what the levels cost")
 
-    def plot(self, ax: Any = None, *, pos: object = None) -> Any:
+    def plot(self, ax: Any = None, *, pos: object = None, plane: object = None) -> Any:
         """Draw the denoised numbers as a line or an image, and return the matplotlib axes.
 
-        - ``ax``: the axes to draw on. By default, a new figure is made.
-        - ``pos``: the position of each node, as for ``MinCut.plot``. It is required for a network.
+        The arguments are those of ``GridCut.plot``, but a network always needs ``pos``. If the last
+        of three or more axes has length 3 or 4, it is drawn as colours.
 
-        Drawing needs the ``plot`` extra. A volume is shown by one slice.
+        Drawing needs the ``plot`` extra.
         """
         from cutwater.pictures.plots import plot
 
-        return plot(level_scene(self._sites, self._solved.floats, self.value, pos), ax)
+        return plot(level_scene(self._sites, self._solved.floats, self.value, pos, plane), ax)
 
     def __repr__(self) -> str:
         return f"<Denoised of value {number_text(self.value)}>"

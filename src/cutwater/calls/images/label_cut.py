@@ -217,17 +217,20 @@ class LabelCut(Result):
                 raise VerificationError(f"the value falls if more cells take the label {alpha}")
             cut.check(move)
 
-    def plot(self, ax: Any = None, *, pos: object = None) -> Any:
+    def plot(
+        self, image: object = None, ax: Any = None, *, pos: object = None, plane: object = None
+    ) -> Any:
         """Draw each label in its own colour, and return the matplotlib axes.
 
-        - ``ax``: the axes to draw on. By default, a new figure is made.
-        - ``pos``: the position of each node, as for ``MinCut.plot``. It is required for a network.
+        ``image`` is a picture to show in grey under the labels. The arguments are those of
+        ``GridCut.plot``, but a network always needs ``pos``. More than 10 labels get a colour bar.
 
-        Drawing needs the ``plot`` extra. A volume is shown by one slice.
+        Drawing needs the ``plot`` extra.
         """
         from cutwater.pictures.plots import plot
 
-        return plot(label_scene(self._sites, self._labels, self._count, self.value, pos), ax)
+        scene = label_scene(self._sites, self._labels, self._count, self.value, image, pos, plane)
+        return plot(scene, ax)
 
     def __repr__(self) -> str:
         claim = "the least" if self._count <= 2 else "perhaps not the least"
