@@ -74,12 +74,14 @@ def test_strokes_find_a_faint_object_beside_strong_edges(side, dimensions, scale
 
 def test_more_masked_background_changes_no_link():
     scan = head(30, 2)[0]
-    wider = contrast_links(np.pad(scan, (0, 70)))[0, 1]
+    wider = contrast_links(np.pad(scan, (0, 10)))[0, 1]
     assert np.allclose(wider[:30, :29], contrast_links(scan)[0, 1])
 
 
-def test_the_edges_of_a_drawing_are_free():
-    drawing = np.pad(np.full((20, 20), 255), 10)
+@pytest.mark.parametrize("paper", [0, 255])
+@pytest.mark.parametrize("width", [1, 20])
+def test_the_edges_of_a_drawing_are_free(paper, width):
+    drawing = np.pad(np.full((20, width), 255 - paper), 20, constant_values=paper)
     links = contrast_links(drawing)[0, 1]
     assert np.allclose(links, np.diff(drawing) == 0)
 

@@ -40,8 +40,8 @@ def contrast_links(
     - ``spacing``: the size of a cell, as one length or as one for each axis.
     - ``strength``: a factor on all the links. A larger one gives a smoother mask.
     - ``sigma``: the difference in colour at which links become weak. The default is the mean of d,
-      or a third of it in a volume. That mean leaves out cells that are NaN, and pairs of cells that
-      are both 0, such as a masked background.
+      or a third of it in a volume. That mean leaves out cells that are NaN. It also leaves out a
+      background of 0, up to three quarters of the image.
 
     If the image has three or more axes, a last axis of length 3 or 4 is read as colours. For
     another number of channels, give ``neighbours``, such as 4 for a plane. For a grey volume whose
@@ -101,18 +101,21 @@ def _usual_sigma(planes: Array, squared: dict[Shape, Array]) -> float:
     theirs. In a volume that outline is a surface, so even faint edges need links near 0. A root
     mean square would follow the few strongest edges, and leave the faint ones too costly.
     """
-    total, pairs, is_blank = 0.0, 0, planes[0] == 0
+    total, pairs, blank, is_blank = 0.0, 0, 0, planes[0] == 0
     for plane in planes[1:]:
         is_blank &= plane == 0
     for offset, squares in squared.items():
         here, there = windows(is_blank.shape, offset)
-        pairs += squares.size - int(np.count_nonzero(is_blank[here] & is_blank[there]))
+        pairs += squares.size
+        blank += int(np.count_nonzero(is_blank[here] & is_blank[there]))
         for block in _blocks(squares):
             steps = np.sqrt(squares[block])
             if math.isnan(some := float(steps.sum())):
                 some, pairs = float(np.nansum(steps)), pairs - int(np.isnan(steps).sum())
             total += some
-    return total / pairs / (3 if is_blank.ndim > 2 else 1) if total else 1.0
+    # In a drawing of thin lines on 0, most of the counted pairs are edges. They must stay weak.
+    count = max(pairs - blank, pairs / 4)
+    return total / count / (3 if is_blank.ndim > 2 else 1) if total else 1.0
 
 
 def _blocks(table: Array) -> Iterator[tuple[slice, ...]]:
