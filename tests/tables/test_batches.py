@@ -93,6 +93,20 @@ def test_ordinary_tables_stay_in_the_compiled_loop(kind, shape):
     assert not assign_many(tables, maximize=kind == "scores")._answers.others
 
 
+@pytest.mark.parametrize("top", [1, 2**13, 2**26, 2**27 - 1, 2**27, 2**27 + 1, 2**31 - 1])
+@pytest.mark.parametrize("dtype", ["i4", "i8"])
+@pytest.mark.parametrize("maximize", [False, True])
+def test_tied_integers_are_exact_up_to_any_size(top, dtype, maximize):
+    rng = np.random.default_rng(15)
+    shapes = [*rng.integers(1, 9, (20, 2)), (7, 7), (90, 90), (91, 91), (8, 1024), (1025, 7)]
+    picks = [[-top, 1 - top, 0, top - 1, top], [-top, 1 - top], [0], [top, top - 1]]
+    tables = [rng.choice(picks[at % 4], shape).astype(dtype) for at, shape in enumerate(shapes)]
+    batch = require_same_assignments(tables, maximize=maximize)
+    batch.verify()
+    best = [table[linear_sum_assignment(table, maximize)].sum(dtype=np.int64) for table in tables]
+    assert batch.costs.tolist() == best
+
+
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_forbidden_pairs_are_never_chosen(dtype, sign):

@@ -41,6 +41,8 @@ def cheapest_pairs(matrix: CostMatrix) -> Pairing:
         matrix = matrix.transposed()
     table, exponent = matrix.approximate()
     assigner = Assigner(table)
+    if assigner.solve_small():
+        return assigner.answer(is_turned, True)
     if assigner.may_be_gated() and (sparse := without_gate(matrix, gate_of(matrix))) is not None:
         pairs, _, prices, doubt = cheapest_pairs(sparse)
         return _filled(pairs, matrix, is_turned), math.nan, prices, doubt

@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from cutwater.kernels.solvers.auction cimport Auction
 from cutwater.kernels.solvers.hungarian cimport Hungarian
+from cutwater.kernels.solvers.small_assigner cimport CLOSED, MOST_EXACT, SmallAssigner, round_table
 from cutwater.kernels.support.arena cimport address_of
 from cutwater.kernels.topologies.cost_table cimport CostTable
 from cutwater.kernels.topologies.market cimport Market, doubt_of
@@ -26,6 +27,10 @@ cdef class Assigner:
     cdef readonly bint is_exact
     cdef readonly (double, double) doubt
 
+    @cython.locals(
+        small=SmallAssigner, sign=double, unit=double, key=int32_t, column=Py_ssize_t, row=Py_ssize_t
+    )
+    cpdef bint solve_small(self) except -1
     cpdef bint may_be_gated(self) except -1
     @cython.locals(reads=int64_t, budget=int64_t)
     cdef int run(self) except -1 nogil

@@ -14,6 +14,12 @@ if not cython.compiled:
 
     from cutwater.kernels.solvers.auction import Auction
     from cutwater.kernels.solvers.hungarian import Hungarian
+    from cutwater.kernels.solvers.small_assigner import (
+        CLOSED,
+        MOST_EXACT,
+        SmallAssigner,
+        round_table,
+    )
     from cutwater.kernels.support.arena import address_of
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.topologies.cost_table import CostTable
@@ -77,6 +83,41 @@ class Assigner:
         self.hungarian, self.auction = Hungarian.__new__(Hungarian), Auction.__new__(Auction)
         self.table = self.market.table = table
         self.hungarian.market = self.auction.market = self.market
+
+    def solve_small(self) -> bool:
+        """Solve a small dense table of small integers exactly. Returns False for any other table.
+
+        The market then holds only what ``answer`` reads.
+        """
+        table, market = self.table, self.market
+        height, cols, sign = table.height, table.cols, 1 if table.factor > 0 else -1
+        if table.is_sparse or table.has_outside or table.kind not in (ord("i") + 4, ord("i") + 8):
+            return False
+        if not 0 < height * cols <= MOST_EXACT:
+            return False
+        small = SmallAssigner.__new__(SmallAssigner)
+        small.costs = cython.cast("int32_t*", table.arena.take(4 * height * (cols + 3)))
+        if table.kind == ord("i") + 8:
+            wide = cython.cast("int64_t*", table.numbers)
+            round_table(small, wide, height, cols, sign, cython.NULL)
+        else:
+            narrow = cython.cast("int32_t*", table.numbers)
+            round_table(small, narrow, height, cols, sign, cython.NULL)
+        if not small.is_exact:
+            return False
+        with cython.nogil:
+            small.solve()
+        market.allocate()
+        unit = fabs(table.factor) / small.scale
+        table.load(0)
+        for column in range(cols):  # The first row shows how far each column has been reduced.
+            key = small.costs[column] + small.prices[column]
+            market.prices[column] = key * unit - table.cost(column)
+            market.owners[column] = small.owners[column]
+        for row in range(height):
+            market.bidders[row].column = small.columns[row]
+        self.doubt, self.is_exact = doubt_of(CLOSED * unit, height, 0), True
+        return True
 
     def may_be_gated(self) -> bool:
         """Whether the table is dense, and most entries of a sample row have its highest cost."""

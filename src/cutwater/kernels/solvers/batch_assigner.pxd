@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from cutwater.kernels.solvers.assigner cimport Assigner, lost_in_sum
 from cutwater.kernels.solvers.small_assigner cimport (
-    MOST_COLS, MOST_ROWS, Entry, SmallAssigner, round_table,
+    MOST_COLS, MOST_EXACT, MOST_ROWS, Entry, SmallAssigner, round_table,
 )
 from cutwater.kernels.support.arena cimport address_of
 from cutwater.kernels.topologies.cost_table cimport CostTable
@@ -48,7 +48,8 @@ cdef class BatchAssigner:
 
 
 @cython.locals(
-    height=Py_ssize_t, cols=Py_ssize_t, at=Py_ssize_t, row=Py_ssize_t, largest=double, enough=double
+    height=Py_ssize_t, cols=Py_ssize_t, at=Py_ssize_t, row=Py_ssize_t, largest=double, enough=double,
+    is_rounded=cython.bint,
 )
 cdef int solve_table(BatchAssigner solver, Slot* slot, Entry* numbers) except -1 nogil
 @cython.locals(is_solved=cython.bint, outside=cython.p_const_double)

@@ -1,8 +1,8 @@
 """Solves many dense assignments in one loop, which needs no GIL.
 
-A ``SmallAssigner`` tries each table first. If that finds no clear best, the table goes through the
-same steps as in ``engine.tables.assignment.cheapest_pairs``, so ties fall the same way. It stays
-unsolved if it has a bad entry, has no assignment, or needs a later stage to break its ties.
+A ``SmallAssigner`` tries each table first. If it is not sure of its answer, the table goes through
+the same steps as in ``engine.tables.assignment.cheapest_pairs``, so ties fall the same way. A table
+stays unsolved if it has a bad entry, has no assignment, or needs a later stage to break its ties.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ if not cython.compiled:
     from cutwater.kernels.solvers.assigner import Assigner, lost_in_sum
     from cutwater.kernels.solvers.small_assigner import (
         MOST_COLS,
+        MOST_EXACT,
         MOST_ROWS,
         SmallAssigner,
         round_table,
@@ -41,6 +42,7 @@ class BatchAssigner:
 
     ``dense`` reads that copy. ``gated`` is a sparse table for the entries below a gate.
     ``small`` sits out the next ``skips`` tables, and ``backoff`` more if it then fails again.
+    It never sits out a table that it may solve exactly, because ``assign`` uses it on those too.
     """
 
     if not cython.compiled:
@@ -148,7 +150,8 @@ def solve_table(solver: BatchAssigner, slot: Buffer, numbers: Buffer) -> int:
         memcpy(numbers, given, height * cols * cython.sizeof(numbers[0]))
     solver.dense.table.kind = slot.kind
     solver.dense.table.point_at(cython.cast(cython.p_char, numbers), height, cols)
-    if solver.skips:
+    is_rounded = is_float(slot) or solver.dense.table.has_outside or height * cols > MOST_EXACT
+    if solver.skips and is_rounded:
         solver.skips -= 1
     elif solve_small(solver, slot, numbers):
         solver.backoff = 0

@@ -10,6 +10,9 @@ cdef enum:
     MOST_ROWS = 128
     MOST_COLS = 1024
     MOST_ARCS = 512  # Near ties. The searches themselves leave about one for each row.
+    # In entries. On a larger table whose rows are alike, an `Assigner` can be twice as fast. A single
+    # call has its own copy of a table this small, so no number changes between two passes.
+    MOST_EXACT = 8192
     LIMIT_BITS = 27
     LIMIT = 134217728  # 2**27
     CLOSED = 1073741824  # 2**30
@@ -26,11 +29,30 @@ cdef union NarrowBits:
     int32_t whole
 
 
+cdef inline bint is_integer(Entry number) noexcept nogil:
+    return Entry is int32_t or Entry is int64_t
+
+
 cdef inline int32_t size_bits(Entry number) noexcept nogil:
     # The bits of a positive float32 are in the order of its size.
     cdef NarrowBits bits
     bits.real = <float>number
     return bits.whole & 2147483647
+
+
+cdef inline int32_t top_bits(const Entry* numbers, Py_ssize_t count) noexcept nogil:
+    # The `size_bits` of a number that, rounded up to the next power of two, bounds all of these.
+    cdef Py_ssize_t at
+    cdef int32_t top = 0
+    cdef Entry spread = 1
+    if Entry is int32_t or Entry is int64_t:
+        for at in range(count):
+            spread |= ~numbers[at] if numbers[at] < 0 else numbers[at]
+        return size_bits(spread)
+    else:
+        for at in range(count):
+            top = max(top, size_bits(numbers[at]))
+        return top
 
 
 cdef inline int32_t rounded(Entry number, double scale) noexcept nogil:
@@ -47,6 +69,8 @@ cdef class SmallAssigner:
     cdef int32_t[MOST_COLS] prices, owners
     cdef int32_t[MOST_ROWS] columns, lone_keys
     cdef int32_t height, width, stride, window
+    cdef double scale
+    cdef bint is_exact
 
     @cython.locals(column=int32_t, row=int32_t)
     cdef bint solve(self) noexcept nogil
@@ -68,11 +92,13 @@ cdef class SmallAssigner:
     cdef bint is_clearly_best(self) noexcept nogil
 
 
-@cython.locals(place=int32_t, at=int32_t)
-cdef int32_t place_of(int32_t number, const int32_t* numbers, int32_t count) noexcept nogil
+@cython.locals(rank=int32_t, at=int32_t)
+cdef int32_t place_of(
+    int32_t number, const int32_t* numbers, const int32_t* owners, int32_t count
+) noexcept nogil
 @cython.locals(
     width=Py_ssize_t, top=int32_t, at=Py_ssize_t, row=Py_ssize_t, exponent=cython.int, scale=double,
-    forbidden=cython.float, has_forbidden=cython.bint,
+    forbidden=cython.float, has_forbidden=cython.bint, is_whole=cython.bint, whole=cython.int,
 )
 cdef bint round_table(
     SmallAssigner solver, Entry* numbers, Py_ssize_t height, Py_ssize_t cols, double sign,

@@ -1,8 +1,9 @@
 """The Hungarian method for a small dense table, on costs that are rounded to 32-bit integers.
 
-It reads whole rows, in loops with no branch that the compiler vectorises. It gives an answer only
-if every other assignment is dearer by more than rounding can explain. That answer is then the one
-exact optimum, which any other exact solver finds too.
+It reads whole rows, in loops with no branch that the compiler vectorises. Small integers need no
+rounding, so for them its answer is always exact. Otherwise it gives an answer only if every other
+assignment is dearer by more than rounding can explain. That answer is then the one exact optimum,
+which any other exact solver finds too.
 
 A key is a rounded cost plus its column's price, and a row that holds a column has no lower key.
 Rounded costs lie within ``LIMIT`` of 0. A search always has a free column, whose price is 0, so no
@@ -25,12 +26,15 @@ if not cython.compiled:
     MOST_ROWS: int
     MOST_COLS: int
     MOST_ARCS: int
+    MOST_EXACT: int
     LIMIT_BITS: int
     LIMIT: int
     CLOSED: int
     SPARE_BITS: int
     INFINITY: float
     ldexp: Callable[[float, int], float]
+    is_integer: Callable[[Any], bool]
+    top_bits: Callable[[Buffer, int], int]
     size_bits: Callable[[Any], int]
     rounded: Callable[[Any, float], int]
     distances: list[int]
@@ -47,7 +51,8 @@ if not cython.compiled:
 class SmallAssigner:
     """Holds a table of ``height`` rows and ``width`` columns, with ``stride`` items for each row.
 
-    The items that fill a row up to the stride are in columns that are always closed.
+    The items that fill a row up to the stride are in columns that are always closed. The costs
+    are the table's times ``scale``, and ``is_exact`` says that none was rounded.
 
     Rounding moves each cost by less than 1, and so an exchange among all the rows by less than
     ``window``. Only keys within that window of their row's best can be part of a tie. If a row had
@@ -64,9 +69,11 @@ class SmallAssigner:
         height: int
         width: int
         stride: int
+        scale: float
+        is_exact: bool
 
     def solve(self) -> bool:
-        """Give each row an item of ``columns``. Returns whether that is clearly the best answer."""
+        """Give each row an item of ``columns``. Returns whether that is surely a best answer."""
         self.window = 2 * self.height + 1
         if self.height == self.width:
             self.reduce_columns()
@@ -74,7 +81,7 @@ class SmallAssigner:
             self.prices[column], self.owners[column] = 0 if column < self.width else CLOSED, NONE
         for row in range(self.height):
             self.augment(row)
-        return self.is_clearly_best()
+        return self.is_exact or self.is_clearly_best()
 
     def reduce_columns(self) -> None:
         """Lower each column until its least cost is ``-LIMIT``, so that fewer rows compete.
@@ -105,7 +112,7 @@ class SmallAssigner:
             count, nearest = count - near, nearest + (column & near)
         self.lone_keys[start] = radius if count == 1 else CLOSED
         if count > 1:
-            nearest = place_of(radius, distances, stride)
+            nearest = place_of(radius, distances, self.owners, stride)
         if self.owners[nearest] == NONE:
             self.owners[nearest], self.columns[start] = start, nearest
             return
@@ -124,7 +131,7 @@ class SmallAssigner:
                 via[column] += (row - via[column]) & -(distance < before)
                 distances[column] = min(distance, before)
                 radius = min(radius, distances[column])
-            nearest = place_of(radius, distances, stride)
+            nearest = place_of(radius, distances, self.owners, stride)
         for at in range(count):
             self.prices[closed[at]] += radius - reached[at]
         while row != start:
@@ -169,12 +176,16 @@ class SmallAssigner:
         return count == self.height
 
 
-def place_of(number: int, numbers: Buffer, count: int) -> int:
-    """The last place that holds a number. A loop that stopped there could not be vectorised."""
-    place = 0
+def place_of(number: int, numbers: Buffer, owners: Buffer, count: int) -> int:
+    """The first free column that holds a number, or the first column if none of those is free.
+
+    A loop that stopped there could not be vectorised. Of all owners, only NONE has the bit
+    ``MOST_COLS``.
+    """
+    rank = 0
     for at in range(count):
-        place = max(place, at & -(numbers[at] == number))
-    return place
+        rank = max(rank, (MOST_COLS - 1 - at + (owners[at] & MOST_COLS)) & -(numbers[at] == number))
+    return ~rank & MOST_COLS - 1
 
 
 def round_table(
@@ -189,9 +200,7 @@ def round_table(
     if height > MOST_ROWS or width > MOST_COLS:
         return False
     solver.height, solver.width, solver.stride = height, width, (width + 3) & -4
-    top = 0
-    for at in range(height * cols):
-        top = max(top, size_bits(numbers[at]))
+    top = top_bits(numbers, height * cols)
     forbidden = cython.cast(cython.float, sign * INFINITY)
     has_forbidden = top == size_bits(forbidden)
     if has_forbidden:
@@ -204,10 +213,16 @@ def round_table(
     exponent += SPARE_BITS * has_forbidden
     if not -100 < exponent < 128:  # A float32 must hold the scale. NaN and infinity are at 129.
         return False
-    scale = ldexp(1, LIMIT_BITS - exponent)
+    solver.scale = scale = ldexp(1, LIMIT_BITS - exponent)
+    is_whole = is_integer(numbers[0]) and scale >= 1
+    solver.is_exact = is_whole and not outside and height * cols <= MOST_EXACT
     for row in range(height):
         costs, given = solver.costs + row * solver.stride, numbers + row * cols
-        if has_forbidden:
+        if solver.is_exact:
+            whole = cython.cast(cython.int, sign * scale)
+            for at in range(cols):
+                costs[at] = cython.cast(cython.int, given[at]) * whole
+        elif has_forbidden:
             for at in range(cols):
                 costs[at] = cython.cast(cython.int, lesser(given[at] * (sign * scale), LIMIT))
         else:

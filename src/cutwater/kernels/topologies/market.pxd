@@ -48,6 +48,7 @@ cdef class Market:
     cdef double best_key, second_key
 
     cdef int start(self) except -1 nogil
+    cdef int allocate(self) except -1 nogil
     cdef int add_rows(self, Py_ssize_t rows) except -1 nogil
     cdef bint are_alike(self, int32_t row, int32_t other) noexcept nogil
     @cython.locals(bound=double, count=Py_ssize_t, at=Py_ssize_t, kept=Py_ssize_t)

@@ -70,6 +70,11 @@ class Market:
 
     def start(self) -> int:
         """Set all prices to 0, and list the columns of each row of the table."""
+        self.allocate()
+        return self.add_rows(self.table.height)
+
+    def allocate(self) -> int:
+        """Make room for the rows, and make every column free, at a price of 0."""
         self.rows = self.unmatched = 0
         width, self.capacity = self.table.width, min(self.table.longest, LONGEST_LIST)
         if width > self.table.height:  # Dummy rows have every column.
@@ -83,7 +88,7 @@ class Market:
         self.columns = cython.cast("int32_t*", self.table.arena.take(4 * width * self.capacity))
         for column in range(width):
             self.prices[column], self.owners[column] = 0, NONE
-        return self.add_rows(self.table.height)
+        return 0
 
     def add_rows(self, rows: int) -> int:
         """Add unmatched rows until there are ``rows``. Any past the table's height are dummies."""
