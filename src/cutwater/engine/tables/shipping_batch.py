@@ -75,9 +75,10 @@ def ship_batch(
     ``arrays`` is as for ``solve_batch``. ``sides`` has the supplies and the demands. Each is a list
     that covers the tables in turn, or has the masses of one table, which all the tables share.
     """
+    arrays = [array if array is not None and _suits_loop(array) else None for array in arrays]
+    if all(array is None for array in arrays):  # A stack that is left out is many tables.
+        arrays = [None] * count
     slots, longest, largest = lay_out(arrays, count, False)
-    short, long = np.sort([slots["height"], slots["cols"]], axis=0)
-    slots["kind"][is_thin(short, long) | is_large(short)] = 0
     spans, first = np.zeros((count, 2), SPAN), 0
     for axis, parts in enumerate(sides):
         repeats = [len(part.values) if part.values.ndim == 2 else 1 for part in parts]
@@ -96,3 +97,8 @@ def ship_batch(
         run_length(largest),
     )
     return batch
+
+
+def _suits_loop(array: Array) -> bool:
+    height, cols = array.shape[-2:]
+    return not (is_thin(height, cols) or is_large(height, cols))

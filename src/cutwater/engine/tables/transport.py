@@ -5,7 +5,7 @@ A dummy row supplies what the columns do not get, and the outside takes what the
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -52,14 +52,15 @@ class Plan(NamedTuple):
         return BasisEntries(self.ends[0], self.ends[1], self.amounts.numbers(self.ends.shape[1]))
 
 
-def is_thin(short: Any, long: Any) -> Any:
-    """Whether paths beat the simplex method on a table with these sides, which may be arrays."""
-    return (long >= short * short + TALL_MARGIN) | (long >= TALL_RATIO * short + TALL_MARGIN)
+def is_thin(height: int, cols: int) -> bool:
+    """Whether paths beat the simplex method on a table of this shape."""
+    short, long = sorted((height, cols))
+    return long >= min(short, TALL_RATIO) * short + TALL_MARGIN
 
 
-def is_large(short: Any) -> Any:
-    """Whether a table with this shorter side, which may be an array, is first made coarser."""
-    return short > LEAST_TO_COARSEN
+def is_large(height: int, cols: int) -> bool:
+    """Whether the simplex method starts from a coarser table, for a table of this shape."""
+    return min(height, cols) > LEAST_TO_COARSEN
 
 
 def cheapest_tree(stage: Stage, masses: ExactArray) -> Plan:
@@ -70,7 +71,7 @@ def cheapest_tree(stage: Stage, masses: ExactArray) -> Plan:
     columns, and the prices that make them tight are exactly feasible.
     """
     matrix = stage.matrix
-    if is_thin(*sorted((matrix.height, matrix.cols))):
+    if is_thin(matrix.height, matrix.cols):
         return _cheapest_by_paths(stage, masses)
     return exact_plan(stage, _solve_roughly(stage.table, masses))
 
@@ -121,7 +122,7 @@ def rough_tree(table: CostTable, supplies: Array, demands: Array) -> tuple[Basis
 
 def _solve_roughly(table: CostTable, masses: ExactArray) -> Transport:
     simplex = Transport(table, masses)
-    if is_large(min(table.height, table.cols)):
+    if is_large(table.height, table.cols):
         _offer_from_coarser(simplex, table, masses)
     simplex.solve()
     return simplex
