@@ -35,7 +35,7 @@ def _cortex(rng):
     depth = surface.load_surf_data(files["sulc_left"]).astype(float)
     ends = np.array([mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()], int)
     ones, others = ends[:, ends[0] < ends[1]]
-    edges = ones, others, _contrast(depth[:, None], ones, others)
+    edges = ones, others, contrast(depth[:, None], ones, others)
     away = np.linalg.norm(mesh.coordinates - rng.choice(mesh.coordinates), axis=1)
     yield "from seeds", (_HARD * (away > 80), _HARD * (away < 20), *edges)
     yield "by regional costs", (np.maximum(-3 * depth, 0), np.maximum(3 * depth, 0), *edges)
@@ -59,23 +59,21 @@ def _superpixels(name, count):
         np.maximum(gains, 0),
         ones,
         others,
-        _contrast(colours, ones, others),
+        contrast(colours, ones, others),
     )
 
 
-def _contrast(values, ones, others):
+def contrast(values, ones, others):
     squares = ((values[ones] - values[others]) ** 2).sum(axis=1)
     return np.exp(-squares / (2 * squares.mean()))
 
 
-def _our_graph(cost_in, cost_out, ones, others, links):
-    net = cutwater.Network(
-        np.append(ones, others), np.append(others, ones), np.append(links, links)
-    )
+def our_graph(cost_in, cost_out, ones, others, links):
+    net = cutwater.Network(ones, others, links, directed=False)
     return cutwater.graph_cut(cost_in, cost_out, net)
 
 
-def _pymaxflow_graph(cost_in, cost_out, ones, others, links):
+def pymaxflow_graph(cost_in, cost_out, ones, others, links):
     graph = maxflow.GraphFloat(len(cost_in), len(links))
     nodes = graph.add_nodes(len(cost_in))
     graph.add_edges(ones, others, links, links)
@@ -100,7 +98,7 @@ def _pymaxflow_region(cost_in, cost_out, links, region):
         ones = np.flatnonzero(others >= 0)
         edges.append((ones, others[ones], prices.take(cells[ones])))
     costs = cost_in.take(cells), cost_out.take(cells)
-    return _pymaxflow_graph(*costs, *map(np.concatenate, zip(*edges, strict=True)))
+    return pymaxflow_graph(*costs, *map(np.concatenate, zip(*edges, strict=True)))
 
 
 def problems(seed):
@@ -115,10 +113,10 @@ def problems(seed):
         name = f"brain, a region of {region.sum():,} voxels"
         yield name, _our_region, _pymaxflow_region, (*costs, links, np.ascontiguousarray(region))
     for name, problem in _cortex(rng):
-        yield f"cortex mesh, {name}", _our_graph, _pymaxflow_graph, problem
+        yield f"cortex mesh, {name}", our_graph, pymaxflow_graph, problem
     for name, count in (("coffee", 1000), ("astronaut", 10_000)):
         problem = _superpixels(name, count)
-        yield f"{name}, {len(problem[0]):,} superpixels", _our_graph, _pymaxflow_graph, problem
+        yield f"{name}, {len(problem[0]):,} superpixels", our_graph, pymaxflow_graph, problem
 
 
 def _peer(ours, theirs, problem, _):
@@ -131,11 +129,13 @@ def _mask(ours, problem):
     return ours(*problem).mask.size
 
 
+def race(name, ours, theirs, problem):
+    peer = partial(_peer, ours, theirs, problem)
+    return Race(name, partial(_mask, ours, problem), None, peer=peer)
+
+
 def scans(seed):
-    for name, ours, theirs, problem in problems(seed):
-        yield Race(
-            name, partial(_mask, ours, problem), None, peer=partial(_peer, ours, theirs, problem)
-        )
+    return (race(*problem) for problem in problems(seed))
 
 
 def region_memory(seed):

@@ -48,6 +48,8 @@ class Network:
       negative lower bound lets flow run from the head to the tail.
     - ``costs``: what one unit of flow costs on each arc, as a number for each arc or one for all. A
       cost may be negative. A cost of infinity forbids the arc.
+    - ``directed``: if False, each arc is an edge that can carry flow either way. Flow from its head
+      to its tail is then reported as negative.
 
     Numbers may be integers of any size, floats, fractions or decimals. A network keeps its own copy
     of the arguments, and never changes.
@@ -70,7 +72,9 @@ class Network:
         *,
         lower: object = None,
         costs: object = None,
+        directed: bool = True,
     ) -> None:
+        require_flag(directed, "directed")
         labels = require_same_labels(
             {
                 "tails": tails,
@@ -94,7 +98,7 @@ class Network:
         arcs = Arcs(tail_nodes, head_nodes, amounts, count, labels=labels).with_costs(
             lower, costs, lambda arc: f"arc {arc} (from {tail_nodes[arc]} to {head_nodes[arc]})"
         )
-        self._arcs = arcs.with_limits(node_capacities)
+        self._arcs = (arcs if directed else arcs.undirected()).with_limits(node_capacities)
 
     @classmethod
     def from_edges(

@@ -58,13 +58,13 @@ class Sites:
         count = max(arcs.nodes, *map(length_hint, values))
         require_grid((count,), "the network")
         if arcs.names is not None:
-            names = arcs.names.listed.tolist()
-            if not all(
-                (type(name) is int or isinstance(name, np.integer)) and 0 <= name < count
-                for name in names
-            ):
+            names = arcs.names.listed
+            are_whole = names.dtype != object or all(
+                type(name) is int or isinstance(name, np.integer) for name in names
+            )
+            if not (are_whole and ((names >= 0) & (names < count)).all()):
                 return cls((arcs.nodes,), arcs=arcs)
-            tails, heads = map(np.array(names, np.int32).take, (arcs.tails, arcs.heads))
+            tails, heads = map(names.astype(np.int32).take, (arcs.tails, arcs.heads))
             arcs = replace(arcs, tails=tails, heads=heads, names=None)
         return cls((count,), arcs=arcs if count == arcs.nodes else replace(arcs, nodes=count))
 

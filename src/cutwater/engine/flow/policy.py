@@ -7,6 +7,8 @@ found, but never the value or the cuts. Here a terminal is any node with an exce
 
 from functools import partial
 
+import numpy as np
+
 from cutwater.choices import Method
 from cutwater.engine.flow import forest_state
 from cutwater.engine.flow.budget import run
@@ -28,18 +30,20 @@ from cutwater.engine.flow.solvers import (
     pseudoflow,
     push_relabel,
 )
-from cutwater.kernels.searches.nearness import are_near, capacity_ratio
+from cutwater.kernels.searches.nearness import are_near, are_weak
 from cutwater.kernels.support.steps import StepCounter
 
-# Incremental BFS goes first if this share of the nodes lie within this many arcs of a terminal.
+# Incremental BFS goes first if this share of the nodes lie within this many arcs of a terminal, or
+# if excesses and deficits lie within twice as many arcs of each other.
 NEAR_SHARE, NEAR_HOPS = 2 / 3, 4
-# Incremental BFS is skipped if many nodes are terminals, and their arcs are this many times as
-# large as their excesses. Flow then takes long paths, and on photographs pseudoflow is up to three
-# times as fast.
-MOST_CAPACITY_RATIO = 40
-# Budgets are in steps for each node and arc. Where incremental BFS goes first, it takes 3 to 25 on
-# circuits, scans and photographs.
-LOCAL_BUDGET = 40
+# It is skipped if the arcs of most terminals are this many times as large as their amounts. Flow
+# then takes long paths, and on photographs pseudoflow is up to three times as fast.
+WEAK_RATIO = 50
+# Budgets are in steps for each node and arc. Where incremental BFS is the faster, it takes 2 to 10.
+LOCAL_BUDGET = 12
+# Pseudoflow starts from the deficits if the nodes with an excess are this many times as numerous.
+# On photographs and meshes, it is three times as fast from the smaller set of seeds.
+LOPSIDED = 3
 # Pseudoflow takes 5 to 100 steps on ordinary networks, and its long walks are charged extra.
 PSEUDOFLOW_BUDGET = 800
 # If incremental BFS and pseudoflow both run out of steps, these solvers take turns, with these
@@ -94,21 +98,18 @@ def maximise(state: ResidualState) -> None:
     """Make the flow maximal, starting from whatever flow the state holds."""
     if not len(state.balance):  # Kernels take the address of the first node.
         return
-    if _is_local(state) and run(balanced_bfs, state, LOCAL_BUDGET):
-        return
-    if not run(pseudoflow, state, PSEUDOFLOW_BUDGET):
-        _take_turns(state)
-
-
-def _is_local(state: ResidualState) -> bool:
-    """Whether most of the flow is likely to go only a short way."""
     graph, balance = state.graph, state.balance
-    if has_many_terminals(balance):
-        ratio = state.kernel(capacity_ratio)(graph, balance, sample_of(len(balance)))
-        if ratio > MOST_CAPACITY_RATIO:
-            return False
+    is_weak = state.kernel(are_weak)(graph, balance, sample_of(len(balance)), WEAK_RATIO)
     wanted = int(NEAR_SHARE * len(balance[state.own]))
-    return state.kernel(are_near)(graph, balance, NEAR_HOPS, wanted, StepCounter())
+    is_near = not is_weak and state.kernel(are_near)(
+        graph, balance, NEAR_HOPS, wanted, StepCounter()
+    )
+    if is_near and run(balanced_bfs, state, LOCAL_BUDGET):
+        return
+    is_lopsided = np.count_nonzero(balance > 0) > LOPSIDED * np.count_nonzero(balance < 0)
+    solver = backward(pseudoflow) if is_lopsided and state.can_gather_deficits() else pseudoflow
+    if not run(solver, state, PSEUDOFLOW_BUDGET):
+        _take_turns(state)
 
 
 def _solve_unlimited(problem: Problem, form: ExcessForm | None) -> NetworkState:

@@ -82,12 +82,10 @@ def resumed_bfs(state: ResidualState, steps: StepCounter) -> bool:
 
 
 def pseudoflow(state: ResidualState, steps: StepCounter) -> bool:
-    """Run pseudoflow. If few nodes have an excess or a deficit, it takes its roots in waves."""
     forest = Forest(len(state.balance))
     forest.plant(state.balance)
-    in_waves = not has_many_terminals(state.excess())
     side = np.empty(len(state.balance), np.uint8)
-    solved = state.kernel(pseudoflow_kernel.solve)(state.graph, forest, side, in_waves, steps)
+    solved = state.kernel(pseudoflow_kernel.solve)(state.graph, forest, side, True, steps)
     forest.read_excess(state.balance)
     state.side = side if solved else None
     return solved

@@ -54,7 +54,7 @@ cdef inline int move(
 cdef int64_t bottleneck(Search search, Network graph, int32_t node) noexcept nogil
 @cython.locals(length=int64_t)
 cdef int drain(Search search, Network graph, int32_t node, int sign) except -1 nogil
-@cython.locals(sign=cython.int, lowest=int32_t, best=int32_t)
+@cython.locals(sign=cython.int, lowest=int32_t, best=int32_t, is_better=cython.bint)
 cdef int adopt(Search search, Network graph, int32_t node) except -1 nogil
 cdef int orphan_children(Search search, Network graph, int32_t node, int32_t label) except -1 nogil
 cdef bint leads_on(Network graph, int32_t node, int32_t arc, int sign) noexcept nogil

@@ -274,10 +274,11 @@ def adopt(search: Search, graph: Network, node: int) -> int:
     lowest, best = search.depth(sign), NONE
     for arc in range(graph.first(node), graph.end(node)):
         depth = sign * search.nodes[graph.head(node, arc)].label
-        if 0 < depth < lowest and leads_on(graph, node, arc, -sign):
-            lowest, best = depth, arc
-            if depth < sign * label:
-                break
+        # Which arc is better cannot be predicted, so it is chosen without a branch.
+        is_better = (depth > 0) & (depth < lowest) & leads_on(graph, node, arc, -sign)
+        lowest, best = depth if is_better else lowest, arc if is_better else best
+        if lowest < sign * label:
+            break
     search.steps.add(2 + graph.end(node) - graph.first(node))
     search.nodes[node].parent = best
     if lowest >= sign * label:
@@ -296,7 +297,7 @@ def adopt(search: Search, graph: Network, node: int) -> int:
 def orphan_children(search: Search, graph: Network, node: int, label: int) -> int:
     for arc in range(graph.first(node), graph.end(node)):
         head = graph.head(node, arc)
-        if search.nodes[head].label == label and search.nodes[head].parent == graph.reverse(arc):
+        if (search.nodes[head].label == label) & (search.nodes[head].parent == graph.reverse(arc)):
             search.orphan(head)
     return search.steps.add(graph.end(node) - graph.first(node))
 

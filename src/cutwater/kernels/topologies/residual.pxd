@@ -47,6 +47,7 @@ cdef class Residual:
     @cython.locals(slots=int64_t, balanced=int64_t)
     cpdef make_room(self, const int32_t[::1] degrees, bint pairs_only)
     cdef inline bint is_full(self, int32_t node) noexcept nogil
+    cdef inline bint has_empty_reverse(self, int32_t slot) noexcept nogil
     cdef inline int32_t empty_slot(self, int32_t tail, int32_t head) noexcept nogil
     cdef inline int32_t new_slot(self, int32_t tail, int32_t head) noexcept nogil
     cpdef int read_flows(
@@ -102,5 +103,8 @@ cdef class Residual:
         self.set_residual(back, self.residual(node, back) + amount)
 
 
+cdef inline bint is_opposite(
+    const int32_t[::1] tails, const int32_t[::1] heads, Py_ssize_t arc
+) noexcept nogil
 @cython.locals(graph=Residual)
 cpdef Residual _copied(int64_t ceiling, spans, slots, high)

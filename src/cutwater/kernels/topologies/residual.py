@@ -78,7 +78,7 @@ class Residual:
 
         Returns False if the graph was given room for pairs only, and an arc finds no opposite.
         """
-        steps = StepCounter()
+        steps, slot = StepCounter(), NONE
         with cython.nogil:
             for block in range(len(tails) // BLOCK + 1):
                 for arc in range(block * BLOCK, steps.end_of_block(block, len(tails))):
@@ -86,9 +86,14 @@ class Residual:
                     if scattered and arc + 2 * AHEAD < len(tails):
                         self.expect(tails[arc + 2 * AHEAD], tails[arc + AHEAD])
                         self.expect(heads[arc + 2 * AHEAD], heads[arc + AHEAD])
-                    slot = NONE
-                    if is_inner(role, tail, head, capacity):
-                        slot = self.empty_slot(tail, head) if self.paired else NONE
+                    if not is_inner(role, tail, head, capacity):
+                        slot = NONE
+                    elif is_opposite(tails, heads, arc - 1) and self.has_empty_reverse(slot):
+                        slot = self.reverse(slot)
+                        self.set_residual(slot, min(capacity, self.ceiling))
+                    else:
+                        is_sought = self.paired and not is_opposite(tails, heads, arc)
+                        slot = self.empty_slot(tail, head) if is_sought else NONE
                         if slot == NONE:
                             if self.pairs_only and (self.is_full(tail) or self.is_full(head)):
                                 return False
@@ -116,6 +121,9 @@ class Residual:
         if node + 1 == len(self.spans):
             return self.end(node) == len(self.slots) - 1
         return self.end(node) == self.first(node + 1)
+
+    def has_empty_reverse(self, slot: int) -> bool:
+        return slot != NONE and not self.is_open_back(NONE, slot)
 
     def empty_slot(self, tail: int, head: int) -> int:
         """Find an empty slot from ``tail`` to ``head`` that a recent opposite arc made, or NONE."""
@@ -153,6 +161,13 @@ class Residual:
 
     def set_open(self, arc: int, is_open: bool) -> None:
         self.set_residual(arc, is_open)
+
+
+def is_opposite(tails: Buffer, heads: Buffer, arc: int) -> bool:
+    """Whether the next arc is this one's opposite, as in an undirected network."""
+    return (
+        0 <= arc < len(tails) - 1 and tails[arc + 1] == heads[arc] and heads[arc + 1] == tails[arc]
+    )
 
 
 def _copied(ceiling: int, spans: Buffer, slots: Buffer, high: Buffer) -> Residual:
