@@ -19,6 +19,7 @@ from cutwater.exact.combining import in_common
 from cutwater.exact.rounding import log2_above
 from cutwater.exact.wholes import in_words
 from cutwater.kernels.searches.along_forests import tighten
+from cutwater.kernels.solvers.batch_shipper import penalty_bits
 from cutwater.kernels.support.exact_array import ExactArray
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.proofs.numbers import Given
@@ -142,11 +143,7 @@ def with_penalty(matrix: CostMatrix, bits: int) -> Array:
 def _penalty_bits(matrix: CostMatrix, table: CostTable, exponent: int) -> int:
     """The exponent of a power of two that is well above the cost of any path."""
     steps = 5 * _longest_path(matrix)
-    largest = table.largest()
-    if matrix.values.dtype.kind != "f" or not largest:  # This keeps the penalty a whole number.
-        largest += math.ldexp(1, -exponent)
-    # The 2**-1000 covers costs that underflowed in the float table.
-    bits = math.frexp(steps * (largest + 2.0**-1000))[1] + exponent
+    bits = penalty_bits(table.largest(), steps, exponent, matrix.values.dtype.kind == "f")
     if matrix.outside is not None and (dearest := largest_finite(matrix.outside)):
         return max(bits, log2_above(steps * dearest))
     return bits
