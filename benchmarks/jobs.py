@@ -20,28 +20,58 @@ def _lattice(shape):
     return ones, np.append(cells[1:], cells[:, 1:])
 
 
-def tracking(rng, frames, objects, links=3):
-    """Objects drift, and some detections are false. A track may start or end at any detection."""
-    drift = rng.normal(0, 0.15 / objects**0.5, (frames, objects, 2)).cumsum(axis=0)
+def _tracks(scores, entry, links):
+    """A track may start or end at any detection. ``links`` has detections, later ones and costs."""
+    enter = 2 * np.arange(scores.size)
+    source, sink = 2 * enter.size, 2 * enter.size + 1
+    supplies = np.zeros(sink + 1, int)
+    supplies[[source, sink]] = enter.size, -enter.size
+    return of_groups(
+        supplies,
+        (source, enter, 1, 1e6 * entry),
+        (enter, enter + 1, 1, 1e6 * scores.ravel()),
+        (enter + 1, sink, 1, 1e6 * entry),
+        *((2 * ones + 1, 2 * others, 1, 1e6 * costs) for ones, others, costs in links),
+        (source, sink, enter.size, 0),
+    )
+
+
+def _nearest(spots, count):
+    """Yield each frame's detections, the nearest in a later frame, the distances and the gap."""
+    frames, objects, _ = spots.shape
+    for gap in (1, 2):
+        for frame in range(frames - gap):
+            distances, nearest = KDTree(spots[frame + gap]).query(spots[frame], range(1, count + 1))
+            ones = (frame * objects + np.arange(objects))[:, None].repeat(count, axis=1)
+            yield ones, (frame + gap) * objects + nearest, distances, gap
+
+
+def _sightings(rng, frames, objects, speed):
+    """Objects drift, and a tenth of the detections are false."""
+    drift = rng.normal(0, speed, (frames, objects, 2)).cumsum(axis=0)
     spots = (rng.random((objects, 2)) + drift) % 1
     is_false = rng.random((frames, objects)) < 0.1
     spots[is_false] = rng.random((is_false.sum(), 2))
-    enter = 2 * np.arange(frames * objects).reshape(frames, objects)
-    source, sink = 2 * enter.size, 2 * enter.size + 1
-    scores = rng.normal(np.where(is_false, 0, -2), 1)
-    groups = [
-        (source, enter, 1, 5e6),
-        (enter, enter + 1, 1, 1e6 * scores),
-        (enter + 1, sink, 1, 5e6),
-    ]
-    for gap in (1, 2):
-        for frame in range(frames - gap):
-            distances, nearest = KDTree(spots[frame + gap]).query(spots[frame], links)
-            costs = 1e6 * (8 * objects * distances**2 / gap + gap - 1)
-            groups += [(enter[frame, :, None] + 1, enter[frame + gap, nearest], 1, costs)]
-    supplies = np.zeros(sink + 1, int)
-    supplies[[source, sink]] = enter.size, -enter.size
-    return of_groups(supplies, *groups, (source, sink, enter.size, 0))
+    return spots, is_false
+
+
+def tracking(rng, frames, objects):
+    """Each good detection pays, and each link costs."""
+    spots, is_false = _sightings(rng, frames, objects, 0.15 / objects**0.5)
+    links = (
+        (ones, others, 8 * objects * distances**2 / gap + gap - 1)
+        for ones, others, distances, gap in _nearest(spots, 3)
+    )
+    return _tracks(rng.normal(np.where(is_false, 0, -2), 1), 5, links)
+
+
+def tracking_by_likeness(rng, frames, objects):
+    """Each close link pays, as in the graphs that trackers of pedestrians build."""
+    spots, links = _sightings(rng, frames, objects, 0.003)[0], []
+    for ones, others, distances, gap in _nearest(spots, 2):
+        costs = 200 * distances + 0.4 * gap - 5
+        links.append((ones[costs < 2], others[costs < 2], costs[costs < 2]))
+    return _tracks(rng.normal(0.5, 1, frames * objects), 10, links)
 
 
 def phase_residues(rng, side, noise, is_weighted):
@@ -96,6 +126,11 @@ def instances(rng, city):
     """``city`` is a real network of roads, or None."""
     for size in ((200, 40), (1000, 30), (60, 600)):
         yield "tracking {} frames of {}".format(*size), tracking(rng, *size)
+    for size in ((500, 45), (30, 200)):
+        yield (
+            "tracking by likeness, {} frames of {}".format(*size),
+            tracking_by_likeness(rng, *size),
+        )
     for side, noise, is_weighted in ((250, 1.0, False), (250, 0.7, True), (500, 0.8, True)):
         name = f"phase residues {side}x{side}{', weighted' * is_weighted}"
         yield name, phase_residues(rng, side, noise, is_weighted)

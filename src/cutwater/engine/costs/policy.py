@@ -2,7 +2,7 @@
 
 1. One search sends every excess towards its nearest deficit.
 2. If that leaves little to do, shortest paths run for as long as their progress is promising.
-3. Cost scaling routes the rest. Its tolerance starts fine, and doubles whenever a budget is spent.
+3. Cost scaling routes the rest. Its tolerance starts fine, and grows whenever a budget is spent.
 4. The simplex method, which is slow from afar but quick near the optimum, makes the flow exact.
 """
 
@@ -28,7 +28,7 @@ LITTLE_LEFT, FEW_TERMINALS = 0.25, 32
 FREE_PAIRS = 1000
 # Budgets are in steps for each node and arc. These values are for 10,000 nodes, and are scaled by
 # the fourth root of the number of nodes. Halving or doubling one makes no measurable difference.
-FIRST_LOOK, PATHS_BUDGET, SCALING_BUDGET = 4, 100, 15
+FIRST_LOOK, PATHS_BUDGET, SCALING_BUDGET = 4, 40, 15
 # The first tolerance is FIRST_BITS below a typical cost. From 2**14 nodes on, it is one bit finer
 # for each doubling, as the work that is left to the simplex method grows faster than the network.
 FIRST_BITS, _FEW_NODES_BITS = 6, 14
@@ -94,12 +94,14 @@ def _by_paths(graph: Priced, size: int, step: int) -> bool:
     paths, first = Paths(graph), graph.count_excess()
     pairs = graph.senders * graph.takers
     paths.gather()
-    supply = graph.count_excess()
-    if supply > LITTLE_LEFT * first and FEW_TERMINALS * (pairs - FREE_PAIRS) > size:
+    left = graph.count_excess()
+    if left > LITTLE_LEFT * first and FEW_TERMINALS * (pairs - FREE_PAIRS) > size:
         return False
     spent = steps = FIRST_LOOK * step
     while not paths.solve(StepCounter(steps)):
-        if spent * supply >= PATHS_BUDGET * step * (supply - graph.count_excess()):
+        # Paths get longer as the deficits fill, so only the latest progress foretells the rest.
+        before, left = left, graph.count_excess()
+        if steps * left >= PATHS_BUDGET * step * (before - left):
             return False
         steps, spent = spent // 2, spent + spent // 2
     return True
@@ -114,10 +116,11 @@ def _by_scaling(graph: Priced, state: CostState, step: int) -> tuple[int, int]:
     finer = max(min(_UNIT_BITS - typical, COST_BITS - largest.bit_length()), 0)
     graph.shift_left(finer)
     bits = max(typical + finer - FIRST_BITS - max(nodes.bit_length() - _FEW_NODES_BITS, 0), 0)
-    scaling, budget = Scaling(graph), SCALING_BUDGET * step
+    scaling, budget, left = Scaling(graph), SCALING_BUDGET * step, graph.count_excess()
     while not scaling.refine(bits, StepCounter(budget)):
+        before, left = left, graph.count_excess()
         if bits < dearest.bit_length() + finer:
-            bits += 1
+            bits += 2 if 2 * left > before else 1
         else:  # A coarser tolerance would change nothing.
             budget *= 2
     return finer, bits
