@@ -27,7 +27,7 @@ def read_file(options: Namespace) -> NetworkFile | CostFile:
     given = {
         o: getattr(options, o[2:].replace("-", "_"), None) for o in EDGE_COLUMNS | SITE_COLUMNS
     }
-    named = {option: heading for option, heading in given.items() if heading is not None}
+    named = {o: [h] if isinstance(h, str) else h for o, h in given.items() if h is not None}
     columns = ColumnOptions(named, options.ignore)
     if getattr(options, "supplies", None):
         return _read_lanes_and_sites(options, columns)

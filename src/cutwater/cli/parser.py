@@ -35,6 +35,7 @@ SITE_COLUMNS = {
     "--demand": "the demand of each site",
     "--node-capacity": "the most that may pass through each site",
 }
+_NAME_COLUMNS = ("--tail", "--head", "--node")
 # The limits that a setter can put on tests: each option's letter, and its meaning.
 _LIMITS = {
     "--size": (
@@ -379,7 +380,14 @@ def _add_edge_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_columns(parser: argparse.ArgumentParser, columns: dict[str, str]) -> None:
     for option, meaning in columns.items():
-        parser.add_argument(option, metavar="HEADING", help=f"csv: the column with {meaning}")
+        may_repeat = option in _NAME_COLUMNS
+        parser.add_argument(
+            option,
+            action="append" if may_repeat else "store",
+            metavar="HEADING",
+            help=f"csv: the column with {meaning}"
+            + "; repeat the option if a name spans several columns" * may_repeat,
+        )
 
 
 def _add_supply_options(parser: argparse.ArgumentParser) -> None:

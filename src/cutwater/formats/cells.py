@@ -12,6 +12,7 @@ import numpy as np
 
 from cutwater.formats.text import line_error, visible
 from cutwater.kernels.support.cells import number_cells, split_cells
+from cutwater.kernels.support.numbering import number_objects
 from cutwater.results import Array
 
 FORMULA = r"[=+\-@\t\r]"  # A spreadsheet takes a cell that starts with one of these for a formula.
@@ -22,6 +23,11 @@ class Texts(Sequence[str]):
 
     def __init__(self, texts: Array, numbers: Array) -> None:
         self.texts, self.numbers = texts, numbers
+
+    @classmethod
+    def of(cls, cells: list[str]) -> Texts:
+        numbers = np.empty(len(cells) + 1, np.int32)
+        return cls(np.array(number_objects(["", *cells], numbers), object), numbers[1:])
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -100,6 +106,15 @@ def read_grid(text: str, delimiter: str) -> SplitText:
     return SplitText(
         Texts(listed, numbers), originals, row_ends[:rows], np.diff(row_ends[: rows + 1])
     )
+
+
+def joined_name(parts: Sequence[str]) -> str:
+    """The name of a node that spans several cells: those cells as a row of CSV, as in ``mill,3``.
+
+    Empty cells at the end are left out.
+    """
+    cells = ('"{}"'.format(p.replace('"', '""')) if "," in p or '"' in p else p for p in parts)
+    return ",".join(cells).rstrip(",")
 
 
 def unquoted(written: list[str]) -> list[str]:

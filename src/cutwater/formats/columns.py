@@ -29,8 +29,11 @@ _DASH_ADVICE = {
 
 def read_ends(sheet: Sheet) -> tuple[Array, Names]:
     """Number the nodes. Returns a row of tails and a row of heads, and the nodes' names."""
-    tails, heads = sheet.cells(TAIL), sheet.cells(HEAD)
-    texts, places = Texts(tails.texts, np.append(tails.numbers, heads.numbers)).distinct()
+    tails, heads = sheet.names(TAIL), sheet.names(HEAD)
+    if tails.texts is heads.texts:
+        texts, places = Texts(tails.texts, np.append(tails.numbers, heads.numbers)).distinct()
+    else:
+        texts, places = Texts.of([*tails, *heads]).distinct()
     (numbers,), names = number_names([texts])
     return numbers[places].reshape(2, -1), names
 
@@ -41,10 +44,13 @@ def forbid(sheet: Sheet, faults: Array, cause: str) -> None:
         raise line_error(sheet.table.lines[np.argmax(faults)], cause)
 
 
-def require_filled(sheet: Sheet, role: Role, what: str) -> None:
-    forbid(
-        sheet, sheet.cells(role).is_empty(), f"the {what} is empty: fill it in, or delete the row"
-    )
+def require_filled(sheet: Sheet, role: Role, what: str, width: int | None = None) -> None:
+    """Refuse an empty cell in the columns of this role, or in the first ``width`` of them."""
+    places = sheet.parts.get(role, [sheet.places[role]])
+    for at in places[:width]:
+        part = f"column {shown(sheet.table.headings[at])} of the " * (len(places) > 1)
+        cause = f"the {part}{what} is empty: fill it in, or delete the row"
+        forbid(sheet, sheet.table.columns[at].is_empty(), cause)
 
 
 def read_columns(

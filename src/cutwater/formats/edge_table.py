@@ -1,5 +1,6 @@
 """Reads a CSV table of edges between named nodes."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -42,7 +43,7 @@ def _read_arcs(sheet: Sheet, needed: Role) -> tuple[Arcs, Sheet]:
     for role, what in ((TAIL, "tail"), (HEAD, "head"), (needed, needed.headings[0])):
         require_filled(sheet, role, what)
     ends, names = read_ends(sheet)
-    sheet.table.forbid_skipped_data(sheet.places, names)
+    sheet.table.forbid_skipped_data(sheet.places, sheet.parts, names)
     _forbid_doubtful_names(sheet, ends, names)
     sheet, amounts = read_columns(sheet, only_infinities={COST} - {needed})
     capacities = amounts[CAPACITY]
@@ -56,11 +57,12 @@ def _read_arcs(sheet: Sheet, needed: Role) -> tuple[Arcs, Sheet]:
 def _forbid_doubtful_names(sheet: Sheet, ends: Array, names: Names) -> None:
     listed = names.listed.tolist()
     joined = "\n".join(listed) + "\n"
-    for number, name in enumerate(listed) if "\ufffd" in joined or ".0\n" in joined else ():
-        twin = name.removesuffix(".0")
+    may_be_doubtful = any(sign in joined for sign in ("\ufffd", ".0\n", ".0,"))
+    for number, name in enumerate(listed) if may_be_doubtful else ():
+        twin = re.sub(r"(?<![^,])(\d+)\.0(?![^,])", r"\1", name)  # In any part of the name.
         if "\ufffd" in name:
             cause = f"the name {shown(name)} cannot be read"
-        elif twin != name and twin.isdecimal() and names.number(twin) is not None:
+        elif twin != name and names.number(twin) is not None:
             cause = f"{shown(name)} and {shown(twin)} could be one node or two: write them alike"
         else:
             continue

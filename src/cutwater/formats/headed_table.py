@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from cutwater.errors import InputError, shown
-from cutwater.formats.cells import Texts, cleaned, unquoted
+from cutwater.formats.cells import Texts, cleaned, joined_name, unquoted
 from cutwater.formats.spreadsheet import NUMERIC, Row, Rows, is_word, joined_from, read_rows
 from cutwater.formats.text import line_error
 from cutwater.inputs.columns import SITES, Form
@@ -23,9 +24,9 @@ _MOST_TITLES = 100
 
 
 class ColumnOptions(NamedTuple):
-    """What the command's options say about columns. ``named`` has a heading for some options."""
+    """What the command's options say about columns. ``named`` has headings for some options."""
 
-    named: Mapping[str, str] = {}
+    named: Mapping[str, list[str]] = {}
     ignored: Sequence[str] = ()
 
 
@@ -44,13 +45,22 @@ class HeadedTable(NamedTuple):
     top: int  # The index in ``rows`` of the first row of data.
     heading_row: int | None
     originals: list[str]  # The headings as the file wrote them, if it has any.
-    named: dict[Role, str]
+    named: dict[Role, list[str]]
     labels: str | None
     has_row_labels: bool = False
 
     @property
     def lines(self) -> Array:
         return self.rows.lines[self.top :]
+
+    @property
+    def named_headings(self) -> list[str]:
+        return list(chain.from_iterable(self.named.values()))
+
+    @property
+    def key_widths(self) -> list[int]:
+        """How many columns each key spans."""
+        return [len(self.named.get(key, ())) or 1 for key in self.form.keys]
 
     def error(self, cause: str) -> InputError:
         """An error about the columns."""
@@ -64,24 +74,29 @@ class HeadedTable(NamedTuple):
         roles = (*self.form.keys, *self.form.amounts)
         return {name: role for name in self.headings if (role := role_of(name, roles))}
 
-    def forbid_skipped_data(self, places: Mapping[Role, int], names: Names) -> None:
+    def forbid_skipped_data(
+        self, places: Mapping[Role, int], parts: Mapping[Role, list[int]], names: Names
+    ) -> None:
         """Refuse a title or a row of headings that names a node, as it could be a faulty row."""
-        keys = {self.places[places[key]]: key for key in self.form.keys}
+        keys = {key: [self.places[at] for at in some] for key, some in parts.items()}
         is_sure = (self.form is not SITES and self.labels in ("columns", "both")) or any(
-            self.headings[place] in (*self.usual_roles(), *self.named.values())
+            self.headings[place] in (*self.usual_roles(), *self.named_headings)
             for role, place in places.items()
             if role in self.form.amounts
         )
+        join = joined_name if max(self.key_widths) > 1 else "".join
         for index, (line, cells) in enumerate(map(self.rows.row, range(self.top))):
-            nodes = [at for at in keys if at < len(cells) and cells[at] in names.listed]
+            found = {key: [cells[at] for at in keys[key] if at < len(cells)] for key in keys}
+            written = {key: join(some) for key, some in found.items()}
+            nodes = [key for key in keys if written[key] in names.listed]
             if index == self.heading_row and len(nodes) < len(keys):
-                nodes = [at for at in nodes if not role_of(cells[at], [keys[at]])]
+                nodes = [key for key in nodes if not role_of(written[key], [key])]
             if nodes and sum(map(bool, cells)) > 1 and not (index == self.heading_row and is_sure):
                 role = self.form.third or SUPPLY
                 last = self.headings[places.get(role, -1)]
                 raise line_error(
                     line,
-                    f"this row names the node {shown(cells[nodes[0]])} but has no "
+                    f"this row names the node {shown(written[nodes[0]])} but has no "
                     f"{role.headings[0]}: give it one, or "
                     + (
                         f"if these are headings, pass {typed(option_of(role, self.form), last)}"
@@ -110,7 +125,7 @@ def find_table(data: bytes, form: Form, options: ColumnOptions, labels: str | No
     """Find the table in a CSV file. ``labels`` is none, rows, columns, both or None."""
     rows = read_rows(data)
     roles = {option_of(role, form): role for role in (*form.keys, *form.amounts)}
-    named = {roles[o]: plain_heading(name) for o, name in options.named.items() if o in roles}
+    named = {roles[o]: [*map(plain_heading, h)] for o, h in options.named.items() if o in roles}
     written = [_originals(rows, index) for index in range(min(len(rows.lines), _MOST_TITLES))]
     start = [Row(rows.lines[at], list(map(plain_heading, row))) for at, row in enumerate(written)]
     heading_row, top = _Search(rows, start, form, named, labels).headings_and_data()
@@ -147,7 +162,7 @@ def find_table(data: bytes, form: Form, options: ColumnOptions, labels: str | No
     )
     is_bare = heading_row is not None and not cells[places[0]] and labels != "none"
     has_labels = has_labels or (is_bare and _is_index(table))
-    return table._replace(has_row_labels=has_labels and headings[0] not in named.values())
+    return table._replace(has_row_labels=has_labels and headings[0] not in table.named_headings)
 
 
 def _originals(rows: Rows, index: int) -> list[str]:
@@ -160,6 +175,7 @@ def _is_index(table: HeadedTable) -> bool:
     """Whether a first column with no heading holds the labels of the rows, and not nodes."""
     roles = {*table.usual_roles().values(), *table.named}
     missing, spare = {*table.form.keys} - roles, len(table.headings) - 1 - len(roles)
+    spare -= len(set(table.named_headings)) - len(table.named)
     return not missing or (spare >= len(missing) and all(map(str.isdigit, table.columns[0])))
 
 
@@ -169,7 +185,7 @@ class _Search(NamedTuple):
     rows: Rows
     start: list[Row]
     form: Form
-    named: dict[Role, str]
+    named: dict[Role, list[str]]
     labels: str | None
 
     def headings_and_data(self) -> tuple[int | None, int]:
@@ -208,9 +224,13 @@ class _Search(NamedTuple):
 
     def _roles(self, cells: list[str]) -> int:
         """How many different roles these cells would give as headings."""
-        named = {role for role, name in self.named.items() if name in cells}
+        named = {
+            role
+            for role, headings in self.named.items()
+            if any(name in cells and not NUMERIC.fullmatch(name) for name in headings)
+        }
         listed = {role_of(cell, (*self.form.keys, *self.form.amounts)) for cell in cells}
-        return len((listed | {r for r in named if not NUMERIC.fullmatch(self.named[r])}) - {None})
+        return len((listed | named) - {None})
 
     def _is_data(self, cells: list[str]) -> bool:
         filled = [cell for cell in cells if cell]

@@ -48,6 +48,8 @@ def _kept_headings(arcs: Arcs, sheet: Sheet, flows: Amounts) -> dict[int, str]:
     """The heading to write for each column of the sheet, except one that the flows replace."""
     table = sheet.table
     usual = {place: role.headings[0] for role, place in sheet.places.items()}
+    if max(table.key_widths) > 1:  # No heading on the list can stand for a part of a name.
+        usual |= {at: f"column {at + 1}" for some in sheet.parts.values() for at in some}
     headings = table.originals or [usual.get(at, "") for at in range(len(table.columns))]
 
     def read(at: int) -> Amounts | None:

@@ -6,22 +6,34 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from cutwater.errors import InputError, listing, shown
-from cutwater.formats.cells import Texts
+from cutwater.formats.cells import Texts, joined_name
 from cutwater.formats.headed_table import HeadedTable, option_of, plain_heading, typed
 from cutwater.inputs.columns import Advice, Choices, Table, find_columns, has_numbers
 from cutwater.inputs.headings import Role, is_plan, mentioned
 
 
 class Sheet(NamedTuple):
-    """A table, with the place of each role's column and the headings that are passed through."""
+    """A table, with the place of each role's column and the headings that are passed through.
+
+    ``parts`` has the places of all the columns of each key.
+    """
 
     table: HeadedTable
     places: dict[Role, int]
+    parts: dict[Role, list[int]]
     unread: tuple[Hashable, ...]
     decimal_mark: str = "."
 
     def cells(self, role: Role) -> Texts:
         return self.table.columns[self.places[role]]
+
+    def names(self, key: Role) -> Texts:
+        """The node that each row names in the columns of this key."""
+        if max(self.table.key_widths) == 1:
+            return self.cells(key)
+        rows = list(zip(*(self.table.columns[at] for at in self.parts[key]), strict=True))
+        joined = {row: joined_name(row) for row in set(rows)}
+        return Texts.of([joined[row] for row in rows])
 
 
 class _Distinct:
@@ -65,7 +77,7 @@ class CommandAdvice(Advice):
 
 def _free_headings(table: HeadedTable, choices: Choices) -> list[str]:
     """The headings of the columns that no option and no heading accounts for."""
-    taken = {*table.usual_roles(), *choices.named.values(), *choices.ignored}
+    taken = {*table.usual_roles(), *table.named_headings, *choices.ignored}
     headings = table.headings[table.has_row_labels :]
     return [heading for heading in headings if heading not in taken and not is_plan(heading)]
 
@@ -81,10 +93,17 @@ def give_roles(
             raise InputError(
                 f"there is no column {shown(name)} to ignore: the columns are {listing([*known])}"
             )
-    ignored = [name for name in ignored if name in headings and name not in named.values()]
-    usual = {name: r for name, r in usual.items() if name not in (*ignored, *named.values())}
+    chosen = table.named_headings
+    for name in chosen:
+        if name not in headings and {part.strip() for part in name.split(",")} <= {*headings}:
+            raise table.error(
+                f"there is no column {shown(name)}: for a name that spans several columns, repeat "
+                "--tail, --head or --node for each of them"
+            )
+    ignored = [name for name in ignored if name in headings and name not in chosen]
+    usual = {name: r for name, r in usual.items() if name not in (*ignored, *chosen)}
     if table.heading_row is None:
-        named = {role: name for name, role in usual.items()} | named
+        named = {role: [name] for name, role in usual.items()} | named
     choices = Choices(named, (), ignored)
     advice = CommandAdvice(table, other, choices)
     columns = Table(headings, list(map(_Distinct, table.columns[skipped:])))
@@ -92,14 +111,15 @@ def give_roles(
     if table.form.third not in needs and {*named, *usual.values()}.isdisjoint(needs):
         raise _lacking(table, needs, _free_headings(table, choices), advice)
     try:
-        places, unread, _ = find_columns(columns, table.form, choices, advice)
+        places, unread, _, parts = find_columns(columns, table.form, choices, advice)
     except InputError as error:
         raise table.error(str(error)) from None
     if places.keys().isdisjoint(needs):
-        keys = [headings[places[key]] for key in table.form.keys]
+        keys = [headings[at] for some in parts.values() for at in some]
         others = [heading for heading in headings if heading not in (*keys, *ignored)]
         raise _lacking(table, needs, others, advice)
-    return Sheet(table, {role: place + skipped for role, place in places.items()}, unread)
+    parts = {key: [at + skipped for at in some] for key, some in parts.items()}
+    return Sheet(table, {role: at + skipped for role, at in places.items()}, parts, unread)
 
 
 def _lacking(

@@ -28,9 +28,16 @@ def read_sites(
 ) -> tuple[Arcs, Amounts, Sheet]:
     """The arcs with the nodes' capacities, a supply for each node, and the sheet of sites."""
     assert arcs.names is not None
+    widths = lanes.table.key_widths
+    if table.key_widths != [max(widths)]:
+        raise table.error(
+            f"a node spans {max(widths)} column{'s' * (max(widths) > 1)} in the lanes, and "
+            f"{table.key_widths[0]} here: pass --node once for each column of a site's name, in "
+            "the same order as --tail and --head"
+        )
     sheet = give_roles(table, ignored, lanes.table, [SUPPLY, DEMAND])
-    require_filled(sheet, NODE, "node")
-    table.forbid_skipped_data(sheet.places, arcs.names)
+    require_filled(sheet, NODE, "node", min(widths))
+    table.forbid_skipped_data(sheet.places, sheet.parts, arcs.names)
     sheet, found = read_columns(sheet, other_mark=lanes.decimal_mark)
     supplies, limits = zeros(len(table.lines)), found[CAPACITY]
     for role, sign in ((SUPPLY, 1), (DEMAND, -1)):
@@ -42,7 +49,7 @@ def read_sites(
             supplies = added(supplies, amounts, sign)
     forbid(sheet, (limits.values < 0) | limits.is_infinite(-1), "a capacity cannot be negative")
     matters = (supplies.values != 0) | ~limits.is_infinite()
-    nodes = _numbers_of(table.lines, list(sheet.cells(NODE)), arcs, matters)
+    nodes = _numbers_of(table.lines, list(sheet.names(NODE)), arcs, matters)
     _forbid_slips(arcs, nodes)
     finite = np.flatnonzero(~limits.is_infinite())
     limited = arcs.with_some_limits(nodes[finite], replace(limits[finite], infinite=None))

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -72,11 +73,12 @@ SITES = Form((NODE,), (SUPPLY, DEMAND, CAPACITY), (SUPPLY, DEMAND, CAPACITY))
 class Choices(NamedTuple):
     """What the user has said about a table's columns.
 
-    ``named`` has the heading of each role that was named. A role is in ``apart`` if the user gave
-    its numbers separately, or said that there are none.
+    ``named`` has the heading of each role that was named, or a list of them for a key that spans
+    several columns. A role is in ``apart`` if the user gave its numbers separately, or said that
+    there are none.
     """
 
-    named: Mapping[Role, Hashable] = {}
+    named: Mapping[Role, Hashable | list[Any]] = {}
     apart: Collection[Role] = ()
     ignored: Sequence[Hashable] = ()
 
@@ -101,18 +103,22 @@ class Columns(NamedTuple):
     """The place of each role's column, and the headings of the columns that are passed through.
 
     If there are no costs, ``may_be_costs`` has the headings of the numbers that could be them.
+    ``parts`` has the places of all the columns of each key, of which ``places`` has the first.
     """
 
     places: dict[Role, int]
     unread: tuple[Hashable, ...]
     may_be_costs: tuple[Hashable, ...]
+    parts: dict[Role, list[int]]
 
 
 def find_columns(table: Table, form: Form, choices: Choices, advice: Advice) -> Columns:
     """Give the columns their roles, or raise ``InputError`` if the table could be misread."""
     headings = table.headings
-    places, free = _by_headings(table, form, choices, advice)
+    named = {role: _named_places(role, name, headings) for role, name in choices.named.items()}
+    places, free = _by_headings(table, form, named, choices, advice)
     _find_keys(table, form, places, free, advice)
+    parts = {key: named.get(key, [places[key]]) for key in form.keys}
     settled = {*places, *choices.apart}
     third = None if form.third in settled else _find_third(table, form, places, free)
     free = [place for place in free if place != third and not is_plan(headings[place])]
@@ -140,11 +146,13 @@ def find_columns(table: Table, form: Form, choices: Choices, advice: Advice) -> 
         fault = f"the numbers in {_titles([headings[at] for at in numeric])} are not read"
         start = f"no column is headed {lacking.headings[0]!r}, and " if lacking else ""
         raise refusal(start + fault, lacking, numeric)
-    unread = (name for at, name in enumerate(headings) if at not in places.values())
+    read = {*places.values(), *chain.from_iterable(parts.values())}
+    unread = (name for at, name in enumerate(headings) if at not in read)
     return Columns(
         places,
         tuple(name for name in unread if name not in choices.ignored and not is_plan(name)),
         tuple(headings[at] for at in ([] if third is None else [third]) + numeric),
+        parts,
     )
 
 
@@ -171,16 +179,20 @@ def _titles(headings: Sequence[Hashable]) -> str:
 
 
 def _by_headings(
-    table: Table, form: Form, choices: Choices, advice: Advice
+    table: Table, form: Form, named: dict[Role, list[int]], choices: Choices, advice: Advice
 ) -> tuple[dict[Role, int], list[int]]:
     """Find the columns that are named or are on the list. Also returns those with no role.
 
     If the user has chosen a role, a column that is headed like it is set aside.
     """
     headings, free = table.headings, []
-    places = {role: _place_of(name, headings) for role, name in choices.named.items()}
+    places = {role: some[0] for role, some in named.items()}
     ignored = {place for name in choices.ignored for place in _places_of(name, headings)}
-    if len(taken := {*places.values(), *ignored}) < len(places) + len(ignored):
+    keys = [tuple(named[key]) for key in form.keys if key in named]
+    amounts = [place for role, place in places.items() if role not in form.keys]
+    # Keys of several columns may share some, as the two ends of a lane may share a week.
+    uses = [*set(chain.from_iterable(keys)), *amounts, *ignored]
+    if len(taken := set(uses)) < len(uses) or len(set(keys)) < len(keys):
         raise InputError("one column is named twice: give each column one role, or ignore it")
     for place, heading in enumerate(headings):
         role = role_of(heading, (*form.keys, *form.amounts))
@@ -244,6 +256,13 @@ def _places_of(heading: Hashable, headings: Sequence[Any]) -> list[int]:
         raise InputError(
             f"the table has no column {shown(heading)}: its columns are {listing(list(headings))}"
         )
+    return places
+
+
+def _named_places(role: Role, name: Hashable | list[Any], headings: Sequence[Any]) -> list[int]:
+    places = [_place_of(one, headings) for one in (name if isinstance(name, list) else [name])]
+    if not places or len(set(places)) < len(places):
+        raise InputError(f"list one or more columns for the {role.noun}, and each only once")
     return places
 
 

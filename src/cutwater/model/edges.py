@@ -15,7 +15,8 @@ from cutwater.inputs.numbers import read_column, read_vector
 from cutwater.inputs.tables import read_table, require_width
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.model.arcs import Arcs, Extras, Rows
-from cutwater.model.names import number_names
+from cutwater.model.names import Names, number_names
+from cutwater.results import Array
 
 _ROWS = "(tail, head, capacity)"
 _CELLS = {
@@ -56,24 +57,28 @@ def read_edges(given: object, options: Mapping[Role, Any], ignore: object) -> Ar
     """Make one arc for each row of a table.
 
     Each of the ``options`` is a heading, the numbers themselves, False for none, or None to go by
-    the headings.
+    the headings. That for the tails or the heads may be a list of headings.
     """
-    table, named, apart = read_table(given, "edges", _ROWS, 3), {}, {}
+    table, named, apart = read_table(given, "edges", _ROWS, 3), dict[Role, Any](), {}
     for role, option in options.items():
         is_heading = isinstance(option, str) or (type(option) is tuple and option in table.headings)
-        if is_heading or (option is not None and role in EDGES.keys):
+        if is_heading:
             named[role] = option
+        elif option is not None and role in EDGES.keys:
+            named[role] = read_names(option, role.option)
         elif option is not None:
             apart[role] = option
     choices = Choices(named, apart, read_names(ignore, "ignore"))
     require_width(
         table, (2, 3, *[len(table.columns)] * bool(named)), f"edges must be rows of {_ROWS}"
     )
-    places, unread, may_be_costs = find_columns(table, EDGES, choices, _ADVICE)
+    places, unread, may_be_costs, parts = find_columns(table, EDGES, choices, _ADVICE)
     labels = require_same_labels(
         {"edges": row_labels(given), **{role.option: apart[role] for role in apart}}
     )
-    (tails, heads), names = number_names([table.columns[places[end]] for end in (TAIL, HEAD)])
+    (tails, heads), names = _number_ends(
+        [[table.columns[place] for place in parts[end]] for end in (TAIL, HEAD)]
+    )
     require_at_most(len(names), MAX_NODES, "nodes")
 
     def row_name(row: int) -> str:
@@ -112,6 +117,19 @@ def read_edges(given: object, options: Mapping[Role, Any], ignore: object) -> Ar
         tails, heads, capacities, len(names), names, extras=extras, labels=labels, rows=rows
     )
     return arcs.with_lookalikes().with_costs(found[LOWER], found[COST], row_name)
+
+
+def _number_ends(ends: list[list[Any]]) -> tuple[Array, Names]:
+    """Number the nodes in the tails' and the heads' columns. Several columns make a tuple."""
+    if all(len(columns) == 1 for columns in ends):
+        return number_names([column for (column,) in ends])
+    parts: list[list[Any]] = [[] for _ in ends]
+    for place in range(max(map(len, ends))):  # Each part must pass the checks on a whole name.
+        having = [end for end, columns in enumerate(ends) if place < len(columns)]
+        numbers, names = number_names([ends[end][place] for end in having])
+        for end, row in zip(having, numbers, strict=True):
+            parts[end].append(names.of(row))
+    return number_names([list(zip(*end, strict=True)) if end[1:] else end[0] for end in parts])
 
 
 def no_costs(headings: Sequence[Hashable], advice: OptionAdvice) -> str:

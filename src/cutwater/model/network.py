@@ -107,8 +107,8 @@ class Network:
         directed: bool = True,
         node_capacities: object = None,
         *,
-        tail: Hashable = None,
-        head: Hashable = None,
+        tail: object = None,
+        head: object = None,
         capacity: object = None,
         lower: object = None,
         costs: object = None,
@@ -124,6 +124,8 @@ class Network:
         - ``node_capacities``: a mapping from the names of some nodes to the most that may pass
           through them.
         - ``tail``, ``head``: the headings of the columns that hold the two ends of each edge.
+          Either may list several headings, as in ``tail=["site", "week"]``. The node is then the
+          tuple of those cells.
         - ``capacity``, ``lower``, ``costs``: the headings of the columns that hold the capacities,
           the lower bounds and the costs. Each may instead be a number for each row, one number for
           all rows, or False if there are none. With no capacities, the arcs are unlimited.
