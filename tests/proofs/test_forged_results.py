@@ -13,6 +13,8 @@ from scipy import sparse
 import cutwater
 from cutwater import Network, VerificationError
 from cutwater.exact.amounts import Amounts
+from cutwater.model.leftovers import read_leftover_costs
+from cutwater.model.nodes import Nodes
 from cutwater.results import Result
 
 ROADS = [("s", "a", 9), ("s", "b", 2), ("a", "b", 9), ("a", "t", 1), ("b", "t", 8), ("t", "s", 1)]
@@ -74,6 +76,9 @@ def every_result(names, unit):
         cutwater.max_flow_values(net, [ends, ends[::-1], (name("a"), name("b"))]),
         cutwater.min_cost_flow(net, {ends[0]: 6 * unit, ends[1]: -6 * unit}),
         cutwater.min_cost_flow(net, {ends[0]: 9 * unit, ends[1]: -8 * unit}, partial=True),
+        cutwater.min_cost_flow(
+            net, {ends[0]: 9 * unit, ends[1]: -8 * unit}, unused_cost=-unit, unmet_cost=9 * unit
+        ),
         cutwater.min_cost_max_flow(net, *ends),
         cutwater.assign(table, unassigned=9 * unit),
         cutwater.transport(table, [2 * unit, 3 * unit], 2 * unit, partial=True),
@@ -260,6 +265,33 @@ def test_a_toll_at_a_node_that_has_room():
     parts = (Amounts(np.array(part)) for part in ([0, 0, 1], [0, 1, 5], [0, 3, 0]))
     plan = type(best._plan)(Fraction(5), *parts)
     refuses(dataclasses.replace(best, cost=5, _plan=plan), "no such toll")
+
+
+@pytest.mark.parametrize(
+    ("solved", "stated", "message"),
+    [
+        ((0, 3), (0, 6), "not proved best: node 1 should leave more or less demand unmet"),
+        ((0, 6), (0, 3), "not proved best: node 1 should leave more or less demand unmet"),
+        ((0, 3), (4, 3), "not proved best: node 0 should leave more or less supply unused"),
+        ((0, 6), (-4, 6), "not proved best: node 0 should leave more or less supply unused"),
+        ((0, 3), (0, math.inf), "node 1 may leave no demand unmet"),
+        ((0, 3), (math.inf, 3), "node 0 may leave no supply unused"),
+    ],
+)
+def test_a_plan_for_other_costs_of_leftovers(solved, stated, message):
+    net = Network([0, 0], [1, 1], [2, 9], costs=[1, 5])
+    best = cutwater.min_cost_flow(net, [9, -4], unused_cost=solved[0], unmet_cost=solved[1])
+    costs = read_leftover_costs(Nodes(2), Nodes(2), *stated, False)
+    refuses(best, message, _reading=best._reading._replace(leftover_costs=costs))
+
+
+def test_leftovers_that_are_not_paid_for_or_exceed_the_demand():
+    net = Network([1], [0], 1, costs=-9)
+    best = cutwater.min_cost_flow(net, [1, -1], unused_cost=2, unmet_cost=3)
+    refuses(best, "the flows cost 5", cost=0, value=0)
+    flows, left = Amounts(np.array([1])), Amounts(np.array([2, -2]))
+    plan = best._plan._replace(cost=Fraction(1), flows=flows, left=left)
+    refuses(dataclasses.replace(best, cost=1, _plan=plan), "beyond its limit")
 
 
 def test_a_flow_for_other_numbers_than_those_given():

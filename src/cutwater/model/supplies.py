@@ -44,6 +44,6 @@ def _read(arcs: Arcs, given: Any) -> Amounts:
         node = int(np.argmax(supplies.infinite != 0))
         raise InputError(
             f"the supply of node {shown(arcs.name(node))} is infinite: for a supplier with no "
-            "limit, give it the whole demand, and pass partial=True"
+            "limit, give it the whole demand, and pass unused_cost=0"
         )
     return supplies

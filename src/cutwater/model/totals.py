@@ -64,7 +64,11 @@ def unequal_totals(
     fact: str, signed: Amounts, sides: Sequence[Amounts], heavier: frozenset[object]
 ) -> UnequalTotals:
     """Build the error for totals that ``balanced`` refused. ``fact`` states them."""
-    miss, remedy = abs(signed.total()), "To ship as much as possible, pass partial=True"
+    miss, remedy = abs(signed.total()), "To ship as much as possible, pass partial=True. "
+    if signed.total() > 0:
+        remedy += "To meet every demand and keep the spare supply, pass unused_cost=0"
+    else:
+        remedy += "To put a price on each unit of demand that is not met, pass unmet_cost"
     if signed.kind is float and miss * 1000 < signed.positive_part().total():
         mend = "correct the largest number by the difference"
         if all(side.float_type is float for side in sides):

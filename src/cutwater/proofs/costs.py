@@ -7,7 +7,9 @@ bound. This holds because the prices add the same total to every flow that meets
 A toll is an extra cost on each unit that leaves a node. Only a node at its capacity may have one.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,13 @@ from cutwater.errors import WrongPrices
 from cutwater.proofs.faults import forbid, require_value, text
 from cutwater.proofs.flow import FlowProblem, check_bounds, check_limits
 from cutwater.proofs.numbers import Array, Claimed, Given, exact_sum
+
+
+class Leftover(NamedTuple):
+    """The cost of leaving one unit over at each node, and the nodes where that is forbidden."""
+
+    costs: Given
+    is_forbidden: Array
 
 
 def check_min_cost(
@@ -25,11 +34,13 @@ def check_min_cost(
     flows: Claimed,
     prices: Given,
     tolls: Array,
+    for_leftovers: Fraction = Fraction(0),
 ) -> None:
     """Check that the flows are legal and cost ``cost``, and that the prices prove them cheapest.
 
     ``tolls`` have the denominator of the prices. Terminals may send or receive any amount. If there
-    are terminals, the check shows that no flow of the same value is cheaper.
+    are terminals, the check shows that no flow of the same value is cheaper. ``for_leftovers`` is
+    the part of the cost that is not paid on arcs.
     """
     inflow, outflow = check_bounds(problem, flows)
     sent = outflow + -inflow
@@ -54,7 +65,8 @@ def check_min_cost(
     amounts = flows.whole[used].astype(object) * flows.unit
     np.add.at(amounts, np.searchsorted(used, flows.at), flows.fine)
     paid = exact_sum(amounts * costs.times(costs.denominator, used))
-    require_value(cost, paid / (flows.denominator * costs.denominator), "the flows cost")
+    paid /= flows.denominator * costs.denominator
+    require_value(cost, paid + for_leftovers, "the flows cost")
     gains = _claimed(entering[problem.heads] - leaving[problem.tails], prices).compare(costs)
     forbid(
         (gains > 0) & (problem.infinite | (flows.compare(problem.capacities) < 0)),
@@ -68,6 +80,61 @@ def check_min_cost(
     )
 
 
+def check_leftovers(
+    name: Callable[[int], str],
+    supplies: Given,
+    left: Given,
+    unused: Leftover,
+    unmet: Leftover,
+    prices: Given,
+    tolls: Array,
+) -> Fraction:
+    """Check that each node leaves over what it should at these prices. Returns what that costs.
+
+    ``left`` has each node's unused supply, or its unmet demand as a negative number. Shipping a
+    unit earns a sender its price, and receiving one costs a receiver its price and its toll. A node
+    must ship or receive all if that is cheaper than leaving a unit over, and nothing if it is
+    dearer.
+    """
+    kept = _claimed(left.values, left)
+    signs, beyond = _require_within(supplies, kept)
+    entering, paid = prices.values.astype(object), Fraction(0)
+    for side, charges, what, sign in (
+        (unused, -entering, "supply unused", 1),
+        (unmet, entering + tolls, "demand unmet", -1),
+    ):
+        is_left, is_served = signs == sign, (sign * supplies.values > 0) & (beyond < 0)
+        forbid(
+            is_left & side.is_forbidden,
+            lambda node, what=what: f"node {name(node)} may leave no {what}",  # type: ignore[misc]
+        )
+        dearer = _claimed(charges, prices).compare(side.costs)
+        forbid(
+            (is_left & (dearer < 0)) | (is_served & (dearer > 0) & ~side.is_forbidden),
+            lambda node, what=what: f"node {name(node)} should leave more or less {what}",  # type: ignore[misc]
+            WrongPrices,
+        )
+        some = np.flatnonzero(is_left)
+        scale = left.denominator * side.costs.denominator
+        sizes, costs = (part.times(part.denominator, some) for part in (left, side.costs))
+        paid += sign * exact_sum(sizes * costs) / scale
+    return paid
+
+
+def _require_within(supplies: Given, left: Claimed) -> tuple[Array, Array]:
+    """Check that what is ``left`` of each supply or demand lies between 0 and all of it.
+
+    Returns the sign of each leftover, and a number that is negative where it is less than all.
+    """
+    wanted, kept = np.sign(supplies.values), left.compare()
+    beyond = left.compare(supplies) * wanted
+    forbid(
+        ((kept != 0) & (kept != wanted)) | (beyond > 0),
+        lambda _: "a node sends or receives beyond its limit",
+    )
+    return kept, beyond
+
+
 def check_most_shipped(
     supplies: Given, left: Claimed, costs: Given, prices: Given, tolls: Array
 ) -> None:
@@ -77,12 +144,8 @@ def check_most_shipped(
     show that no other sender or receiver would be cheaper. If both a sender and a receiver have
     something left, the prices must also show that one more unit would cost more than any path does.
     """
-    wanted, kept = np.sign(supplies.values), left.compare()
-    is_active = left.compare(supplies) * wanted < 0
-    forbid(
-        ((kept != 0) & (kept != wanted)) | (left.compare(supplies) * wanted > 0),
-        lambda _: "a node sends or receives beyond its limit",
-    )
+    kept, beyond = _require_within(supplies, left)
+    wanted, is_active = np.sign(supplies.values), beyond < 0
     entering = prices.values.astype(object)
     leaving = entering + tolls
     spare, short = entering[kept > 0], leaving[kept < 0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -16,6 +17,7 @@ from cutwater.calls.flows.instance import Instance
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Number
 from cutwater.inputs.arrays import require_flag
+from cutwater.model.leftovers import read_leftover_costs
 from cutwater.model.network import arcs_of, as_network_with_costs
 from cutwater.model.supplies import read_supplies
 from cutwater.results import Array
@@ -28,27 +30,57 @@ if TYPE_CHECKING:
 
 @overload
 def min_cost_flow(  # type: ignore[overload-overlap]
-    net: NamedNetwork, supplies: object = None, *, partial: bool = False
+    net: NamedNetwork,
+    supplies: object = None,
+    *,
+    partial: bool = False,
+    unused_cost: object = ...,
+    unmet_cost: object = ...,
 ) -> MinCostFlow[Array, dict[Any, Number]]: ...
 @overload
 def min_cost_flow(  # type: ignore[overload-overlap]
-    net: GraphNetwork | Graph, supplies: object = None, *, partial: bool = False
+    net: GraphNetwork | Graph,
+    supplies: object = None,
+    *,
+    partial: bool = False,
+    unused_cost: object = ...,
+    unmet_cost: object = ...,
 ) -> MinCostFlow[dict[Edge, Number], dict[Any, Number]]: ...
 @overload
 def min_cost_flow(
-    net: object, supplies: object = None, *, partial: bool = False
+    net: object,
+    supplies: object = None,
+    *,
+    partial: bool = False,
+    unused_cost: object = ...,
+    unmet_cost: object = ...,
 ) -> MinCostFlow[Array, Array]: ...
-def min_cost_flow(net: object, supplies: object = None, *, partial: bool = False) -> MinCostFlow:
+def min_cost_flow(
+    net: object,
+    supplies: object = None,
+    *,
+    partial: bool = False,
+    unused_cost: object = math.inf,
+    unmet_cost: object = math.inf,
+) -> MinCostFlow:
     """Find the cheapest flow that ships every supply and meets every demand.
 
     - ``net``: a ``Network`` with ``costs``, a table with the headings ``from``, ``to`` and
       ``cost``, or a NetworkX graph with its costs in the edge attribute ``weight``. To find any
       flow that meets the demands, give the network ``costs=0``.
     - ``supplies``: what each node must send, as an array or as a mapping from some nodes. A
-      negative supply is a demand. The supplies must add up to 0. By default, they come from the
-      node attributes ``demand`` and ``supply`` of a NetworkX graph, and are otherwise all 0.
-    - ``partial``: if True, supplies and demands are upper limits, and need not add up to 0. As much
-      as possible is then shipped, at the least cost.
+      negative supply is a demand. By default, the supplies come from the node attributes ``demand``
+      and ``supply`` of a NetworkX graph, and are otherwise all 0. They must add up to 0, unless you
+      pass one of the arguments below.
+    - ``partial``: if True, supplies and demands are upper limits. As much as possible is then
+      shipped, at the least cost. It cannot be combined with the next two.
+    - ``unused_cost``: the cost of each unit of supply that is not shipped. With 0, supplies are
+      upper limits. A negative cost is a salvage value.
+    - ``unmet_cost``: the cost of each unit of demand that is not met.
+
+    ``unused_cost`` and ``unmet_cost`` are each one number for all nodes, an array, or a mapping
+    from some nodes. The default, also for a node that a mapping leaves out, is infinity. It means
+    that nothing may be left over.
 
     Returns a ``MinCostFlow``.
 
@@ -62,13 +94,18 @@ def min_cost_flow(net: object, supplies: object = None, *, partial: bool = False
     >>> best = min_cost_flow(net, {0: 4, 2: -4})
     >>> best.cost, best.flows.tolist(), best.prices.tolist()
     (11, [3, 1, 3], [0, 4, 5])
+    >>> short = min_cost_flow(net, {0: 9, 2: -4}, unused_cost=0, unmet_cost=3)
+    >>> short.cost, short.unmet.tolist()
+    (9, [0, 0, 1])
     """
     require_flag(partial, "partial")
     network = as_network_with_costs(net)
     arcs = arcs_of(network)
     if supplies is None and arcs.extras.refusal_of_supplies:
         raise InputError(arcs.extras.refusal_of_supplies)
-    return solve_supplies(network, read_supplies(arcs, supplies), partial)
+    stated, nodes = read_supplies(arcs, supplies), arcs.index
+    leftover_costs = read_leftover_costs(nodes, nodes, unused_cost, unmet_cost, partial)
+    return solve_supplies(network, stated, partial, leftover_costs)
 
 
 @overload

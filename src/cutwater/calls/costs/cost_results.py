@@ -9,7 +9,7 @@ from typing import Any, Generic, Self, cast
 import numpy as np
 
 from cutwater.calls.costs.margins import Margins, margins_of
-from cutwater.calls.costs.plans import Plan, meet_supplies, send_between, ship_most
+from cutwater.calls.costs.plans import Plan, meet_supplies, send_between, ship_most, ship_what_pays
 from cutwater.calls.flows.decomposition import Decomposition
 from cutwater.calls.flows.frames import frame_of
 from cutwater.calls.flows.instance import Instance
@@ -21,6 +21,7 @@ from cutwater.calls.flows.readings import (
     solve_as_limits,
     solve_some_reading,
     solve_with_some_costs,
+    without_specks,
 )
 from cutwater.calls.flows.scene import Drawable, network_scene
 from cutwater.calls.flows.statements import check_cheapest, flow_problem
@@ -31,6 +32,7 @@ from cutwater.exact.combining import added
 from cutwater.model.arcs import Arcs
 from cutwater.model.edits import with_edit
 from cutwater.model.handed import by_key, in_order, require_by_key
+from cutwater.model.leftovers import LeftoverCosts
 from cutwater.model.network import Network, arcs_of, network_of
 from cutwater.pictures.captions import LONGEST_TOTAL, label
 from cutwater.pictures.scenes import NetworkScene
@@ -41,17 +43,25 @@ from cutwater.results import Array, Marks, PerArc, Result, is_read, lazy
 
 
 def solve_supplies(
-    network: Network, supplies: Amounts, is_partial: bool, old: Plan | None = None
+    network: Network,
+    supplies: Amounts,
+    is_partial: bool,
+    leftover_costs: LeftoverCosts | None = None,
+    old: Plan | None = None,
 ) -> MinCostFlow:
+    find_plan = ship_most if is_partial else ship_what_pays if leftover_costs else meet_supplies
+
     def solve(reading: Model) -> MinCostFlow:
-        plan = (ship_most if is_partial else meet_supplies)(reading, old)
+        plan = find_plan(reading, old)
         cost = plan.output_type.number(plan.cost)
         return MinCostFlow(cost, cost, network, supplies, reading, plan)
 
     def solve_on(arcs: Arcs) -> MinCostFlow:
+        model = Model(arcs, supplies, leftover_costs)
         if is_partial:
-            return solve_as_limits(Model(arcs, supplies), solve, lambda best: best._left)
-        return solve_some_reading(Model(arcs, supplies), solve)
+            return solve_as_limits(model, solve, lambda best: best._left)
+        best = solve_some_reading(model, solve)
+        return best if leftover_costs is None else without_specks(model, solve, best, best._left)
 
     arcs = arcs_of(network)
     arcs.forbid_lookalikes(supplies.values.nonzero()[0])
@@ -84,7 +94,7 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
     """
 
     cost: Number
-    """The total cost, which is the sum over all arcs of flow times cost."""
+    """The sum over all arcs of flow times cost, plus the costs of what is unused or unmet."""
     value: Number
     """The same number as ``cost``."""
     network: Network
@@ -110,6 +120,10 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         less, the arc carries only its lower bound. The prices are an array, or a dict if the nodes
         have names.
 
+        With ``unused_cost``, a sender ships all its supply if its price is above ``-unused_cost``,
+        and none if it is below. With ``unmet_cost``, a receiver gets all its demand if its price
+        plus its toll is below ``unmet_cost``, and nothing if it is above.
+
         Many sets of prices can prove the same flow. For what one more unit would cost at a node,
         use ``marginal_costs``.
         """
@@ -126,7 +140,7 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
 
     @lazy
     def unused(self) -> Marks:
-        """The supply that each node does not ship, which is 0 unless you passed ``partial=True``.
+        """The supply that each node does not ship, as ``unused_cost`` or ``partial=True`` allows.
 
         This is an array. If the nodes have names, it is a dict that leaves out the zeros.
         """
@@ -134,7 +148,7 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
 
     @lazy
     def unmet(self) -> Marks:
-        """The demand that each node does not get, which is 0 unless you passed ``partial=True``.
+        """The demand that each node does not get, as ``unmet_cost`` or ``partial=True`` allows.
 
         This is an array. If the nodes have names, it is a dict that leaves out the zeros.
         """
@@ -148,6 +162,9 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         node that no unused supply can reach. For ``min_cost_max_flow``, the sources have unlimited
         supply. If the amounts are not whole numbers, this is the cost per unit of a small extra
         amount.
+
+        Using spare supply saves its ``unused_cost``. With ``unmet_cost``, the extra unit may also
+        be taken from another receiver or go unmet itself, if that is cheaper.
 
         The costs are an array, or a dict if the nodes have names.
 
@@ -219,7 +236,8 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         check_reading(Model(arcs, self._supplies), self._reading)
         cost = claimed_value(self.cost, plan.cost)
         costs, supplies = self._reading.arcs.costs, self._reading.supplies
-        check_cheapest(problem, costs, supplies, cost, *plan[1:4], plan.left)
+        leftover_costs = self._reading.leftover_costs
+        check_cheapest(problem, costs, supplies, cost, *plan[1:4], plan.left, leftover_costs)
         names = arcs.index.keys()
         flows = in_order(self.flows, arcs.edges, "flows")
         require_numbers(flows, by_row(arcs, claimed(plan.flows)), "flows")
@@ -234,7 +252,9 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
             require_by_key(self.marginal_costs, names, self._margins.amounts, "marginal_costs")
 
     def _solved_on(self, network: Network) -> MinCostFlow:
-        return solve_supplies(network, self._supplies, self._plan.left is not None, self._plan)
+        leftover_costs = self._reading.leftover_costs
+        is_partial = self._plan.left is not None and leftover_costs is None
+        return solve_supplies(network, self._supplies, is_partial, leftover_costs, self._plan)
 
     @lazy
     def _left(self) -> Amounts:
@@ -251,7 +271,7 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         if typed := as_meant(Model(arcs_of(self.network), self._supplies)):
             with suppress(InfeasibleError):
                 best = replace(self, _supplies=typed.supplies)._solved_on(network_of(typed.arcs))
-        return margins_of(best._reading.arcs, best._plan, *best._spare_and_senders())
+        return margins_of(best._reading, best._plan, *best._spare_and_senders())
 
     def _spare_and_senders(self) -> tuple[Array, Array]:
         return np.flatnonzero(self._left.values > 0), np.flatnonzero(self._supplies.values > 0)

@@ -21,16 +21,18 @@ from cutwater.exact.amounts import Amounts, number_text, zeros
 from cutwater.exact.combining import added
 from cutwater.exact.decimals import as_typed, is_within, rounding_steps
 from cutwater.model.arcs import Arcs
+from cutwater.model.leftovers import LeftoverCosts
 from cutwater.model.totals import balanced, leeway, unequal_totals
 
 Solved = TypeVar("Solved")
 
 
 class Model(NamedTuple):
-    """The arcs and the supplies, which together decide whether a problem is feasible."""
+    """The arcs, the supplies, and the costs of any supply or demand that may be left over."""
 
     arcs: Arcs
     supplies: Amounts
+    leftover_costs: LeftoverCosts | None = None
 
     def tables(self) -> list[Amounts]:
         return [self.supplies, self.arcs.capacities, self.arcs.limits, self.arcs.lower or zeros(0)]
@@ -38,7 +40,7 @@ class Model(NamedTuple):
 
 def solve_some_reading(model: Model, solve: Callable[[Model], Solved]) -> Solved:
     """Solve the first reading that is feasible. If none is, raise the error of the first."""
-    first = Model(model.arcs, _balanced(model))
+    first = model._replace(supplies=_balanced(model))
     try:
         return solve(first)
     except InfeasibleError as error:
@@ -53,10 +55,7 @@ def solve_some_reading(model: Model, solve: Callable[[Model], Solved]) -> Solved
 def solve_as_limits(
     model: Model, solve: Callable[[Model], Solved], left_over: Callable[[Solved], Amounts]
 ) -> Solved:
-    """Like ``solve_some_reading``, for supplies that are upper limits and need not add up to 0.
-
-    It also retries in decimals if a node's leftover is so small that rounding could explain it.
-    """
+    """Like ``solve_some_reading``, for supplies that are upper limits and need not add up to 0."""
     try:
         solved = solve(model)
     except InfeasibleError as error:
@@ -64,7 +63,13 @@ def solve_as_limits(
             with suppress(InfeasibleError):
                 return solve(_typed(model))
         raise
-    left = left_over(solved)
+    return without_specks(model, solve, solved, left_over(solved))
+
+
+def without_specks(
+    model: Model, solve: Callable[[Model], Solved], solved: Solved, left: Amounts
+) -> Solved:
+    """Solve again in decimals if what is ``left`` at a node is so small that it may be rounding."""
     if left.kind is not int and (sizes := abs(left.values[left.values != 0])).size:
         least = replace(left, values=sizes.min(keepdims=True)).total()
         # The first test is cheap, and usually avoids the pass over all capacities in _slack.
@@ -109,10 +114,15 @@ def check_reading(model: Model, reading: Model) -> None:
 
 
 def _balanced(model: Model) -> Amounts:
-    """Return the supplies, made to add up to 0, or raise if rounding cannot explain their total."""
-    arcs, supplies = model
+    """Return the supplies, made to add up to 0 if rounding explains their total.
+
+    Any other total is an error, unless something may be left over.
+    """
+    arcs, supplies, leftover_costs = model
     if moved := balanced(supplies, [supplies]):
         return moved
+    if leftover_costs is not None:
+        return supplies
     total = supplies.total()
     fact = f"supplies must add up to 0, but they add up to {number_text(supplies.number(total))}"
     heavier = np.flatnonzero(supplies.values > 0 if total > 0 else supplies.values < 0)
@@ -126,16 +136,17 @@ def _typed(model: Model) -> Model:
         limits=as_typed(model.arcs.limits),
         lower=model.arcs.lower and as_typed(model.arcs.lower),
     )
-    return Model(arcs, as_typed(model.supplies))
+    return Model(arcs, as_typed(model.supplies), model.leftover_costs)
 
 
 def _in_decimals(model: Model) -> Iterator[Model]:
     """Yield the model in decimals, then the same with the least feasible change to its supplies."""
-    arcs, supplies = _typed(model)
-    if not supplies.total():
-        yield Model(arcs, supplies)
+    typed = _typed(model)
+    supplies = typed.supplies
+    if typed.leftover_costs is not None or not supplies.total():
+        yield typed
     steps, moved = leeway(model.supplies), added(supplies, model.supplies, -1)
     if steps.values.any():
-        problem = SupplyProblem.of(arcs, supplies)
-        changes = problem.least_changes(up=added(steps, moved, -1), down=added(steps, moved))
-        yield Model(arcs, added(supplies, changes))
+        up, down = added(steps, moved, -1), added(steps, moved)
+        changes = SupplyProblem.least_changes(*typed, up, down)
+        yield typed._replace(supplies=added(supplies, changes))

@@ -17,12 +17,20 @@ _MOST_NODES, _MOST_BOUNDS = 12, 4  # The most that a message lists.
 
 
 def explain(
-    own: Arcs, arcs: ArcList, bounds: tuple[Amounts, Amounts], supplies: Amounts, short: Shortfall
+    own: Arcs,
+    arcs: ArcList,
+    bounds: tuple[Amounts, Amounts],
+    supplies: Amounts,
+    short: Shortfall,
+    has_leftovers: bool,
 ) -> InfeasibleError:
     """Build the error for an infeasible problem. It names the smaller of the two sets at fault.
 
     ``arcs`` has the user's arcs, then one for each node with a capacity, then those of any hubs.
     ``bounds`` holds their lower bounds and their capacities.
+
+    With ``has_leftovers``, the hub's arcs stand for the supplies and demands that are only limits.
+    Unless lower bounds are at fault, the error then names only the nodes that must send or receive.
     """
     hubs = slice(own.nodes + len(own.limited), None)
     sides = (short.starved, -1), (short.overfull, 1)
@@ -34,8 +42,10 @@ def explain(
     stock = supplies[side] if sign > 0 else supplies[side].arranged(np.negative)
     duties = stock, lower[forced], capacities[full].arranged(np.negative)
     must = sum((part.positive_part().total() for part in duties), Fraction(0))
-    kind, marks = own.output_type(supplies), side[: own.nodes].copy()
-    marks[own.limited] |= side[own.nodes : hubs.start]
+    blames_ends = has_leftovers and not len(forced)
+    named = side & (sign * supplies.values > 0) if blames_ends else side
+    kind, marks = own.output_type(supplies), named[: own.nodes].copy()
+    marks[own.limited] |= named[own.nodes : hubs.start]
     nodes = [own.name(node) for node in np.flatnonzero(marks).tolist()]
     needed, possible = (number_text(kind.number(total)) for total in (must, must - short.amount))
     if sign > 0:
@@ -44,7 +54,14 @@ def explain(
     else:
         duty = "pass on" if len(forced) else "receive"
         claim = f"must {duty} {needed}, but can get only {possible}"
+    if blames_ends:
+        left = "unused" if sign > 0 else "unmet"
+        claim += f", which leaves {number_text(kind.number(short.amount))} {left}"
     count = len(own.tails)
+    traded = full[full >= count + len(own.limited)] if has_leftovers else full[:0]
+    traders = (arcs.tails if sign > 0 else arcs.heads)[traded]
+    traders = np.append(np.arange(own.nodes), own.limited)[traders]
+    limit = "demand" if sign > 0 else "supply"
     limited = full[(full >= count) & (full < count + len(own.limited))]
     forced, full = forced[forced < count], own.allowed(full[full < count])
     phrases = [
@@ -54,10 +71,14 @@ def explain(
             for arc in limited[:_MOST_BOUNDS]
         ),
         *(f"at most {capacities.text(arc)} on {own.title(arc)}" for arc in full[:_MOST_BOUNDS]),
+        *(
+            f"a {limit} of {capacities.text(arc)} at {_who([own.name(node)])}"
+            for arc, node in zip(traded[:_MOST_BOUNDS], traders, strict=False)
+        ),
     ][:_MOST_BOUNDS]
     message = f"no flow fits: {_who(nodes)} {claim}"
     if phrases:
-        more = len(forced) + len(limited) + len(full) - len(phrases)
+        more = len(forced) + len(limited) + len(full) + len(traded) - len(phrases)
         message += f". The bounds at fault are {'; '.join(phrases)}" + f"; and {more:,} more" * (
             more > 0
         )

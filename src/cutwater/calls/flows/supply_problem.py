@@ -23,9 +23,10 @@ from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.solution import Solution, min_cut
 from cutwater.errors import InfeasibleError, UnboundedError, listing
 from cutwater.exact.amounts import Amounts, infinities, single, zeros
-from cutwater.exact.combining import added, concatenate, dot
+from cutwater.exact.combining import added, concatenate, dot, with_changes
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.model.arcs import Arcs
+from cutwater.model.leftovers import LeftoverCosts
 from cutwater.results import Array
 
 
@@ -35,12 +36,15 @@ class SupplyProblem(NamedTuple):
     The user's arcs and nodes, which are ``own``, come first. Next come those that split the nodes
     with a capacity, and then those of any hubs. A hub is an extra node that feeds or drains several
     others. A split node has its supply at its first half, and its demand at its second.
+
+    The arcs of hubs are free, unless ``hub_costs`` has a cost for each.
     """
 
     own: Arcs
     arcs: ArcList
     capacities: Amounts
     supplies: Amounts
+    hub_costs: Amounts | None = None
 
     @classmethod
     def of(cls, own: Arcs, supplies: Amounts) -> SupplyProblem:
@@ -51,6 +55,22 @@ class SupplyProblem(NamedTuple):
             values[limited] = np.maximum(values[limited], 0)
             supplies = replace(supplies, values=values)
         return cls(own, arcs, own.split_capacities(), supplies)
+
+    @classmethod
+    def with_leftovers(
+        cls, own: Arcs, supplies: Amounts, costs: LeftoverCosts | None
+    ) -> SupplyProblem:
+        """Lay out a problem whose nodes may leave some supply unused or some demand unmet.
+
+        Such a node trades with a hub, up to its supply or demand. Each unit that it trades saves
+        the cost of leaving that unit over. The hub's own supply balances those of the other nodes.
+        """
+        senders, takers = (own.tails[:0],) * 2 if costs is None else costs.flexible(supplies)
+        ends = np.append(senders, takers)
+        firm = with_changes(supplies, ends, zeros(len(ends)))
+        limits, balance = supplies[ends].arranged(abs), single(-firm.total(), supplies.kind)
+        problem = cls.of(own, firm).with_hub(senders, takers, balance, limits)
+        return problem._replace(hub_costs=costs and costs.at(senders, takers).arranged(np.negative))
 
     def with_hub(
         self, fed: Array, drained: Array, supply: Amounts, limits: Amounts | None = None
@@ -100,17 +120,21 @@ class SupplyProblem(NamedTuple):
         found = feasible_flow(self.arcs, *self._above_lower(), method)
         if isinstance(found, Shortfall):
             bounds = self.padded(self.own.lower or zeros(0)), self.capacities
-            raise explain(self.own, self.arcs, bounds, self.supplies, found)
+            has_leftovers = self.hub_costs is not None
+            raise explain(self.own, self.arcs, bounds, self.supplies, found, has_leftovers)
         return self._with_lower(found)
 
     def cheapest(self, old: MinCostSolution | None = None) -> MinCostSolution:
         """Find a cheapest flow. It starts from ``old``, a solution on the same arcs, if given."""
         own = self.own
-        if own.costs is None or not any(own.costs.extremes):
+        costs = self.padded(own.costs or zeros(0))
+        if self.hub_costs is not None:
+            costs = concatenate(costs[: len(own.tails) + len(own.limited)], self.hub_costs)
+        if not any(costs.extremes):
             return MinCostSolution(
                 self.feasible(), zeros(len(self.arcs.role)), Fraction(0), own.limited[:0]
             )
-        (capacities, supplies), costs = self._above_lower(), self.padded(own.costs)
+        capacities, supplies = self._above_lower()
         start = old and (old.flows, old.prices)
         if old and own.lower is not None:
             start = added(old.flows, self.padded(own.lower), -1), old.prices
@@ -120,30 +144,32 @@ class SupplyProblem(NamedTuple):
             raise self._unbounded(negative_cycle(self.arcs, capacities.is_infinite(), costs))
         if own.lower is None:
             return best
-        cost = best.cost + dot(own.lower, own.costs)
+        cost = best.cost + dot(own.lower, costs)
         return best._replace(flows=self._with_lower(best.flows), cost=cost)
 
-    def least_changes(self, up: Amounts, down: Amounts) -> Amounts:
-        """Find the least changes to the user's supplies that make the problem feasible.
+    @classmethod
+    def least_changes(
+        cls, own: Arcs, supplies: Amounts, costs: LeftoverCosts | None, up: Amounts, down: Amounts
+    ) -> Amounts:
+        """Find the least changes to the supplies that make a problem feasible.
 
-        Each supply may rise by ``up`` or fall by ``down``. The changes are flows to and from an
-        extra node, at a cost of 1. Raises ``InfeasibleError`` if no such changes suffice.
+        Each supply may rise by ``up`` or fall by ``down``. The changes are flows to and from the
+        hub, at a cost of 1. Raises ``InfeasibleError`` if no such changes suffice.
         """
-        count, hub = self.own.nodes, np.full(self.own.nodes, len(self.arcs.role), np.int32)
-        nodes = np.arange(count, dtype=np.int32)
-        sends = np.asarray(self.supplies.values[:count] > 0)
-        nodes = np.where(sends, nodes, self.own.second_halves(nodes))
-        capacities, supplies = self._above_lower()
-        total = self.supplies.total()
+        problem, count = cls.with_leftovers(own, supplies, costs), own.nodes
+        if costs is not None:  # It cannot help to tighten a limit.
+            senders, takers = costs.flexible(supplies)
+            down = with_changes(down, senders, zeros(len(senders)))
+            up = with_changes(up, takers, zeros(len(takers)))
+        (tails, heads, role), nodes = problem.arcs, np.arange(count, dtype=np.int32)
+        hub = np.full(count, len(role) - 1, np.int32)
+        nodes = np.where(np.asarray(supplies.values > 0), nodes, own.second_halves(nodes))
+        capacities, excess = problem._above_lower()
         best = solve_min_cost(
-            ArcList(
-                np.concatenate((self.arcs.tails, hub, nodes)),
-                np.concatenate((self.arcs.heads, nodes, hub)),
-                np.append(self.arcs.role, np.uint8(0)),
-            ),
+            ArcList(np.concatenate((tails, hub, nodes)), np.concatenate((heads, nodes, hub)), role),
             concatenate(capacities, up, down),
-            Amounts(np.repeat(np.array([0, 1], np.int32), [len(self.arcs.tails), 2 * count])),
-            concatenate(supplies, single(-total)),
+            Amounts(np.repeat(np.array([0, 1], np.int32), [len(tails), 2 * count])),
+            excess,
         )
         if best is None:
             raise InfeasibleError("no flow fits", frozenset(), 0)

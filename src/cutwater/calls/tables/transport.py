@@ -209,7 +209,7 @@ def _ship_within_rounding(
         rows, cols = (ends.astype(np.int32) for ends in costs.matrix.allowed())
         arcs = Arcs(rows, cols + costs.count(0), infinities(len(rows)), len(masses.values))
         with suppress(InfeasibleError):
-            changes = SupplyProblem.of(arcs, given).least_changes(steps, steps)
+            changes = SupplyProblem.least_changes(arcs, given, None, steps, steps)
             sizes = sizes_of([replace(added(given, changes), kind=masses.kind)])
             return sizes, ship_masses(costs.matrix, sizes.units)
     crowded = np.flatnonzero(failed.crowded_rows())
