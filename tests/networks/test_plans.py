@@ -1,11 +1,13 @@
 """Partial supplies, marginal costs, updates and explanations, against a linear program."""
 
+import functools
 import math
 import pickle
 from fractions import Fraction
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import linprog
 
@@ -192,14 +194,91 @@ def test_an_update_takes_other_kinds_of_numbers_and_starts_from_the_old_flow():
 def test_bad_updates():
     best = min_cost_flow(Network.from_edges([("a", "b", 5)], False, costs=1), {"a": 1, "b": -1})
     for edit, message in (
-        ({}, "or both"),
+        ({}, "new capacities, costs or lower bounds"),
         ({"costs": -1}, "no negative cost"),
         ({"costs": math.nan}, "NaN"),
+        ({"lower": 1}, "no lower bound"),
+        ({"lower": math.nan}, "new lower bound at place 0 is NaN"),
+        ({"costs": 1, "supplies": {"c": 1}}, "'c'"),
+        ({"costs": 1, "supplies": {"a": INF}}, "infinite"),
+        ({"costs": 1, "supplies": {"a": 2}}, "must add up to 0"),
     ):
         with pytest.raises(InputError, match=message):
             best.update(0, **edit)
     with pytest.raises(InfeasibleError):
         best.update(0, costs=INF)
+    with pytest.raises(InputError, match="or new supplies"):
+        best.update()
+    with pytest.raises(InputError, match="which arcs"):
+        best.update(costs=1)
+    most = min_cost_max_flow(Network([0], [1], 5, None, {1: 4}, costs=1), 0, 1)
+    for edit, message in (
+        ({"lower": 6}, "above its capacity"),
+        ({"lower": -1}, "a node capacity at one end"),
+        ({"lower": INF}, "infinite"),
+        ({"lower": 1, "costs": INF}, "force it to carry flow"),
+        ({"lower": 1, "supplies": [1, -1]}, "no supplies to change"),
+    ):
+        with pytest.raises(InputError, match=message):
+            most.update(0, **edit)
+
+
+@pytest.mark.parametrize("unit", UNITS)
+@pytest.mark.parametrize("goal", ["supplies", "partial", "priced", "most"])
+def test_updates_of_lower_bounds_and_supplies_agree_with_fresh_solves(goal, unit):
+    rng, updates = np.random.default_rng(5), 0
+    prices = {"unused_cost": -unit, "unmet_cost": {node: node * unit for node in range(1, 7)}}
+    options = {"partial": {"partial": True}, "priced": prices}.get(goal, {})
+
+    def solve(parts, supplies):
+        if goal == "most":
+            return min_cost_max_flow(network_of(parts, unit), [0, 1], 6)
+        return min_cost_flow(network_of(parts, unit), supplies.astype(object) * unit, **options)
+
+    for _ in range(15):
+        parts, supplies = random_parts(rng, arcs=28), np.array([2, 1, 0, 0, 0, -1, -2])
+        best = outcome(functools.partial(solve, parts, supplies))
+        for _ in range(5 * (best is not None)):
+            arc, nodes = int(rng.integers(28)), rng.choice(7, 2, False)
+            after, moved = parts | {"lower": parts["lower"].copy()}, supplies.copy()
+            after["lower"][arc] = least = min(int(rng.integers(3)), parts["capacities"][arc])
+            edit = {"lower": least * unit}
+            if goal != "most":
+                moved[nodes] += 2, -2
+                edit["supplies"] = {int(node): int(moved[node]) * unit for node in nodes}
+            fresh = outcome(functools.partial(solve, after, moved))
+            found = outcome(functools.partial(best.update, arc, **edit))
+            # Of two tied plans, only one may leave a speck, and so be read again in decimals.
+            wanted = fresh and (pytest.approx(fresh.cost) if unit == 0.1 else fresh.cost)
+            assert (found and found.cost) == wanted
+            if found:
+                found.verify()
+                best.verify()
+                best, parts, supplies, updates = found, after, moved, updates + 1
+    assert updates > 15
+
+
+def test_an_update_may_turn_an_arc_backwards():
+    best = min_cost_flow(Network([0, 0], [1, 1], 9, costs=[1, 5]), [3, -3])
+    after = best.update(1, capacities=-1, lower=-2)
+    assert (after.flows.tolist(), after.verify()) == ([5, -2], None)
+    assert after.update(1, capacities=9, lower=0).flows.tolist() == [3, 0]
+
+
+def test_new_numbers_reach_the_table_and_the_graph():
+    lanes = pd.DataFrame({"from": "a", "to": "b", "lower": 0, "cost": [1, 5]})
+    after = min_cost_flow(lanes, {"a": 3, "b": -3}).update(1, lower=2)
+    assert after.to_frame()[["lower", "flow"]].to_numpy().tolist() == [[0, 1], [2, 2]]
+    graph = nx.DiGraph([("a", "b", {"weight": 2})])
+    nx.set_node_attributes(graph, {"a": -9, "b": 2}, "demand")
+    after = min_cost_flow(graph, unused_cost=0).update(supplies=pd.Series({"b": -5}))
+    assert after.cost == min_cost_flow(after.network, unused_cost=0).cost == 10
+
+
+def test_supplies_that_an_update_keeps_have_their_old_rounding():
+    net = Network([0, 0, 0], [1, 2, 3], INF, costs=1)
+    best = min_cost_flow(net, np.float32([0.3, -0.1, -0.2, 0]))
+    assert best.update(supplies={3: 0.0}).cost == pytest.approx(0.3)
 
 
 def roster():

@@ -40,7 +40,7 @@ class Rows(NamedTuple):
     """A copy of the user's table, and the numbers read from each column that an edit may change."""
 
     table: Any
-    read: Mapping[str, tuple[Hashable, Amounts]]  # By "capacities" and "costs".
+    read: Mapping[str, tuple[Hashable, Amounts]]  # By "capacities", "costs" and "lower".
 
 
 _NO_EXTRAS, _NO_NODES, _NO_LIMITS = Extras(), np.empty(0, np.int32), no_amounts(int)

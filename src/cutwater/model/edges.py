@@ -105,8 +105,8 @@ def read_edges(given: object, options: Mapping[Role, Any], ignore: object) -> Ar
     rows = None
     if (copy := copy_of_table(given)) is not None:
         read = {
-            role.noun: (table.headings[places[role]], amounts)
-            for role in (CAPACITY, COST)
+            part: (table.headings[places[role]], amounts)
+            for part, role in (("capacities", CAPACITY), ("costs", COST), ("lower", LOWER))
             if role in places and (amounts := found[role])
         }
         rows = Rows(copy, read)

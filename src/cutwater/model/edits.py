@@ -1,4 +1,4 @@
-"""Reads a change to some of a network's capacities or costs."""
+"""Reads a change to some of a network's capacities, costs or lower bounds."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ from cutwater.inputs.labels import (
 from cutwater.inputs.numbers import forbid_negative, read_vector, read_whole_numbers
 from cutwater.model.arcs import Arcs
 from cutwater.results import Array
+
+_ONE_OF = {"capacities": "capacity", "costs": "cost", "lower": "lower bound"}
 
 
 class EditedArcs(NamedTuple):
@@ -54,29 +56,35 @@ class EditedArcs(NamedTuple):
         return arcs.without_forbidden()
 
 
-def with_edit(arcs: Arcs, which: object, capacities: object, costs: object) -> Arcs:
-    """A copy in which some arcs have new capacities, new costs or both."""
-    if capacities is None and costs is None:
-        raise InputError("give the arcs new capacities, new costs, or both")
+def with_edit(arcs: Arcs, which: object, capacities: object, costs: object, lower: object) -> Arcs:
+    """A copy in which some arcs have new capacities, costs or lower bounds."""
+    if capacities is None and costs is None and lower is None:
+        raise InputError("give the arcs new capacities, costs or lower bounds")
+    if which is None:
+        raise InputError("say which arcs to change, in the first argument: slice(None) is all")
     stated = arcs.as_stated()
     which = list(which) if isinstance(which, Iterator) else which
-    limits, prices = stated.capacities, stated.costs
-    if capacities is not None:
-        limits = with_changes(limits, *read_edit(arcs, which, capacities))
+    limits, prices, least = stated.capacities, stated.costs, stated.lower
+    if lower is not None:
+        least = with_changes(
+            least or zeros(len(arcs.tails)), *read_edit(arcs, which, lower, "lower")
+        )
+    if capacities is not None:  # A capacity may be negative if its new lower bound is.
+        limits = with_changes(limits, *read_edit(replace(arcs, lower=least), which, capacities))
     if costs is not None:
         prices = with_changes(
             prices or zeros(len(arcs.tails)), *read_edit(arcs, which, costs, "costs")
         )
-    edited = replace(stated, capacities=limits, floor=None).with_costs(stated.lower, prices)
+    edited = replace(stated, capacities=limits, floor=None).with_costs(least, prices)
     if arcs.is_two_way:
         edited.require_no_push()
-    return edited
+    return edited if lower is None else edited.with_some_limits(arcs.limited, arcs.limits)
 
 
 def read_edit(
     arcs: Arcs, which: object, given: object, what: str = "capacities"
 ) -> tuple[Array, Amounts]:
-    """The distinct arcs that an edit picks, and the new capacity or cost of each."""
+    """The distinct arcs that an edit picks, and the new number of each."""
     rows = _pick_rows(arcs, which)
     if index_of(which) is not None and not _is_mask(which):  # Two columns of a table of edits.
         require_same_labels({"arcs": which, what: given})
@@ -87,7 +95,7 @@ def read_edit(
         row = rows[index]
         return f"arc {row}" if arcs.edges is None else f"edge {shown(arcs.edges[row])}"
 
-    one = "cost" if what == "costs" else "capacity"
+    one = _ONE_OF[what]
     amounts = read_vector(given, len(rows), what, f"the new {one} at place {{}}")
     if arcs.lower is None and one == "capacity":
         forbid_negative(amounts, name)

@@ -11,6 +11,8 @@ from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.combining import added
 from cutwater.model.arcs import Arcs
+from cutwater.model.handed import by_key
+from cutwater.model.nodes import keyed
 
 
 def read_supplies(arcs: Arcs, given: object) -> Amounts:
@@ -38,8 +40,20 @@ def read_supplies(arcs: Arcs, given: object) -> Amounts:
     return passed
 
 
-def _read(arcs: Arcs, given: Any) -> Amounts:
-    supplies = arcs.index.read(given, "supplies", "supply", zeros(arcs.nodes))
+def with_new_supplies(arcs: Arcs, old: Amounts, given: object) -> tuple[Arcs, Amounts]:
+    """Replace the supplies of the nodes that ``given`` names, in a graph's own attributes too."""
+    supplies = _read(arcs, given, old)
+    if keyed(given, "supplies", arcs.names is not None) is not None:  # Old numbers may remain.
+        coarsest = max(old.float_type, supplies.float_type, key=lambda sort: np.finfo(sort).eps)
+        supplies = replace(supplies, float_type=coarsest)
+    if (held := arcs.extras).supplies is not None or held.demands is not None:
+        extras = held._replace(supplies=by_key(supplies, arcs.index.keys()), demands=None)
+        arcs = replace(arcs, extras=extras)
+    return arcs, supplies
+
+
+def _read(arcs: Arcs, given: Any, default: Amounts | None = None) -> Amounts:
+    supplies = arcs.index.read(given, "supplies", "supply", default or zeros(arcs.nodes))
     if supplies.infinite is not None:
         node = int(np.argmax(supplies.infinite != 0))
         raise InputError(

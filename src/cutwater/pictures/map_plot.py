@@ -53,6 +53,8 @@ def paint_map(ax: Axes, scene: MapScene, legend: Legend) -> None:
             dots = ax.scatter(x, y, area, [colour], marker=marker, zorder=6 if marker == "^" else 4)
             dots.set(edgecolor=WHITE, linewidth=area / 100)
             legend.key(meaning, Line2D([], [], color=colour, marker=marker, linewidth=0))
+    if network.short is not None and len(network.short):
+        _paint_short(ax, points[network.short], legend)
     paint_names(ax, network.names, points)
     ax.update_datalim(points)
     ax.autoscale_view()
@@ -66,6 +68,15 @@ def paint_names(ax: Axes, names: Iterable[object], points: Array) -> None:
     for name, point in zip(names, points, strict=False) if len(points) <= MOST_NAMES else ():
         text = printable(str(name)[:LONGEST_NAME])
         ax.annotate(text, point, (5, 5), textcoords="offset points", size=9, zorder=7, **LITERAL)
+
+
+def _paint_short(ax: Axes, points: Array, legend: Legend) -> None:
+    """Draw a diamond round each node that gets less than its demand."""
+    area = float(np.clip(600 / math.sqrt(len(points)), 16, 170))
+    x, y = points.T
+    ax.scatter(x, y, area, marker="D", facecolors="none", edgecolors=[VERMILION], zorder=5)
+    key = Line2D([], [], color=VERMILION, marker="D", markerfacecolor="none", linewidth=0)
+    legend.key("goes short", key)
 
 
 def _stretch(scene: MapScene) -> float:

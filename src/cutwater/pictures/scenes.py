@@ -156,6 +156,7 @@ class NetworkScene(NamedTuple):
     is_cut: Array
     is_two_way: Array
     overlay: Overlay | None = None
+    short: Array | None = None  # The nodes whose demand is not fully met.
 
 
 class MapScene(NamedTuple):

@@ -25,7 +25,7 @@ from cutwater.calls.flows.readings import (
 )
 from cutwater.calls.flows.scene import Drawable, network_scene
 from cutwater.calls.flows.statements import check_cheapest, flow_problem
-from cutwater.errors import InfeasibleError
+from cutwater.errors import InfeasibleError, InputError
 from cutwater.exact.amounts import Amounts, Number, number_text, single, zeros
 from cutwater.exact.claims import claimed
 from cutwater.exact.combining import added
@@ -34,7 +34,8 @@ from cutwater.model.edits import with_edit
 from cutwater.model.handed import by_key, in_order, require_by_key
 from cutwater.model.leftovers import LeftoverCosts
 from cutwater.model.network import Network, arcs_of, network_of
-from cutwater.pictures.captions import LONGEST_TOTAL, label
+from cutwater.model.supplies import with_new_supplies
+from cutwater.pictures.captions import total
 from cutwater.pictures.scenes import NetworkScene
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.flow import FlowProblem
@@ -174,23 +175,43 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         """
         return self._by_node(self._margins.amounts)
 
-    def update(self, arcs: object, capacities: object = None, costs: object = None) -> Self:
-        """Return the cheapest flow after some arcs get new capacities or costs.
+    def update(
+        self,
+        arcs: object = None,
+        capacities: object = None,
+        costs: object = None,
+        *,
+        lower: object = None,
+        supplies: object = None,
+    ) -> Self:
+        """Return the cheapest flow after a change to some arcs, to some supplies, or to both.
 
         The solver starts from this flow, and this result does not change.
 
         - ``arcs``: the arcs to change, as for ``Flow.update``.
-        - ``capacities``, ``costs``: a new number for each of those arcs, or one for all. Leave
-          either out to keep the old numbers.
+        - ``capacities``, ``costs``, ``lower``: a new number for each of those arcs, or one for all.
+          Leave any out to keep the old numbers.
+        - ``supplies``: new supplies, in any form that ``min_cost_flow`` takes. A node that a
+          mapping leaves out keeps its supply. A ``MinCostMaxFlow`` has no supplies to change.
+
+        ``partial``, ``unused_cost`` and ``unmet_cost`` stay as they were.
 
         Raises the same errors as the call that gave this result.
 
         >>> best = min_cost_flow(Network([0, 0], [1, 1], 9, costs=[1, 5]), [3, -3])
         >>> best.update(0, capacities=1).cost, best.update(1, costs=0).cost, best.cost
         (11, 0, 3)
+        >>> best.update(1, lower=1).cost, best.update(supplies={0: 4, 1: -4}).cost
+        (7, 4)
         """
-        edited = with_edit(arcs_of(self.network), arcs, capacities, costs)
-        return cast(Self, self._solved_on(network_of(edited)))
+        edited, stated = arcs_of(self.network), self._supplies
+        if any(part is not None for part in (arcs, capacities, costs, lower)):
+            edited = with_edit(edited, arcs, capacities, costs, lower)
+        elif supplies is None:
+            raise InputError("give some arcs with their new numbers, or new supplies")
+        if supplies is not None:
+            edited, stated = with_new_supplies(edited, stated, supplies)
+        return cast(Self, self._solved_on(network_of(edited), stated))
 
     def to_frame(self) -> Any:
         """Return a table with a row for each arc, and the arc's flow in a column ``flow``.
@@ -251,10 +272,10 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
             self._margins.check()
             require_by_key(self.marginal_costs, names, self._margins.amounts, "marginal_costs")
 
-    def _solved_on(self, network: Network) -> MinCostFlow:
+    def _solved_on(self, network: Network, supplies: Amounts) -> MinCostFlow:
         leftover_costs = self._reading.leftover_costs
         is_partial = self._plan.left is not None and leftover_costs is None
-        return solve_supplies(network, self._supplies, is_partial, leftover_costs, self._plan)
+        return solve_supplies(network, supplies, is_partial, leftover_costs, self._plan)
 
     @lazy
     def _left(self) -> Amounts:
@@ -270,7 +291,7 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
         best: MinCostFlow = self
         if typed := as_meant(Model(arcs_of(self.network), self._supplies)):
             with suppress(InfeasibleError):
-                best = replace(self, _supplies=typed.supplies)._solved_on(network_of(typed.arcs))
+                best = self._solved_on(network_of(typed.arcs), typed.supplies)
         return margins_of(best._reading, best._plan, *best._spare_and_senders())
 
     def _spare_and_senders(self) -> tuple[Array, Array]:
@@ -285,7 +306,8 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
     def _scene(self) -> NetworkScene:
         signs = self._supplies.values
         ends = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0)
-        return self._scene_with("Cost of the cheapest flow", ends=ends, supplies=self._supplies)
+        scene = self._scene_with("Cost of the cheapest flow", ends=ends, supplies=self._supplies)
+        return scene._replace(short=np.flatnonzero(self._left.values < 0))
 
     def _scene_with(self, title: str, **parts: Any) -> NetworkScene:
         arcs, flows = self._reading.arcs, exact_parts(self)[0].numbers()
@@ -321,7 +343,11 @@ class MinCostMaxFlow(MinCostFlow[PerArc, Marks]):
         self._check(flow_problem(instance.arcs, instance.sources, instance.sinks))
         check_with_cut(self.cut, self.value, claimed(self._plan.flows))
 
-    def _solved_on(self, network: Network) -> MinCostFlow:
+    def _solved_on(self, network: Network, supplies: Amounts) -> MinCostFlow:
+        if supplies.values.any():
+            raise InputError(
+                "a maximum flow has no supplies to change: leave out supplies, or use min_cost_flow"
+            )
         instance = Instance(network, self._instance.sources, self._instance.sinks)
         return solve_terminals(instance, self._plan)
 
@@ -330,7 +356,7 @@ class MinCostMaxFlow(MinCostFlow[PerArc, Marks]):
 
     def _scene(self) -> NetworkScene:
         ends = self._instance.sources, self._instance.sinks
-        title = f"Maximum flow: {label(self.value, LONGEST_TOTAL)}. Least cost"
+        title = f"Maximum flow: {total(self.value)}. Least cost"
         return self._scene_with(title, ends=ends, cut=cut_parts(self.cut))
 
     def __repr__(self) -> str:

@@ -25,7 +25,7 @@ _SPREADSHEET_DIGITS = 15  # Spreadsheets round to these, which loses more than a
 def frame_of(network: Network, flows: Array) -> Any:
     """Return a table of the arcs and their flows. It is a copy of the user's table, if any.
 
-    Capacities and costs that an update has changed replace those in the copy.
+    Bounds and costs that an update has changed replace those in the copy.
     """
     arcs = arcs_of(network)
     if arcs.rows is None:
