@@ -10,8 +10,8 @@ import pytest
 from oracles import all_minimum_cuts, exact
 
 from cutwater import Network, UnboundedError, VerificationError, grid_cut, min_cut
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.proofs.grid import GridProblem, PricedLink, Prices, check_grid_cut
-from cutwater.proofs.numbers import Claimed, Given
 
 pytestmark = pytest.mark.usefixtures("full_policy")
 

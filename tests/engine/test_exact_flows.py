@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import networks
 from cutwater import Network, max_closure, max_flow, max_independent_set, place
-from cutwater.engine.flow import arc_list, forest_state
+from cutwater.engine.flow import arc_list, forest_state, listing
 from cutwater.engine.rounding import rounded_network
 from cutwater.engine.rounding.refinement import Refinement
 from cutwater.exact.amounts import Amounts
@@ -66,7 +66,7 @@ def test_closures_and_independent_sets(monkeypatch, spread):
 @spreads
 def test_a_board_lists_none_but_its_undecided_arcs(monkeypatch, spread):
     def listed(cells, touching):
-        return arc_list.listed(cells, touching)
+        return listing.listed(cells, touching)
 
     weights = SPREADS[spread](np.random.default_rng(3), (50, 60))
     expected = place(weights, method="dinic")

@@ -11,9 +11,10 @@ from benchmarks import networks
 from cutwater import Network, grid_cut, max_flow
 from cutwater.engine.edits import editable_solver
 from cutwater.engine.edits.editable_solver import Change, EditableSolver
-from cutwater.engine.flow.arc_list import ArcList, ListedProblem
+from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.excess_form import ExcessForm
 from cutwater.engine.flow.listed_state import listed_state
+from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.flow.policy import maximise
 from cutwater.kernels.support.steps import steps_so_far
 from cutwater.kernels.topologies.journal import replay

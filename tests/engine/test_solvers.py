@@ -9,9 +9,10 @@ from oracles import scipy_escapes, scipy_flow
 from benchmarks import shapes
 from cutwater import Network, escape, max_closure, max_flow, min_cut, place
 from cutwater.engine.flow import excess_form, policy, puzzle_policy, solvers
-from cutwater.engine.flow.arc_list import ArcList, ListedProblem
+from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.decomposition import exact_flows_of, settle
 from cutwater.engine.flow.listed_state import listed_state
+from cutwater.engine.flow.listing import ListedProblem
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.lattice import Lattice
 

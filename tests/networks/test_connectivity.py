@@ -23,8 +23,9 @@ from cutwater import (
     global_min_cut,
     max_flow,
 )
+from cutwater.certificates import Edges, Flows
 from cutwater.kernels.support.steps import steps_so_far
-from cutwater.proofs.connectivity import Edges, Flows, check_joined
+from cutwater.proofs.connectivity import check_joined
 
 SIDES = np.array(list(itertools.product((False, True), repeat=6)))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cutwater import VerificationError, assign, pairwise
-from cutwater.proofs.numbers import Given
+from cutwater.arithmetic.numbers import Given
 from cutwater.proofs.points import Distances
 from cutwater.proofs.shipping import Shipment, Table, check_shipment
 

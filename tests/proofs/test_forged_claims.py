@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from cutwater import VerificationError
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.proofs.escape import EscapeProblem, check_escape
 from cutwater.proofs.flow import FlowProblem, check_max_flow
-from cutwater.proofs.numbers import Claimed, Given
 from cutwater.proofs.placement import PlacementProblem, check_placement
 from cutwater.proofs.selection import (
     check_closure_value,

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from cutwater import VerificationError
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.proofs.grid import (
     GridProblem,
     PricedLink,
@@ -15,7 +16,6 @@ from cutwater.proofs.grid import (
     check_grid_needs,
 )
 from cutwater.proofs.nest import Trial, check_trial
-from cutwater.proofs.numbers import Claimed, Given
 
 INF = math.inf
 

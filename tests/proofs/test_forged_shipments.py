@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from cutwater import VerificationError, assign
-from cutwater.proofs.numbers import Given
+from cutwater.arithmetic.numbers import Given
 from cutwater.proofs.shipping import Shipment, Table, check_shipment
 
 INF = math.inf

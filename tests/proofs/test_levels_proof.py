@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from cutwater import VerificationError, contrast_links, denoise_tv
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.calls.images import level_proof
+from cutwater.certificates import Levels
 from cutwater.engine.cuts.levels import Terraced
-from cutwater.proofs.levels import Levels
-from cutwater.proofs.numbers import Claimed
 
 
 def exact(result):

@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from cutwater.arithmetic.numbers import Claimed, Given, exact_sum
 from cutwater.exact import claims
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.rounding import upper_sum
-from cutwater.proofs.numbers import Claimed, Given, exact_sum
 
 FLOATS = [0.0, 5e-324, 2**-70, 1e-300, 0.1, 0.75, 1.0, 1 + 2**-52, 3.0, 2.0**70, 1.7e308]
 GIVEN = {

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.boards.arguments import read_board_table
 from cutwater.boards.attacks import Attacks
 from cutwater.boards.moves import moves_of
 from cutwater.exact.amounts import Amounts
 from cutwater.inputs.numbers import forbid_infinite_gain, read_amounts
-from cutwater.proofs.numbers import Claimed, Given
 from cutwater.proofs.placement import PlacementProblem
 from cutwater.results import Array
 

@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK
 from cutwater.boards.board import Board, ChargedPairs
 from cutwater.cells.tables import flat_cells, unpadded
 from cutwater.choices import Method
@@ -15,7 +16,6 @@ from cutwater.exact.amounts import Amounts
 from cutwater.exact.claims import claimed
 from cutwater.kernels.topologies.neighbours import LEFT, RIGHT
 from cutwater.limits import MAX_ARCS, require_at_most
-from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.choices import Method
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.solution import NamePath, Solution, min_cut
@@ -15,7 +16,6 @@ from cutwater.exact.amounts import Amounts
 from cutwater.exact.claims import claimed, exact_amounts
 from cutwater.exact.combining import added, concatenate, in_common
 from cutwater.kernels.topologies.neighbours import SOURCE
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, Result, lazy
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.engine.costs.min_cost import solve_min_cost
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.shipping import Shipping, ship
@@ -17,7 +18,6 @@ from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.numbers import largest_finite
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.rounding import log2_above
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array
 
 _SPARE = 4  # How many entries each line starts with, beyond twice the number that it will use.

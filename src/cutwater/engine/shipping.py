@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.engine.costs.min_cost import solve_min_cost
 from cutwater.engine.flow.arc_list import ArcList, forest_of
 from cutwater.engine.tables.matrix import CostMatrix, record
@@ -22,7 +23,6 @@ from cutwater.kernels.searches.along_forests import tighten
 from cutwater.kernels.solvers.batch_shipper import penalty_bits
 from cutwater.kernels.support.exact_array import ExactArray
 from cutwater.kernels.topologies.cost_table import CostTable
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array, Result, lazy
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.choices import Method
 from cutwater.engine.edits.history import Version
 from cutwater.engine.edits.network_editor import edited_network
@@ -28,7 +29,6 @@ from cutwater.exact.amounts import Amounts
 from cutwater.exact.rounding import upper_sum
 from cutwater.kernels.searches.reach import reach
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE, group
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, Result, is_read, lazy
 
 NamePath = Callable[[list[int]], list[object]]

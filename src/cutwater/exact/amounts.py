@@ -13,9 +13,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import exact_sum, odd_parts
 from cutwater.kernels.support.narrowing import copy_as_int32
 from cutwater.kernels.support.sums import extremes, float_sum
-from cutwater.proofs.numbers import exact_sum, odd_parts
 from cutwater.results import Array, cached
 
 Number: TypeAlias = int | float | Fraction | Decimal

@@ -1,9 +1,9 @@
-"""Converts between ``Amounts`` and the checkers' ``Given`` and ``Claimed``."""
+"""Converts between ``Amounts`` and the plain ``Given`` and ``Claimed``."""
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import LIMB_BITS, MANTISSA_BITS, Claimed, Given, times_power_of_two
 from cutwater.exact.amounts import Amounts, has_fractions
-from cutwater.proofs.numbers import LIMB_BITS, MANTISSA_BITS, Claimed, Given, times_power_of_two
 from cutwater.results import Array
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, exact_sum
 from cutwater.exact.amounts import Amounts, has_fractions, narrowest
-from cutwater.proofs.numbers import Claimed, exact_sum
 from cutwater.results import Array
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK, MANTISSA_BITS, times_power_of_two
 from cutwater.exact.amounts import SCANNED, Amounts, extremes_of, has_fractions, times_two_to
 from cutwater.exact.patched import Patched
 from cutwater.kernels.support.floats import round_floats
 from cutwater.kernels.support.sums import capped_sum
-from cutwater.proofs.numbers import BLOCK, MANTISSA_BITS, times_power_of_two
 from cutwater.results import Array
 
 _BITS = 59  # Totals stay below two to this power, which leaves the kernels room to double them.

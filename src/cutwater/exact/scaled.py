@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given, float_parts
 from cutwater.exact.amounts import Amounts, extremes_of
 from cutwater.exact.combining import exact_dot, in_common
 from cutwater.exact.rounding import finest_bit_of, log2_above, round_down, upper_sum
-from cutwater.proofs.numbers import Given, float_parts
 from cutwater.results import Array
 
 

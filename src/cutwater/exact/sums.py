@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from cutwater.arithmetic.limbs import keyed_sums
+from cutwater.arithmetic.numbers import Given
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import common_kind
-from cutwater.proofs.limbs import keyed_sums
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array
 
 

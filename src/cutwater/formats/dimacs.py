@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import exact_sum
 from cutwater.cells.textbook import CellNetwork
 from cutwater.exact.amounts import number_text
-from cutwater.proofs.numbers import exact_sum
 
 _ARCS_AT_ONCE = 100_000
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK, Given
 from cutwater.engine.points.clouds import Clouds
 from cutwater.engine.tables.matrix import CostMatrix, record, starts_of
 from cutwater.engine.tables.numbers import exact_objects
@@ -28,7 +29,6 @@ from cutwater.model.arcs import Arcs
 from cutwater.model.nodes import Nodes
 from cutwater.model.points import Pairwise, Points, points_of
 from cutwater.model.two_sided import is_network, read_two_sided
-from cutwater.proofs.numbers import BLOCK, Given
 from cutwater.proofs.points import Distances
 from cutwater.proofs.shipping import Table
 from cutwater.results import Array

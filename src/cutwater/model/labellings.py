@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK
 from cutwater.engine.cuts.expansion import CostSurvey
 from cutwater.errors import InputError, UnboundedError, shown
 from cutwater.exact.amounts import Amounts
@@ -14,7 +15,6 @@ from cutwater.exact.combining import common_kind
 from cutwater.exact.rounding import are_whole, bits_of_largest
 from cutwater.inputs.numbers import read_amounts
 from cutwater.model.sites import GAP, Sites
-from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
 

@@ -11,45 +11,17 @@ later source has a greater value.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from cutwater.certificates import Edges, Flows
 from cutwater.errors import VerificationError
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.handed import claimed_indices
-from cutwater.proofs.numbers import Array
+from cutwater.results import Array
 
 Name = Callable[[int], str]
-
-
-class Edges(NamedTuple):
-    """Edges with a capacity in each direction.
-
-    The capacities are Python numbers, or 64-bit integers whose sum fits 62 bits.
-    """
-
-    nodes: int
-    tails: Array
-    heads: Array
-    forward: Array
-    backward: Array
-
-    def turned(self) -> Edges:
-        return self._replace(forward=self.backward, backward=self.forward)
-
-
-class Flows(NamedTuple):
-    """A batch of turns of the proof.
-
-    ``sources`` has each turn's source, and ``counts`` the number of edges that the turn changes.
-    ``edges`` lists those edges, turn after turn, and ``amounts`` their new flows from tail to head.
-    """
-
-    sources: Array
-    counts: Array
-    edges: Array
-    amounts: Array
 
 
 Prover = Callable[[Edges, Array, Array, Array], Iterable[Flows]]

@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, Given, exact_sum
 from cutwater.errors import WrongPrices
 from cutwater.proofs.faults import forbid, require_value, text
 from cutwater.proofs.flow import FlowProblem, check_bounds, check_limits
-from cutwater.proofs.numbers import Array, Claimed, Given, exact_sum
+from cutwater.results import Array
 
 
 class Leftover(NamedTuple):

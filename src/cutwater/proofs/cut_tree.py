@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.certificates import Edges
 from cutwater.errors import VerificationError
-from cutwater.proofs.connectivity import Edges, Name, Prover, check_joined
+from cutwater.proofs.connectivity import Name, Prover, check_joined
 from cutwater.proofs.faults import forbid
-from cutwater.proofs.numbers import Array
+from cutwater.results import Array
 
 
 class _Forest(NamedTuple):

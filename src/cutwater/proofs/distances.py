@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.errors import VerificationError
-from cutwater.proofs.numbers import Array
+from cutwater.results import Array
 
 
 class Distances(NamedTuple):

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import exact_sum
 from cutwater.errors import VerificationError
 from cutwater.proofs.faults import cell_name, forbid
-from cutwater.proofs.numbers import Array, exact_sum
+from cutwater.results import Array
 
 
 class EscapeProblem(NamedTuple):

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.errors import VerificationError
-from cutwater.proofs.numbers import Array
+from cutwater.results import Array
 
 
 def forbid(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.proofs.faults import forbid, require_tight, require_value, text
-from cutwater.proofs.numbers import Array, Claimed, Given
+from cutwater.results import Array
 
 
 class FlowProblem(NamedTuple):

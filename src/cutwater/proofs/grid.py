@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.geometry import Shape, cell_at, fits, flat_offset, windows
 from cutwater.proofs.faults import forbid
-from cutwater.proofs.numbers import Array, Claimed, Given
+from cutwater.results import Array
 
 
 class Prices(NamedTuple):

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.errors import VerificationError, shown
 from cutwater.proofs.faults import forbid
-from cutwater.proofs.numbers import Array, Claimed, Given
+from cutwater.results import Array
 
 
 def claimed_value(handed: object, exact: Fraction) -> Fraction:

@@ -24,11 +24,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.limbs import keyed_sums, size_of
+from cutwater.arithmetic.numbers import Claimed, Given, exact_sum, times_power_of_two
+from cutwater.certificates import Levels, RoughFlow
 from cutwater.errors import VerificationError
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.flow import FlowProblem, check_max_flow
-from cutwater.proofs.limbs import keyed_sums, size_of
-from cutwater.proofs.numbers import Array, Claimed, Given, exact_sum, times_power_of_two
+from cutwater.results import Array
 
 _HUGE = 2**62  # Prices are capped at this many units of the rough flow.
 
@@ -49,30 +51,6 @@ class LevelProblem(NamedTuple):
     weights: Given
     forward: Way
     backward: Way
-
-
-class Levels(NamedTuple):
-    """Each node's ``group``, and each group's level as the Python integers ``overs / unders``."""
-
-    group: Array
-    overs: Array
-    unders: Array
-
-    def nearest_floats(self) -> Array:
-        floats: Array = (self.overs / self.unders).astype(float)[self.group]
-        return floats
-
-
-class RoughFlow(NamedTuple):
-    """The net flow forward along each pair.
-
-    It is on the scale of the values times ``2**value_shift`` and the weights times
-    ``2**weight_shift``.
-    """
-
-    amounts: Array
-    value_shift: int
-    weight_shift: int
 
 
 def check_levels(

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK, Claimed, Given
 from cutwater.errors import VerificationError
 from cutwater.geometry import fits, windows
 from cutwater.proofs.faults import cell_name, forbid, require_tight, require_value
-from cutwater.proofs.numbers import BLOCK, Array, Claimed, Given
 from cutwater.proofs.selection import independent_bound
+from cutwater.results import Array
 
 
 class PlacementProblem(NamedTuple):

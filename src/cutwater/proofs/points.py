@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.proofs.numbers import BLOCK, Array
+from cutwater.arithmetic.numbers import BLOCK
+from cutwater.results import Array
 
 
 class Distances(NamedTuple):

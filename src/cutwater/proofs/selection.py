@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.errors import VerificationError
 from cutwater.proofs.faults import forbid, require_tight, require_value
-from cutwater.proofs.numbers import Array, Claimed, Given
+from cutwater.results import Array
 
 
 def check_matching(

@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK, Given, exact_sum
 from cutwater.errors import VerificationError
 from cutwater.proofs.faults import forbid, require_value
-from cutwater.proofs.numbers import BLOCK, Array, Given, exact_sum
 from cutwater.proofs.points import Distances
+from cutwater.results import Array
 
 _UNPROVED = "legal but not proved best: "
 

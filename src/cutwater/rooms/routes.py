@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.decomposition import exact_flows_of, settle, split
 from cutwater.kernels.searches.paths import cut_up
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.cells.textbook import CellNetwork
 from cutwater.engine.costs.min_cost import solve_min_cost
 from cutwater.engine.flow.arc_list import ArcList
@@ -13,7 +14,6 @@ from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.proofs.costs import least_cost
 from cutwater.proofs.faults import require_tight
 from cutwater.proofs.flow import FlowProblem
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array
 from cutwater.rooms.methods import OnGrid
 from cutwater.rooms.room import Room

@@ -13,6 +13,7 @@ import numpy as np
 from cutwater.calls.connectivity.edge_cut import TreeCut, edge_set_of
 from cutwater.calls.connectivity.edge_set import EdgeSet
 from cutwater.calls.flows.instance import Instance
+from cutwater.certificates import Edges
 from cutwater.engine.cuts.connectivity import (
     Tree,
     gomory_hu,
@@ -22,7 +23,6 @@ from cutwater.engine.solution import require_bounded
 from cutwater.errors import InputError, VerificationError
 from cutwater.exact.amounts import Number
 from cutwater.model.network import Network, as_network
-from cutwater.proofs.connectivity import Edges
 from cutwater.proofs.cut_tree import check_cut_tree, preorder
 from cutwater.proofs.handed import claimed_value
 from cutwater.results import Array, Result, lazy

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, exact_sum
+from cutwater.certificates import Edges
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Number, has_fractions, number_text
 from cutwater.model.arcs import Arcs
-from cutwater.proofs.connectivity import Edges
-from cutwater.proofs.numbers import Claimed, exact_sum
 
 
 class EdgeSet(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.engine.flow.arc_list import ArcList, net_inflow
 from cutwater.engine.flow.decomposition import split
 from cutwater.engine.solution import min_cut
@@ -15,7 +16,6 @@ from cutwater.exact.claims import exact_amounts
 from cutwater.exact.combining import added, in_common
 from cutwater.kernels.searches.paths import cut_up
 from cutwater.model.arcs import Arcs
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, collector_paused
 
 Walks = list[tuple[list[Any], Number]]  # The nodes and the amount of each path or cycle.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, cast, overload
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.calls.flows.decomposition import paths_of
 from cutwater.calls.flows.frames import frame_of
 from cutwater.calls.flows.instance import Instance
@@ -26,7 +27,6 @@ from cutwater.model.network import Network, as_network
 from cutwater.pictures.scenes import NetworkScene
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.handed import claimed_marks, require_numbers
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import (
     Array,
     Marks,

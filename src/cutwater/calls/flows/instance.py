@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.calls.flows.readings import Model, check_reading, solve_some_reading
 from cutwater.calls.flows.statements import flow_problem
 from cutwater.calls.flows.supply_problem import SupplyProblem
@@ -25,7 +26,6 @@ from cutwater.model.arcs import Arcs
 from cutwater.model.edits import EditedArcs, read_edit
 from cutwater.model.network import Network, arcs_of, network_of
 from cutwater.proofs.flow import check_max_flow
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, Result, cached, lazy
 
 

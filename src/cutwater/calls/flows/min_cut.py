@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, cast, overload
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.calls.flows.instance import Instance
 from cutwater.calls.flows.scene import CutParts, Drawable, network_scene
 from cutwater.choices import METHODS, SIDES, Method, Side, require_choice
@@ -21,7 +22,6 @@ from cutwater.model.network import as_network
 from cutwater.pictures.scenes import NetworkScene
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.handed import claimed_value
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import (
     Array,
     Marks,

@@ -12,6 +12,7 @@ import numpy as np
 
 from cutwater.calls.images.level_proof import proved_floats
 from cutwater.calls.images.scene import level_scene
+from cutwater.certificates import Levels
 from cutwater.engine.cuts.chains import Chain, solved_chain
 from cutwater.engine.cuts.levels import Terraced, solved_by_cuts
 from cutwater.engine.cuts.rough_levels import Denoising
@@ -27,7 +28,6 @@ from cutwater.model.links import grid_links, network_links, outline_links
 from cutwater.model.neighbours import neighbourhood, network_sites
 from cutwater.model.sites import GAP, Sites
 from cutwater.proofs.faults import forbid
-from cutwater.proofs.levels import Levels
 from cutwater.results import Array, Result, lazy
 
 _GAP_IN_VALUES = (

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
+from cutwater.certificates import Levels, RoughFlow
 from cutwater.engine.cuts.rough_levels import Denoising, listed
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.solution import min_cut
@@ -11,8 +13,7 @@ from cutwater.exact.amounts import Amounts, narrowest
 from cutwater.exact.sums import summable
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.proofs.flow import FlowProblem
-from cutwater.proofs.levels import LevelProblem, Levels, RoughFlow, Way, check_levels
-from cutwater.proofs.numbers import Claimed
+from cutwater.proofs.levels import LevelProblem, Way, check_levels
 from cutwater.results import Array
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.choices import Side
 from cutwater.engine.edits.grid_editor import edited_grid
 from cutwater.engine.edits.history import Version
@@ -21,7 +22,6 @@ from cutwater.exact.claims import given
 from cutwater.geometry import windows
 from cutwater.model.links import Groups, Pairs
 from cutwater.proofs.grid import GridProblem, PricedLink, Prices, check_grid_cut, cost_of
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, Result, lazy
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.calls.flows.augmenting import moments_of
 from cutwater.calls.flows.instance import Instance
 from cutwater.calls.flows.scene import MOST_ARCS, MOST_NODES
@@ -24,7 +25,6 @@ from cutwater.model.network import as_network
 from cutwater.pictures.captions import counted
 from cutwater.pictures.scenes import Slide
 from cutwater.proofs.handed import claimed_value
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Result, ShowsPublicParts
 
 if TYPE_CHECKING:

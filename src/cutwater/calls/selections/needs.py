@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cutwater.calls.selections.blocks import Blocks
-from cutwater.engine.flow.arc_list import ArcList, listed, only
+from cutwater.engine.flow.arc_list import ArcList
+from cutwater.engine.flow.listing import listed, only
 from cutwater.engine.flow.problem import Cells
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts

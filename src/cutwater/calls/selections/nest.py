@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.lines import Floors, Lines
 from cutwater.calls.selections.needs import Needs, Requirements, read_needs
 from cutwater.engine.cuts.parametric import breakpoints, closure_of, shells_at
 from cutwater.errors import InputError, VerificationError, shortened
@@ -20,7 +21,7 @@ from cutwater.inputs.numbers import read_vector
 from cutwater.model.handed import in_order
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.handed import require_numbers
-from cutwater.proofs.nest import Floors, Lines, Moved, Trial, check_trial, nest_values, trials
+from cutwater.proofs.nest import Moved, Trial, check_trial, nest_values, trials
 from cutwater.results import Array, Result, frozen, lazy
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.calls.flows.supply_problem import SupplyProblem
 from cutwater.calls.tables.crowding import too_crowded
 from cutwater.calls.tables.flow_tables import as_table, entries_of
@@ -35,7 +36,6 @@ from cutwater.model.handed import by_key, require_by_key
 from cutwater.model.totals import balance, leeway, unequal_totals
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.handed import claimed_value, require_numbers
-from cutwater.proofs.numbers import Given
 from cutwater.proofs.shipping import Shipment, check_shipment
 from cutwater.results import Array, Result, frozen, is_read, lazy
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import exact_sum
 from cutwater.engine.costs.pricing import NeedsIntegers, Pricing
 from cutwater.engine.flow.arc_list import ArcList, forest_of, net_inflow
 from cutwater.exact.amounts import Amounts, extremes_of, has_fractions
@@ -21,7 +22,6 @@ from cutwater.exact.rounding import coarse_enough, round_down, times_unit
 from cutwater.exact.scaled import Scaled, scaled_alike
 from cutwater.kernels.searches.along_forests import pass_up
 from cutwater.kernels.support.scans import sum_of_positives
-from cutwater.proofs.numbers import exact_sum
 from cutwater.results import Array
 
 # Fractions that need more stages than this are taken to tie exactly. The solve then starts again

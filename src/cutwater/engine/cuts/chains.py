@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.certificates import Levels, RoughFlow
 from cutwater.engine.cuts.levels import levels_of_groups
 from cutwater.engine.cuts.rough_levels import Denoising, listed
 from cutwater.engine.flow.neighbourhood import ListedPairs, Neighbourhood
@@ -17,7 +18,6 @@ from cutwater.geometry import Shape
 from cutwater.kernels.solvers.taut_string import RunningSums, TautString
 from cutwater.kernels.support.buffers import zero_doubles
 from cutwater.kernels.support.float_sums import bit_range
-from cutwater.proofs.levels import Levels, RoughFlow
 from cutwater.results import Array
 
 # All bits of all numbers must lie between 1 / _RANGE and _RANGE. Let R be that many bits. A level

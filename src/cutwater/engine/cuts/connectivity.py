@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.certificates import Edges, Flows
 from cutwater.engine.flow.arc_list import forest_of
 from cutwater.engine.flow.sampling import shuffled
 from cutwater.kernels.solvers.gomory_hu import GomoryHu
@@ -14,7 +15,6 @@ from cutwater.kernels.solvers.growing_sink import FlowRecorder, GrowingSink, Wea
 from cutwater.kernels.solvers.local_flow import LocalFlow
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.edge_graph import EdgeGraph
-from cutwater.proofs.connectivity import Edges, Flows
 from cutwater.results import Array
 
 # Nodes are first taken in breadth-first order, which needs a few steps for each edge unless many

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK
 from cutwater.engine.edits.editable_solver import EditableSolver
 from cutwater.engine.flow.neighbourhood import Neighbourhood
 from cutwater.engine.flow.policy import maximise
@@ -21,7 +22,6 @@ from cutwater.exact.amounts import Amounts
 from cutwater.exact.rounding import are_whole, as_scaled_floats, bits_of_largest
 from cutwater.kernels.support.buffers import zero_int32s
 from cutwater.kernels.topologies.moves import pose_gains, pose_pairs, read_charges
-from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
 _PAIR_BITS = 29  # A pair's price fits this many bits, so a link's two residuals fit 31 together.

@@ -18,6 +18,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.lines import Lines
+from cutwater.arithmetic.numbers import times_power_of_two
+from cutwater.certificates import Levels, RoughFlow
 from cutwater.engine.cuts.parametric import PricedPieces
 from cutwater.engine.cuts.rough_levels import (
     CEILING,
@@ -34,9 +37,6 @@ from cutwater.exact.combining import concatenate, in_common, products
 from cutwater.exact.rounding import largest_size
 from cutwater.exact.sums import sums_by
 from cutwater.kernels.topologies.terraces import components
-from cutwater.proofs.levels import Levels, RoughFlow
-from cutwater.proofs.nest import Lines
-from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
 
 # A basin's first margin is _BASIN_MARGIN times its own rounding error, but no more than

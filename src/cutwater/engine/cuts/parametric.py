@@ -12,12 +12,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.lines import Lines, terms_of
 from cutwater.engine import solution
-from cutwater.engine.flow.arc_list import ArcList, among
+from cutwater.engine.flow.arc_list import ArcList
+from cutwater.engine.flow.listing import among
 from cutwater.engine.flow.problem import Cells
 from cutwater.exact.amounts import Amounts, narrowest
 from cutwater.exact.combining import concatenate, products
-from cutwater.proofs.nest import Lines, terms_of
 from cutwater.results import Array
 
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.certificates import RoughFlow
 from cutwater.engine.edits.editable_solver import EditableSolver
 from cutwater.engine.flow.neighbourhood import ListedPairs, Neighbourhood
+from cutwater.engine.flow.network_state import ResidualState
 from cutwater.engine.flow.policy import maximise
-from cutwater.engine.flow.residual_state import ResidualState
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.rounding import as_scaled_floats, bits_of_largest
 from cutwater.kernels.solvers.balancing import Balancer
@@ -26,7 +27,6 @@ from cutwater.kernels.topologies.terraces import (
     reopen_uphill,
     split_pieces,
 )
-from cutwater.proofs.levels import RoughFlow
 from cutwater.results import Array
 
 CEILING = 2**59  # More than all the mass together.

@@ -11,8 +11,8 @@ import numpy as np
 
 from cutwater.engine.flow.arc_list import NOTHING
 from cutwater.engine.flow.budget import run
+from cutwater.engine.flow.network_state import ResidualState
 from cutwater.engine.flow.policy import maximise
-from cutwater.engine.flow.residual_state import ResidualState
 from cutwater.engine.flow.solvers import resumed_bfs
 from cutwater.kernels.searches.ties import Ties
 from cutwater.kernels.solvers.incremental_bfs import Search, reoptimise

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK, MANTISSA_BITS
 from cutwater.engine.edits.editable_solver import Change, EditableSolver
 from cutwater.engine.edits.history import Version
 from cutwater.engine.rounding.forcing import forced_cells
@@ -16,7 +17,6 @@ from cutwater.engine.rounding.rounded_grid import RoundedGrid
 from cutwater.exact.combining import differences, is_same_sort
 from cutwater.kernels.searches.ties import tie_round
 from cutwater.kernels.topologies.neighbours import INNER, SINK, SOURCE
-from cutwater.proofs.numbers import BLOCK, MANTISSA_BITS
 from cutwater.results import Array
 
 

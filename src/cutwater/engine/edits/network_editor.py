@@ -8,8 +8,9 @@ import numpy as np
 
 from cutwater.engine.edits.editable_solver import Change, EditableSolver
 from cutwater.engine.edits.history import Version
-from cutwater.engine.flow.arc_list import ArcList, ListedProblem
+from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.listed_state import ListedState
+from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.rounding.refinement import Refinement
 from cutwater.engine.rounding.rounded_network import RoundedNetwork
 from cutwater.exact.combining import is_same_sort

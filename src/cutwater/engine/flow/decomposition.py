@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.engine.flow.arc_list import NOTHING, ArcList, net_inflow
 from cutwater.kernels.searches.acyclic import Settling
 from cutwater.kernels.searches.paths import split_into_paths
 from cutwater.kernels.topologies.exact_flows import ExactFlows
 from cutwater.kernels.topologies.neighbours import INNER, SINK, SOURCE, group
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array
 
 # A block of this many items fits the cache. Ctrl-C is handled between blocks.

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.engine.flow.arc_list import NOTHING, ArcList, ListedProblem, listed
+from cutwater.engine.flow.arc_list import NOTHING, ArcList
+from cutwater.engine.flow.listing import ListedProblem, listed
 from cutwater.engine.flow.problem import Cells, Problem
 from cutwater.engine.flow.sampling import SAMPLE, sample_of
 from cutwater.kernels.searches.arcs import survey_arcs

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from cutwater.engine.flow.arc_list import NOTHING, ArcList, listed, only
+from cutwater.engine.flow.arc_list import NOTHING, ArcList
 from cutwater.engine.flow.excess_form import ExcessForm, excess_form_of
 from cutwater.engine.flow.listed_state import ListedState, with_flows
+from cutwater.engine.flow.listing import listed, only
 from cutwater.engine.flow.network_state import NetworkState
 from cutwater.engine.flow.problem import Cells, Problem
 from cutwater.kernels.searches.arcs import assign_flows

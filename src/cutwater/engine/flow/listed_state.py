@@ -8,7 +8,7 @@ import numpy as np
 
 from cutwater.engine.flow.arc_list import NOTHING, ArcList
 from cutwater.engine.flow.excess_form import ExcessForm
-from cutwater.engine.flow.residual_state import ALL, ResidualState
+from cutwater.engine.flow.network_state import ALL, ResidualState
 from cutwater.engine.flow.sampling import SAMPLE
 from cutwater.kernels.support.buffers import sparse_bytes
 from cutwater.kernels.topologies.journal import Journal, change_capacities

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from cutwater.engine.flow.arc_list import ListedProblem
 from cutwater.engine.flow.excess_form import ExcessForm
 from cutwater.engine.flow.listed_state import ListedState, with_flows
+from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.flow.mated_state import MatedState, listed_parts
 from cutwater.engine.flow.network_state import NetworkState
 from cutwater.kernels.searches.arcs import assign_flows

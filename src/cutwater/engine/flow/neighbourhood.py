@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.flow.links import Links, lattice_of_steps
+from cutwater.engine.flow.network_state import ResidualState, lattice_state, unit_graph
 from cutwater.engine.flow.problem import Problem
-from cutwater.engine.flow.residual_state import ResidualState, lattice_state, unit_graph
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import concatenate
 from cutwater.geometry import windows

@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from cutwater.engine.flow.arc_list import ArcList, ListedProblem
+from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.budget import run
 from cutwater.engine.flow.excess_form import ExcessForm, ceiling_for
 from cutwater.engine.flow.listed_state import ListedState, listed_state
+from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.flow.policy import maximise
 from cutwater.engine.flow.solvers import push_relabel
 from cutwater.exact.amounts import Amounts, has_fractions

@@ -15,9 +15,8 @@ from cutwater.engine.flow.budget import run
 from cutwater.engine.flow.excess_form import PLAIN, ExcessForm, excess_form_of
 from cutwater.engine.flow.listed_state import listed_state
 from cutwater.engine.flow.matched_network import MatchedNetwork
-from cutwater.engine.flow.network_state import NetworkState
+from cutwater.engine.flow.network_state import NetworkState, ResidualState
 from cutwater.engine.flow.problem import Cells, Problem
-from cutwater.engine.flow.residual_state import ResidualState
 from cutwater.engine.flow.sampling import sample_of
 from cutwater.engine.flow.solvers import (
     backward,

@@ -53,7 +53,7 @@ def match_cells(cells: Cells, first_cell: int) -> MatedState:
     from cutwater.kernels.solvers.unit_push_relabel import MOST_ARCS
 
     if len(cells.offsets) > MOST_ARCS:
-        from cutwater.engine.flow.arc_list import listed
+        from cutwater.engine.flow.listing import listed
 
         return solve_matching(Problem(listed(cells)), cells.side)
     state = MatedCells(Problem(cells), cells, first_cell)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cutwater.engine.flow.residual_state import ResidualState
+from cutwater.engine.flow.network_state import ResidualState
 from cutwater.engine.flow.sampling import sample_of
 from cutwater.kernels.solvers import dinic as dinic_kernel
 from cutwater.kernels.solvers import edmonds_karp as edmonds_karp_kernel

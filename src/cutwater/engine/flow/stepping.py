@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.flow.arc_list import ArcList
-from cutwater.engine.flow.residual_state import unit_graph
+from cutwater.engine.flow.network_state import unit_graph
 from cutwater.exact.amounts import Amounts
 from cutwater.kernels.solvers.dinic import Dinic
 from cutwater.kernels.solvers.edmonds_karp import EdmondsKarp

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.engine.points.clouds import Clouds
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.exact.rounding import log2_above
 from cutwater.kernels.topologies.distances import METRICS
 from cutwater.kernels.topologies.point_tree import PointTree, near_order
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array
 
 _PART_BITS = 50  # Two numbers of this many bits add up exactly in a float.

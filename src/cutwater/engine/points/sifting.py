@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.engine.loads import Choice, Loads, choose_along_arcs, first_depths, with_path_penalty
 from cutwater.engine.points.clouds import Clouds
 from cutwater.engine.points.line import sorted_plan
@@ -22,7 +23,6 @@ from cutwater.exact.wholes import in_words
 from cutwater.kernels.solvers.transport_simplex import Transport
 from cutwater.kernels.support.exact_array import ExactArray
 from cutwater.kernels.support.words import group_totals
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array
 
 _DEPTH = 8  # The most entries that a row gains in one round.

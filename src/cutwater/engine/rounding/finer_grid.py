@@ -12,8 +12,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK
+from cutwater.engine.flow.network_state import lattice_state
 from cutwater.engine.flow.policy import maximise
-from cutwater.engine.flow.residual_state import lattice_state
 from cutwater.engine.rounding.grid_unit import decides_most
 from cutwater.engine.rounding.rounded_grid import RoundedGrid
 from cutwater.exact.amounts import Amounts
@@ -21,7 +22,6 @@ from cutwater.exact.rounding import coarse_enough, round_down, upper_sum
 from cutwater.kernels.support.buffers import zero_int64s
 from cutwater.kernels.topologies.finer_lattice import carry_residuals
 from cutwater.kernels.topologies.neighbours import INNER, SINK
-from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
 # A listed cell costs about ten times as much as a cell of a lattice. But a list holds only the

@@ -14,12 +14,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed, Given
 from cutwater.engine.rounding.rounded_grid import RoundedGrid
 from cutwater.exact.rounding import finest_bit_of
 from cutwater.geometry import windows
 from cutwater.kernels.searches.lifting import drain_lattice
 from cutwater.kernels.topologies.neighbours import NONE, SINK, SOURCE
-from cutwater.proofs.numbers import Claimed, Given
 from cutwater.results import Array
 
 _OWN_UNITS = 3

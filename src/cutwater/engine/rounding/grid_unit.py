@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import MANTISSA_BITS
 from cutwater.engine.flow.links import Links
 from cutwater.engine.flow.sampling import sample_of
 from cutwater.exact.amounts import Amounts, extremes_of
@@ -24,7 +25,6 @@ from cutwater.exact.rounding import (
     split,
     upper_sum,
 )
-from cutwater.proofs.numbers import MANTISSA_BITS
 from cutwater.results import Array
 
 MOST_GAINS = 2.0**60  # The absolute gains, in the chosen unit, add up to less than this.

@@ -16,15 +16,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from cutwater.engine.flow.arc_list import NOTHING, ArcList, ListedProblem
+from cutwater.arithmetic.numbers import Claimed, Given
+from cutwater.engine.flow.arc_list import NOTHING, ArcList
 from cutwater.engine.flow.decomposition import settle
+from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.flow.problem import Cells
 from cutwater.engine.rounding.rounded_network import RoundedNetwork
 from cutwater.exact.rounding import split
 from cutwater.kernels.searches.lifting import drain_trees, find_tree_arcs
 from cutwater.kernels.topologies.exact_flows import ExactFlows
 from cutwater.kernels.topologies.neighbours import INNER, LEFT, NONE, SINK, SOURCE
-from cutwater.proofs.numbers import Claimed, Given
 from cutwater.results import Array
 
 

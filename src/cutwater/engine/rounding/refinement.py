@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Claimed
 from cutwater.engine.rounding.finer_grid import finer_grid
 from cutwater.engine.rounding.lifting import lift
 from cutwater.engine.rounding.rounded_grid import RoundedGrid
@@ -18,7 +19,6 @@ from cutwater.engine.rounding.rounded_network import RoundedNetwork, solve_round
 from cutwater.engine.rounding.rounded_problem import NO_ORIGIN, Remainder, RoundedProblem
 from cutwater.exact.amounts import has_fractions
 from cutwater.kernels.topologies.neighbours import SINK, SOURCE
-from cutwater.proofs.numbers import Claimed
 from cutwater.results import Array, lazy
 
 First = TypeVar("First", bound=RoundedProblem)

@@ -9,8 +9,8 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.engine.flow.links import Links
+from cutwater.engine.flow.network_state import ResidualState, lattice_state
 from cutwater.engine.flow.policy import maximise
-from cutwater.engine.flow.residual_state import ResidualState, lattice_state
 from cutwater.engine.rounding.forcing import Forcing, forced_by_costs, forced_cells
 from cutwater.engine.rounding.grid_numbers import GridNumbers
 from cutwater.engine.rounding.grid_unit import GridUnit, choose_unit, kind_of_gains, most_rests

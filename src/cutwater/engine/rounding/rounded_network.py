@@ -8,9 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.choices import Method
-from cutwater.engine.flow.arc_list import ArcList, ListedProblem
+from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.excess_form import TooLarge
 from cutwater.engine.flow.forest_state import ForestState
+from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.flow.network_state import NetworkState
 from cutwater.engine.flow.policy import form_for, solve_closure, solve_network
 from cutwater.engine.flow.problem import Cells, Problem

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.engine.tables.gates import gate_of, with_gate_restored, without_gate
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.prices import exact_prices
@@ -18,7 +19,6 @@ from cutwater.kernels.solvers.assigner import BadEntry as BadEntry
 from cutwater.kernels.solvers.assigner import Crowded as Crowded
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.kernels.topologies.market import Market
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array, frozen
 
 # An answer has four parts, in a plain tuple because that is quickest to make:

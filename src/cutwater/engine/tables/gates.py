@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.engine.tables.matrix import CostMatrix
-from cutwater.proofs.numbers import Given
 
 
 def gate_of(matrix: CostMatrix) -> Any:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK
 from cutwater.engine.tables.numbers import (
     as_amounts,
     as_floats,
@@ -19,7 +20,6 @@ from cutwater.exact.combining import in_common
 from cutwater.exact.rounding import log2_above
 from cutwater.kernels.searches.refining import add_remainders
 from cutwater.kernels.topologies.cost_table import CostTable
-from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
 # Floats are read in units of two to this power, so that no sum of them overflows.

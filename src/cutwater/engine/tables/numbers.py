@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import times_power_of_two
 from cutwater.exact.amounts import Amounts, extremes_of, has_fractions, narrowest
 from cutwater.exact.rounding import finest_bit_of, largest_size
-from cutwater.proofs.numbers import times_power_of_two
 from cutwater.results import Array
 
 

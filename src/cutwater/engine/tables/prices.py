@@ -11,12 +11,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import Given
 from cutwater.engine.tables.matrix import CostMatrix, starts_of
 from cutwater.engine.tables.stages import Doubt, Stage
 from cutwater.exact.combining import in_common
 from cutwater.kernels.searches.near_ties import near_ties
 from cutwater.kernels.searches.raising import raise_prices
-from cutwater.proofs.numbers import Given
 from cutwater.results import Array
 
 

@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutwater.arithmetic.numbers import BLOCK
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.numbers import denominator_of
 from cutwater.kernels.searches.near_ties import near_ties
 from cutwater.kernels.searches.refining import densified, renumber
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.kernels.topologies.market import doubt_of
-from cutwater.proofs.numbers import BLOCK
 from cutwater.results import Array
 
 

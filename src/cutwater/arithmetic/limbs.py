@@ -13,7 +13,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cutwater.proofs.numbers import BLOCK, MANTISSA_BITS, Array, Claimed, Given, times_power_of_two
+from cutwater.arithmetic.numbers import BLOCK, MANTISSA_BITS, Claimed, Given, times_power_of_two
+from cutwater.results import Array
 
 _FEW_LIMBS = 4  # Adding more limbs than this one by one is slower than joining their bytes.
 

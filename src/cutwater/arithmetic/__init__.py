@@ -1,0 +1,1 @@
+"""Exact arithmetic in plain NumPy, for the solvers and the checkers alike."""
