@@ -60,8 +60,8 @@ def ours(net):
     return cutwater.min_cost_flow(network, net.supplies).cost
 
 
-def _fastest(net, patience):
-    cost, best = in_child(partial(ours, net)), (patience, "none in time")
+def fastest(our_solve, net, patience):
+    cost, best = in_child(our_solve), (patience, "none in time")
     for name, solve in peers_of(net).items():
         if outcome := in_child(partial(best_time, solve, limit=1.2 * best[0])):
             assert outcome[1] == cost
@@ -100,18 +100,20 @@ def instances(seed):
             yield f"{family.__name__} {' '.join(map(str, size))}", family(rng, *size)
 
 
+def _races(named):
+    for name, net in named:
+        title, solve = f"{name}, {len(net.tails):,} arcs", partial(ours, net)
+        yield Race(title, solve, None, peer=partial(fastest, solve, net))
+
+
 def costs(seed):
-    for name, net in instances(seed):
-        title = f"{name}, {len(net.tails):,} arcs"
-        yield Race(title, partial(ours, net), None, peer=partial(_fastest, net))
+    return _races(instances(seed))
 
 
 def jobs(seed):
-    city = _DATA / "road_flow_01_DC_a.min.gz"
-    made = real_jobs.instances(np.random.default_rng(seed), _read(city) if city.exists() else None)
-    for name, net in made:
-        title = f"{name}, {len(net.tails):,} arcs"
-        yield Race(title, partial(ours, net), None, peer=partial(_fastest, net))
+    path = _DATA / "road_flow_01_DC_a.min.gz"
+    city = _read(path) if path.exists() else None
+    return _races(real_jobs.instances(np.random.default_rng(seed), city))
 
 
 def cost_updates(seed):

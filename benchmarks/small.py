@@ -130,6 +130,14 @@ LOOPS = (
     _assigning("100x12 in float32", 100, 12, np.float32),
     _assigning("60x60", 60, 60),
     Loop(
+        "assign, 30 points a side",
+        lambda rng: rng.random((2, 30, 2)),
+        lambda x, y: _assign(cutwater.pairwise(x, y, "euclidean")),
+        "SciPy",
+        lambda x, y: linear_sum_assignment(cdist(x, y)),
+        lambda pairs, x, y: cdist(x, y)[pairs].sum(),
+    ),
+    Loop(
         "transport, 25x18 in floats",
         _histograms,
         _transport,

@@ -11,12 +11,14 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial import Delaunay
 
 import cutwater
 from benchmarks import networks, real
 from benchmarks.budgets import COMMAND, time_process
 from benchmarks.timing import Figure, best_time, in_child
 from cutwater import generate
+from cutwater.formats.problems import write_obstacles
 
 _FLOW_PARTS = ("flows", "cut", "saturated", "in_every_cut", "in_some_cut", "paths", "verify")
 
@@ -107,8 +109,14 @@ def contest_commands(seed):
             solving, printed = time_process(COMMAND, problem, given)
             answer.write_bytes(printed)
             judging = time_process(COMMAND, "judge", problem, given, answer)[0]
-            for name, seconds in (("generate", making), ("judge", judging)):
-                title = f"`{name} {problem}`, size {size} ({seconds:.2f} s)"
+            times = {"generate": making, "judge": judging}
+            if problem != "flow":  # Its validator reads another format.
+                script = '"$0" judge "$1" --input-validator --size "$2" <"$3"; [ $? = 42 ]'
+                times["validator"] = time_process(
+                    "sh", "-c", script, COMMAND, problem, str(size), given
+                )[0]
+            for name, seconds in times.items():
+                title = f"{name}, {problem}, size {size} ({seconds:.2f} s)"
                 yield Figure(title, seconds / solving, "x solving the file")
         for problem in ("knights", "lizards", "flow"):
             suite = Path(folder) / problem
@@ -129,6 +137,40 @@ def _stress(folder):
         )
 
 
+def lessons(seed):
+    """Dinic's method on two boards, drawn by the library and by the command."""
+    with tempfile.TemporaryDirectory() as folder:
+        for side, ending in ((4, "pdf"), (4, "gif"), (4, "html"), (10, "html")):
+            free = generate.board("random", (side, side), seed, 0.2)
+            problem, picture = Path(folder) / "board", Path(folder) / f"lesson.{ending}"
+            problem.write_text(write_obstacles(free))
+            story = cutwater.lesson(cutwater.place(free).network, "source", "sink")
+            command = COMMAND, "knights", problem, "--trace", "--plot", picture
+            for way, seconds in (
+                ("`save`", best_time(partial(story.save, picture), 2)[0]),
+                ("`--trace --plot`", time_process(*command, repeats=1)[0]),
+            ):
+                title = f"{side}x{side} as {ending}, {len(story.frames)} frames, by {way}"
+                yield Figure(title, seconds / len(story.frames), "s a frame")
+
+
+def mesh_edges(seed):
+    rng = np.random.default_rng(seed)
+    for vertices in (100, 10_000, 300_000):
+        faces = Delaunay(rng.random((vertices, 2))).simplices
+
+        def by_numpy(faces=faces, vertices=vertices):
+            ends = faces.astype(int), np.roll(faces, 1, axis=1).astype(int)
+            keys = np.sort((np.minimum(*ends) * vertices + np.maximum(*ends)).ravel())
+            return np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], vertices)
+
+        ours, net = best_time(partial(cutwater.Network.from_faces, faces), 50)
+        theirs, edges = best_time(by_numpy, 50)
+        assert np.array_equal((net.tails, net.heads), edges)
+        yield Figure(f"{vertices:,} vertices ({ours * 1e3:.2f} ms)", ours / theirs, "x NumPy's")
+
+
 SUITES = {
-    suite.__name__: suite for suite in (flow_parts, puzzle_parts, textbook_steps, contest_commands)
+    suite.__name__: suite
+    for suite in (flow_parts, puzzle_parts, textbook_steps, contest_commands, lessons, mesh_edges)
 }

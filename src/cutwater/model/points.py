@@ -64,7 +64,7 @@ def pairwise(x: object, y: object, metric: Metric = "sqeuclidean") -> Pairwise:
     is_whole = metric != "euclidean" and sides[0].kind is not float
     both, denominator = _as_floats(sides, is_whole)
     with np.errstate(over="ignore"):
-        spans = np.ptp(both, axis=0) if len(both) else np.zeros(1)
+        spans = both.max(axis=0) - both.min(axis=0) if len(both) else np.zeros(1)
         largest = float((spans if metric == "cityblock" else spans * spans).sum()) * (1 + 2.0**-30)
     if not largest <= MAX_DISTANCE:
         raise InputError(
@@ -72,7 +72,7 @@ def pairwise(x: object, y: object, metric: Metric = "sqeuclidean") -> Pairwise:
             f"{MAX_DISTANCE}: divide the coordinates by a large number"
         )
     largest = math.sqrt(largest) if metric == "euclidean" else largest
-    first, second = np.split(both, [len(one.values)])
+    first, second = both[: len(one.values)], both[len(one.values) :]
     axes = one_labels[0], other_labels[0]
     points = Points(
         Clouds(first, second, metric, largest, is_whole),
