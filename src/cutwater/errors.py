@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import contextmanager
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 
@@ -29,6 +32,19 @@ def listing(things: list[object], count: int = 0) -> str:
         return f"{', '.join(map(shown, things))} and {count - len(things):,} more"
     some = [*things[:10], ..., *things[-10:]] if len(things) > 21 else things
     return ", ".join("..." if thing is ... else shown(thing) for thing in some)
+
+
+@contextmanager
+def needing_extra(name: str, user: str = "this plot", extra: str = "plot") -> Iterator[None]:
+    """Turn a failed import of the package ``name`` into advice to install the extra that has it."""
+    try:
+        yield
+    except ImportError as error:
+        raise ImportError(
+            f'{user} needs {name}: run pip install "cutwater[{extra}]", '
+            f'or pip install ".[{extra}]" in a clone',
+            name=name,
+        ) from error
 
 
 class InputError(ValueError):

@@ -147,5 +147,5 @@ def test_other_networks_are_written_too(run):
 
 def test_a_plan_that_could_only_mislead_is_refused(plan):
     assert "no site has a demand" in plan("--partial", sites="node,supply\nmill,4\ndepot,4\n").err
-    assert "ends in .csv" in plan("--output plan.xlsx").err
-    assert not Path("plan.xlsx").exists()
+    assert "ends in .csv or .xlsx" in plan("--output plan.ods").err
+    assert not Path("plan.ods").exists()

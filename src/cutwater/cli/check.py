@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 from cutwater.boards.moves import moves_of, piece_name
 from cutwater.choices import LAYOUTS, METRICS, NETWORK_LAYOUTS
-from cutwater.cli.files import named_errors, opened, require_one_standard_input
+from cutwater.cli.files import ZIP, named_errors, opened, require_one_standard_input
 from cutwater.cli.network_input import layout_of, read_file, remarks_on
 from cutwater.cli.output import Output
 from cutwater.cli.parser import foreign_option
-from cutwater.errors import VerificationError, shown
+from cutwater.errors import InputError, VerificationError, shown
 from cutwater.formats import claims
 from cutwater.formats.layouts import board_layout, read_board
 from cutwater.formats.network_file import CostFile
@@ -22,7 +22,12 @@ from cutwater.formats.text import Text
 
 def run(options: Namespace, output: Output) -> str:
     require_one_standard_input([options.input, options.solution, options.supplies])
-    with opened(options.solution) as data:
+    with opened(options.solution, may_be_zip=True) as data:
+        if data.startswith(ZIP):
+            raise InputError(
+                "a workbook holds no proof, and nor does an archive: give a solution that was "
+                "saved by --json"
+            )
         records = read_records(data)
         for record in records:
             if record.problem != records[0].problem:

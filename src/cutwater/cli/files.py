@@ -10,11 +10,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+ZIP = b"PK\3\4"  # An .xlsx workbook is a zip archive too.
+_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 
 
 @contextmanager
-def opened(path: str, unpack: bool = True) -> Iterator[bytes]:
+def opened(path: str, unpack: bool = True, may_be_zip: bool = False) -> Iterator[bytes]:
     """The bytes of a file, or of standard input for ``-``. Errors in the block name the file."""
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
@@ -22,7 +24,7 @@ def opened(path: str, unpack: bool = True) -> Iterator[bytes]:
     except OSError as error:
         raise InputError(f"{'standard input' if path == '-' else path}: {error.strerror}") from None
     with named_errors(path):
-        yield _unpacked(data) if unpack else data
+        yield _unpacked(data, may_be_zip) if unpack else data
 
 
 @contextmanager
@@ -38,7 +40,7 @@ def require_one_standard_input(paths: Sequence[str | None]) -> None:
         raise InputError("only one of the files can be standard input")
 
 
-def _unpacked(data: bytes) -> bytes:
+def _unpacked(data: bytes, may_be_zip: bool) -> bytes:
     for magic, module in _COMPRESSORS.items():
         if data.startswith(magic):
             import lzma
@@ -48,7 +50,12 @@ def _unpacked(data: bytes) -> bytes:
                 data = __import__(module).decompress(data)
             except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError):
                 raise InputError("this compressed file is damaged or cut short") from None
-    if data.startswith(b"PK\3\4"):
+    if data.startswith(_OFFICE_CONTAINER):
+        raise InputError(
+            "this is an .xls workbook, or a workbook with a password: save it as "
+            + (".xlsx, with no password" if may_be_zip else "CSV")
+        )
+    if data.startswith(ZIP) and not may_be_zip:
         raise InputError("this is a zip archive: unpack it, or if it is a workbook, save it as CSV")
     if data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
         raise InputError("this is a tar archive: unpack it")

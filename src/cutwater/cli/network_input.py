@@ -1,17 +1,29 @@
 """Reads the network that the options of a command name."""
 
-from argparse import Namespace
+from __future__ import annotations
 
-from cutwater.cli.files import named_errors, opened, require_one_standard_input
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
+
+from cutwater.cli.files import ZIP, named_errors, opened, require_one_standard_input
 from cutwater.cli.parser import EDGE_COLUMNS, SITE_COLUMNS
 from cutwater.errors import InputError, listing
-from cutwater.formats.edge_table import read_lanes
-from cutwater.formats.headed_table import ColumnOptions, find_table
+from cutwater.formats.coordinates import read_coordinates
+from cutwater.formats.edge_table import read_edge_table, read_lanes
+from cutwater.formats.headed_table import ColumnOptions, HeadedTable, find_table, plain_heading
 from cutwater.formats.layouts import network_layout, opens_as_judge_layout, read_network
 from cutwater.formats.network_file import CostFile, NetworkFile
 from cutwater.formats.sites import is_dead_end, read_sites
-from cutwater.inputs.columns import EDGES, SITES
+from cutwater.formats.spreadsheet import read_rows
+from cutwater.formats.text import LineError
+from cutwater.inputs.columns import EDGES, SITES, Form
 from cutwater.model.network import arcs_of, network_of
+
+if TYPE_CHECKING:
+    from cutwater.formats.workbooks import Workbook
 
 _MOST_NAMES = 20
 
@@ -29,19 +41,20 @@ def read_file(options: Namespace) -> NetworkFile | CostFile:
     }
     named = {o: [h] if isinstance(h, str) else h for o, h in given.items() if h is not None}
     columns = ColumnOptions(named, options.ignore)
-    if getattr(options, "supplies", None):
-        return _read_lanes_and_sites(options, columns)
+    supplies = getattr(options, "supplies", None)
+    require_one_standard_input([options.input, supplies])
+    source = _Source.of(options.input, may_be_workbook="supplies" in options)
+    if source.book:
+        if options.format not in (None, "csv"):
+            raise InputError(f"{options.input} is a workbook: leave out --format")
+        options.format = "csv"
+    if supplies or (source.book and not options.source and not options.sink):
+        return _read_lanes_and_sites(source, options, columns)
     for option in sorted(named.keys() & SITE_COLUMNS):
         raise InputError(
             f"{option} names a column of the sites: give their file as --supplies FILE"
         )
-    with opened(options.input) as data:
-        if not options.format and layout_of(options) == "dimacs" and opens_as_judge_layout(data):
-            options.format = "judge"
-        terminals = options.source, options.sink
-        file = read_network(
-            data, layout_of(options), *terminals, options.undirected, options.labels, columns
-        )
+    file = _read_edges(source, options, columns)
     if isinstance(file, CostFile):
         return file._replace(is_partial=is_partial)
     if is_partial:
@@ -49,7 +62,75 @@ def read_file(options: Namespace) -> NetworkFile | CostFile:
     return file
 
 
-def _read_lanes_and_sites(options: Namespace, columns: ColumnOptions) -> CostFile:
+class _Source(NamedTuple):
+    """A file, and the ``title`` of the sheet to read if it is a workbook."""
+
+    path: str
+    data: bytes
+    book: Workbook | None = None
+    title: str = ""
+
+    @classmethod
+    def of(cls, path: str, may_be_workbook: bool = True) -> _Source:
+        with opened(path, may_be_zip=may_be_workbook) as data:
+            if not data.startswith(ZIP):
+                return cls(path, data)
+            from cutwater.formats.workbooks import Workbook
+
+            return cls(path, data, Workbook(data))
+
+    def sheet(self, title: str, may_be_alone: bool = True) -> _Source:
+        with named_errors(self.path):
+            return self._replace(title=self.book.find(title, may_be_alone)) if self.book else self
+
+    def table(self, form: Form, columns: ColumnOptions, labels: str | None) -> HeadedTable:
+        named = chain.from_iterable(columns.named.values())
+        ignored = {*map(plain_heading, columns.ignored)} - {*map(plain_heading, named)}
+        with self.blamed():
+            rows = self.book.rows(self.title, ignored) if self.book else read_rows(self.data)
+            return find_table(rows, form, columns, labels)
+
+    def unread_sites(self) -> list[str]:
+        return self.book.titled("Sites") if self.book else []
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Make errors in the block name the file, and in a workbook the sheet and the row."""
+        with named_errors(self.path):
+            try:
+                yield
+            except InputError as error:
+                if not self.book:
+                    raise
+                if isinstance(error, LineError):
+                    raise InputError(
+                        f"sheet {self.title}, row {error.line}: {error.cause}"
+                    ) from None
+                raise InputError(f"sheet {self.title}: {error}") from None
+
+
+def _read_edges(
+    source: _Source, options: Namespace, columns: ColumnOptions
+) -> NetworkFile | CostFile:
+    terminals = options.source, options.sink
+    if source.book:
+        if not all(terminals):
+            raise InputError("a maximum flow needs both --source NAME and --sink NAME")
+        source = source.sheet("Lanes")
+        table = source.table(EDGES, columns, options.labels)
+        with source.blamed():
+            file = read_edge_table(table, columns.ignored, *terminals, options.undirected)
+        return file._replace(unread_sheets=source.unread_sites())
+    with source.blamed():
+        data = source.data
+        if not options.format and layout_of(options) == "dimacs" and opens_as_judge_layout(data):
+            options.format = "judge"
+        return read_network(
+            data, layout_of(options), *terminals, options.undirected, options.labels, columns
+        )
+
+
+def _read_lanes_and_sites(source: _Source, options: Namespace, columns: ColumnOptions) -> CostFile:
     if layout_of(options) != "csv":
         raise InputError(f"--supplies is for --format csv, not {options.format}")
     for option in ("source", "sink"):
@@ -58,23 +139,31 @@ def _read_lanes_and_sites(options: Namespace, columns: ColumnOptions) -> CostFil
                 f"--{option} is an option for a maximum flow, not for the least cost: leave "
                 "out that or --supplies"
             )
-    require_one_standard_input([options.input, options.supplies])
-    with opened(options.input) as data:
-        lane_table = find_table(data, EDGES, columns, options.labels)
-    with opened(options.supplies) as data:
-        site_table = find_table(data, SITES, columns, options.labels)
-    with named_errors(options.input):
+    is_apart = options.supplies not in (None, options.input) or not source.book
+    if source.book and not is_apart and not source.book.titled("Sites"):
+        raise InputError(
+            f"{source.path} has no sheet called Sites, only {listing([*source.book.titles])}: add "
+            "one, or pass --supplies FILE. For a maximum flow, pass --source and --sink"
+        )
+    lane_source = source.sheet("Lanes", is_apart)
+    lane_table = lane_source.table(EDGES, columns, options.labels)
+    site_source = (_Source.of(options.supplies) if is_apart else source).sheet("Sites")
+    site_table = site_source.table(SITES, columns, options.labels)
+    with lane_source.blamed():
         arcs, lanes = read_lanes(lane_table, columns.ignored, site_table)
         arcs = arcs.undirected() if options.undirected else arcs
-    with named_errors(options.supplies):
+    with site_source.blamed():
         arcs, supplies, sites = read_sites(site_table, columns.ignored, lanes, arcs)
+        assert arcs.names is not None
+        places = read_coordinates(sites, arcs.names) if getattr(options, "plot", None) else None
     if options.partial and not supplies.extremes[0] < 0 < supplies.extremes[1]:
         lacking = "a demand" if supplies.extremes[1] else "a supply"
         raise InputError(
             f"no site has {lacking}, so nothing can be shipped. Name the columns supply and "
             "demand, or write each demand as a negative supply"
         )
-    return CostFile(network_of(arcs), supplies, arcs.nodes, options.partial, lanes, sites)
+    file = CostFile(network_of(arcs), supplies, arcs.nodes, options.partial, lanes, sites)
+    return file._replace(unread_sheets=source.unread_sites() * is_apart, places=places)
 
 
 def remarks_on(file: NetworkFile | CostFile) -> list[str]:
@@ -87,7 +176,9 @@ def remarks_on(file: NetworkFile | CostFile) -> list[str]:
         for what, sheet in sheets.items()
         if sheet and sheet.unread
     ]
-    return [f"columns that were not read: {'; '.join(unread)}"] * bool(unread) + dead_ends(file)
+    remarks = [f"the sheet {title} of the input was not read" for title in file.unread_sheets]
+    remarks += [f"columns that were not read: {'; '.join(unread)}"] * bool(unread)
+    return remarks + dead_ends(file)
 
 
 def dead_ends(file: NetworkFile | CostFile) -> list[str]:

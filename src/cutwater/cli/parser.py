@@ -207,13 +207,17 @@ def _add_flow_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=NETWORK_LAYOUTS,
-        help="the layout of the network (default: csv for a .csv or .tsv file, or with "
+        help="the layout of the network (default: csv for a .csv, .tsv or .xlsx file, or with "
         "--source, --sink or --supplies; judge if the file opens with four integers; "
         "otherwise dimacs)",
     )
     _add_edge_options(parser)
     _add_supply_options(parser)
-    parser.add_argument("--output", metavar="FILE", help="save each edge and its flow as CSV")
+    parser.add_argument(
+        "--output",
+        metavar="FILE",
+        help="save each edge and its flow as CSV, or as a workbook if FILE ends in .xlsx",
+    )
     parser.add_argument("--cut", action="store_true", help="also print a minimum cut")
     parser.add_argument("--flows", action="store_true", help="also print the flow on each arc")
     parser.add_argument(

@@ -98,14 +98,24 @@ def read_grid(text: str, delimiter: str) -> SplitText:
     numbers = np.empty(cells, np.int32)
     tries = (number_cells(data, ends, numbers, seed) for seed in count())
     written = next(found for found in tries if found is not None)
+    return grid_of(written, numbers, row_ends[: rows + 1])
+
+
+def grid_of(written: list[str], numbers: Array, bounds: Array) -> SplitText:
+    """Clean the cells ``written[numbers[i]]``. ``bounds`` has each row's start, and the end."""
+    text = "".join(written)
     texts = list(map(str.strip, unquoted(written) if '"' in text else written))
     if not text.isascii() or "'" in text:
         texts = [t if t.isascii() and t[:1] != "'" else cleaned(t) for t in texts]
     listed, originals = np.array(["", *texts], object), Texts(np.array(written, object), numbers)
     numbers = (np.arange(1, len(listed), dtype=np.int32) * listed[1:].astype(bool))[numbers]
-    return SplitText(
-        Texts(listed, numbers), originals, row_ends[:rows], np.diff(row_ends[: rows + 1])
-    )
+    return SplitText(Texts(listed, numbers), originals, bounds[:-1], np.diff(bounds))
+
+
+def quoted_cell(text: str) -> str:
+    """Write a text as a cell of CSV."""
+    is_special = '"' in text or "," in text or "\r" in text
+    return '"{}"'.format(text.replace('"', '""')) if is_special else text
 
 
 def joined_name(parts: Sequence[str]) -> str:
@@ -113,8 +123,7 @@ def joined_name(parts: Sequence[str]) -> str:
 
     Empty cells at the end are left out.
     """
-    cells = ('"{}"'.format(p.replace('"', '""')) if "," in p or '"' in p else p for p in parts)
-    return ",".join(cells).rstrip(",")
+    return ",".join(map(quoted_cell, parts)).rstrip(",")
 
 
 def unquoted(written: list[str]) -> list[str]:

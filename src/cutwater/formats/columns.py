@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from itertools import accumulate, chain
 
@@ -63,20 +63,11 @@ def read_columns(
     same problem.
     """
     roles = [role for role in sheet.table.form.amounts if role in sheet.places]
+    _forbid_merges(sheet, roles)
     distinct = [sheet.cells(role).distinct() for role in roles]
-
-    def blame(column: int, text: int, cause: str) -> InputError:
-        return line_error(sheet.table.lines[np.argmax(distinct[column][1] == text)], cause)
-
-    def blame_any(index: int, cause: str) -> InputError:
-        column = bisect_right(starts, index) - 1
-        return blame(column, index - starts[column], cause)
-
+    blame = partial(_blame, sheet, distinct)
     numerals = [_numerals(texts, role) for role, (texts, _) in zip(roles, distinct, strict=True)]
-    starts = [0, *accumulate(map(len, numerals))]
-    suspected = usual_mark(sheet.table.rows.delimiter)
-    suspected += "," * (suspected == "." and other_mark == ",")
-    mark = decimal_mark(list(chain.from_iterable(numerals)), suspected, blame_any)
+    mark = _decimal_mark(sheet, numerals, other_mark, blame)
     found = {CAPACITY: infinities(len(sheet.table.lines))}
     for column, (role, cells) in enumerate(zip(roles, numerals, strict=True)):
         texts, places = distinct[column]
@@ -90,7 +81,66 @@ def read_columns(
             at = next(at for at, text in enumerate(texts) if signs[1] in text)
             raise blame(column, at, "the costs are in more than one currency: convert them to one")
         found[role] = read_numbers(cells, mark, partial(blame, column))[places]
-    return sheet._replace(decimal_mark=mark), found
+    read = {role: found[role] for role in roles if role not in only_infinities}
+    return sheet._replace(decimal_mark=mark, amounts=read), found
+
+
+def read_floats(sheet: Sheet, places: list[int]) -> Array:
+    """Read some columns as a table of floats, in which an empty cell is infinite."""
+    distinct = [sheet.table.columns[at].distinct() for at in places]
+    blame = partial(_blame, sheet, distinct)
+    numerals = [[text or "inf" for text in texts] for texts, _ in distinct]
+    mark = _decimal_mark(sheet, numerals, sheet.decimal_mark, blame)
+    columns = []
+    for column, (cells, (_, rows)) in enumerate(zip(numerals, distinct, strict=True)):
+        numbers = read_numbers(cells, mark, partial(blame, column)).numbers().tolist()
+        columns.append(np.array([n if abs(n) < 1e300 else np.inf for n in numbers], float)[rows])
+    return np.column_stack(columns)
+
+
+def _blame(
+    sheet: Sheet, distinct: list[tuple[list[str], Array]], column: int, text: int, cause: str
+) -> InputError:
+    """The error for the first row that has one of the distinct texts of a column."""
+    return line_error(sheet.table.lines[np.argmax(distinct[column][1] == text)], cause)
+
+
+def _decimal_mark(
+    sheet: Sheet,
+    numerals: list[list[str]],
+    other_mark: str,
+    blame: Callable[[int, int, str], InputError],
+) -> str:
+    """Decide the decimal mark from the distinct numerals of each column."""
+    cells, starts = list(chain.from_iterable(numerals)), [0, *accumulate(map(len, numerals))]
+
+    def blame_any(index: int, cause: str) -> InputError:
+        column = bisect_right(starts, index) - 1
+        return blame(column, index - starts[column], cause)
+
+    if sheet.table.rows.saved:
+        # A workbook's numbers always come with a point, which says nothing about its text cells.
+        mark = decimal_mark([cell * ("," in cell) for cell in cells], ".", blame_any)
+        if mark == "," and any("." in cell for cell in cells):
+            at = next(at for at, cell in enumerate(cells) if "," in cell)
+            raise blame_any(at, f"{shown(cells[at])} is text: enter it as a number")
+        return mark
+    suspected = usual_mark(sheet.table.rows.delimiter)
+    suspected += "," * (suspected == "." and other_mark == ",")
+    return decimal_mark(cells, suspected, blame_any)
+
+
+def _forbid_merges(sheet: Sheet, roles: list[Role]) -> None:
+    """Refuse an amount in a merged cell, which could hold for each row or for all together."""
+    table = sheet.table
+    for merge in table.rows.saved.merges if table.rows.saved else ():
+        for role in roles if merge.bottom + 1 >= table.lines[0] else ():
+            if merge.left <= table.places[sheet.places[role]] <= merge.right:
+                raise line_error(
+                    merge.top + 1,
+                    f"a merged cell covers the {role.noun}, so it is not clear what each row has: "
+                    "unmerge it, and give each row its own number",
+                )
 
 
 def _numerals(texts: list[str], role: Role) -> list[str]:

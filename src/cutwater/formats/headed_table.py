@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from cutwater.errors import InputError, shown
 from cutwater.formats.cells import Texts, cleaned, joined_name, unquoted
-from cutwater.formats.spreadsheet import NUMERIC, Row, Rows, is_word, joined_from, read_rows
+from cutwater.formats.spreadsheet import NUMERIC, Row, Rows, is_word, joined_from
 from cutwater.formats.text import line_error
 from cutwater.inputs.columns import SITES, Form
 from cutwater.inputs.headings import CAPACITY, NODE, SUPPLY, Role, role_of
@@ -61,6 +61,12 @@ class HeadedTable(NamedTuple):
     def key_widths(self) -> list[int]:
         """How many columns each key spans."""
         return [len(self.named.get(key, ())) or 1 for key in self.form.keys]
+
+    def original_cells(self, column: int) -> Texts:
+        """The cells of a column as the file wrote them."""
+        grid = self.rows.grid
+        cells: Texts = grid.originals[grid.starts[self.top :] + self.places[column]]
+        return cells
 
     def error(self, cause: str) -> InputError:
         """An error about the columns."""
@@ -121,9 +127,8 @@ def plain_heading(cell: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in cleaned(cell)).split())
 
 
-def find_table(data: bytes, form: Form, options: ColumnOptions, labels: str | None) -> HeadedTable:
-    """Find the table in a CSV file. ``labels`` is none, rows, columns, both or None."""
-    rows = read_rows(data)
+def find_table(rows: Rows, form: Form, options: ColumnOptions, labels: str | None) -> HeadedTable:
+    """Find the table among the rows. ``labels`` is none, rows, columns, both or None."""
     roles = {option_of(role, form): role for role in (*form.keys, *form.amounts)}
     named = {roles[o]: [*map(plain_heading, h)] for o, h in options.named.items() if o in roles}
     written = [_originals(rows, index) for index in range(min(len(rows.lines), _MOST_TITLES))]

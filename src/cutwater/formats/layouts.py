@@ -21,7 +21,8 @@ def board_layout(path: str, given: str | None) -> str:
 
 
 def network_layout(path: str, given: str | None, has_terminals: bool) -> str:
-    return given or ("csv" if has_terminals or _suffix(path) in ("csv", "tsv") else "dimacs")
+    is_table = has_terminals or _suffix(path) in ("csv", "tsv", "xlsx", "xlsm")
+    return given or ("csv" if is_table else "dimacs")
 
 
 def opens_as_judge_layout(data: bytes) -> bool:
@@ -84,6 +85,7 @@ def read_network(
     from cutwater.formats.cost_lists import is_cost_file, read_costs
     from cutwater.formats.edge_table import read_edge_table
     from cutwater.formats.headed_table import ColumnOptions, find_table
+    from cutwater.formats.spreadsheet import read_rows
     from cutwater.inputs.columns import EDGES
 
     columns = columns or ColumnOptions()
@@ -100,7 +102,7 @@ def read_network(
             return read_below_titles(text, lambda text: read_judge(text, undirected))
     if not sources or not sinks:
         raise InputError("a table of edges needs --source NAME and --sink NAME, or --supplies FILE")
-    table = find_table(data, EDGES, columns, labels)
+    table = find_table(read_rows(data), EDGES, columns, labels)
     return read_edge_table(table, columns.ignored, sources, sinks, undirected)
 
 

@@ -12,6 +12,7 @@ from cutwater.model.network import Network, network_of
 
 if TYPE_CHECKING:
     from cutwater.formats.roles import Sheet
+    from cutwater.results import Array
 
 
 class NetworkFile(NamedTuple):
@@ -19,7 +20,8 @@ class NetworkFile(NamedTuple):
 
     instance: Instance
     nodes: int  # As declared. Those on no arc may be left out of the network.
-    sheet: Sheet | None = None  # If it is a CSV file.
+    sheet: Sheet | None = None  # If it is a table.
+    unread_sheets: Sequence[str] = ()
 
     @classmethod
     def of(
@@ -40,5 +42,7 @@ class CostFile(NamedTuple):
     supplies: Amounts
     nodes: int
     is_partial: bool = False
-    sheet: Sheet | None = None  # The lanes, if they are a CSV file.
+    sheet: Sheet | None = None  # The lanes, if they are a table.
     sites: Sheet | None = None
+    unread_sheets: Sequence[str] = ()
+    places: tuple[Array, bool] | None = None  # As ``read_coordinates`` gives them.

@@ -26,10 +26,10 @@ def write_plan(arcs: Arcs, sheet: Sheet | None, flows: Amounts) -> bytes:
         ends = (arcs.names.of(nodes[:: arcs.per_row]) for nodes in (arcs.tails, arcs.heads))
         columns = [list(map(str, names)) for names in ends]
     else:
-        table, grid = sheet.table, sheet.table.rows.grid
-        delimiter, kept = table.rows.delimiter.replace(" ", ","), _kept_headings(arcs, sheet, flows)
+        table = sheet.table
+        delimiter, kept = table.rows.delimiter.replace(" ", ","), kept_headings(arcs, sheet, flows)
         headings = list(kept.values())
-        originals = (grid.originals[grid.starts[table.top :] + table.places[at]] for at in kept)
+        originals = map(table.original_cells, kept)
         columns = [
             cells.changed(lambda texts: _escaped(delimiter, unquoted(texts))) for cells in originals
         ]
@@ -44,17 +44,23 @@ def write_plan(arcs: Arcs, sheet: Sheet | None, flows: Amounts) -> bytes:
     return text.encode() if text.isascii() else codecs.BOM_UTF8 + text.encode()
 
 
-def _kept_headings(arcs: Arcs, sheet: Sheet, flows: Amounts) -> dict[int, str]:
-    """The heading to write for each column of the sheet, except one that the flows replace."""
+def written_headings(sheet: Sheet) -> list[str]:
+    """The headings as the file wrote them. If it has none, they say what each column holds."""
     table = sheet.table
     usual = {place: role.headings[0] for role, place in sheet.places.items()}
     if max(table.key_widths) > 1:  # No heading on the list can stand for a part of a name.
         usual |= {at: f"column {at + 1}" for some in sheet.parts.values() for at in some}
-    headings = table.originals or [usual.get(at, "") for at in range(len(table.columns))]
+    return table.originals or [usual.get(at, "") for at in range(len(table.columns))]
+
+
+def kept_headings(arcs: Arcs, sheet: Sheet, flows: Amounts) -> dict[int, str]:
+    """The heading to write for each column of the sheet, except one that the flows replace."""
+    table, headings = sheet.table, written_headings(sheet)
+    taken = {*sheet.places.values(), *chain.from_iterable(sheet.parts.values())}
 
     def read(at: int) -> Amounts | None:
         texts, places = table.columns[at].distinct()
-        if at in usual or not all(texts):
+        if at in taken or not all(texts):
             return None
         return read_numbers(texts, sheet.decimal_mark, lambda _, cause: InputError(cause))[places]
 

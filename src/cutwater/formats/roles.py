@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cutwater.errors import InputError, listing, shown
+from cutwater.exact.amounts import Amounts
 from cutwater.formats.cells import Texts, joined_name
 from cutwater.formats.headed_table import HeadedTable, option_of, plain_heading, typed
-from cutwater.inputs.columns import Advice, Choices, Table, find_columns, has_numbers
+from cutwater.inputs.columns import SITES, Advice, Choices, Table, find_columns, has_numbers
 from cutwater.inputs.headings import Role, is_plan, mentioned
+from cutwater.model.positions import axis_headings
+
+LEFTOVERS = "unused", "unmet"  # The headings that a plan adds to the sites.
 
 
 class Sheet(NamedTuple):
     """A table, with the place of each role's column and the headings that are passed through.
 
-    ``parts`` has the places of all the columns of each key.
+    ``parts`` has the places of all the columns of each key. ``coordinates`` has the headings of
+    the two axes, if any, and whether they are longitude and latitude. ``amounts`` has the numbers
+    of each role, once they are read.
     """
 
     table: HeadedTable
     places: dict[Role, int]
     parts: dict[Role, list[int]]
     unread: tuple[Hashable, ...]
+    coordinates: tuple[list[str], bool]
     decimal_mark: str = "."
+    amounts: Mapping[Role, Amounts] = {}
 
     def cells(self, role: Role) -> Texts:
         return self.table.columns[self.places[role]]
@@ -104,6 +112,10 @@ def give_roles(
     usual = {name: r for name, r in usual.items() if name not in (*ignored, *chosen)}
     if table.heading_row is None:
         named = {role: [name] for name, role in usual.items()} | named
+    # Coordinates, and what a plan left at the sites, have no bearing on the problem.
+    free = [name for name in headings if table.form is SITES and name not in (*ignored, *chosen)]
+    coordinates = axis_headings(free)
+    ignored += [n for n in free if n in coordinates[0] or n.removesuffix(" (old)") in LEFTOVERS]
     choices = Choices(named, (), ignored)
     advice = CommandAdvice(table, other, choices)
     columns = Table(headings, list(map(_Distinct, table.columns[skipped:])))
@@ -119,7 +131,8 @@ def give_roles(
         others = [heading for heading in headings if heading not in (*keys, *ignored)]
         raise _lacking(table, needs, others, advice)
     parts = {key: [at + skipped for at in some] for key, some in parts.items()}
-    return Sheet(table, {role: at + skipped for role, at in places.items()}, parts, unread)
+    places = {role: at + skipped for role, at in places.items()}
+    return Sheet(table, places, parts, unread, coordinates)
 
 
 def _lacking(

@@ -49,7 +49,7 @@ def read_sites(
             supplies = added(supplies, amounts, sign)
     forbid(sheet, (limits.values < 0) | limits.is_infinite(-1), "a capacity cannot be negative")
     matters = (supplies.values != 0) | ~limits.is_infinite()
-    nodes = _numbers_of(table.lines, list(sheet.names(NODE)), arcs, matters)
+    nodes = _numbers_of(table, list(sheet.names(NODE)), arcs, matters)
     _forbid_slips(arcs, nodes)
     finite = np.flatnonzero(~limits.is_infinite())
     limited = arcs.with_some_limits(nodes[finite], replace(limits[finite], infinite=None))
@@ -63,17 +63,17 @@ def is_dead_end(arcs: Arcs) -> Array:
     return marks
 
 
-def _numbers_of(lines: Array, names: list[str], arcs: Arcs, matters: Array) -> Array:
+def _numbers_of(table: HeadedTable, names: list[str], arcs: Arcs, matters: Array) -> Array:
     """The node number of each site, or -1 for a site on no lane.
 
     A site on no lane is refused if it ``matters``: if it has a supply or a capacity.
     """
     assert arcs.names is not None
-    seen = dict[str, int]()
+    seen, lines, unit = dict[str, int](), table.lines, "row" if table.rows.saved else "line"
     for name, line in zip(names, lines.tolist(), strict=True):
         if seen.setdefault(name, line) != line:
             raise line_error(
-                line, f"{shown(name)} is on line {seen[name]} too: give each node one row"
+                line, f"{shown(name)} is on {unit} {seen[name]} too: give each node one row"
             )
     nodes = np.array(
         [-1 if (n := arcs.names.number(name)) is None else n for name in names], np.int32

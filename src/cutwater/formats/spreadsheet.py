@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,8 +29,24 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Merge(NamedTuple):
+    """The first and last row and column of a merged cell, counted from 0."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+class SavedCells(NamedTuple):
+    """What a workbook holds beyond text: the value behind each original text, and merged cells."""
+
+    values: list[Any]
+    merges: list[Merge]
+
+
 class Rows(NamedTuple):
-    """The rows of a CSV file that are not empty."""
+    """The rows of a CSV file, or of a sheet of a workbook, that are not empty."""
 
     grid: SplitText
     lines: Array  # The line number of each row.
@@ -38,6 +54,7 @@ class Rows(NamedTuple):
     gaps: Array  # The line numbers of the rows that have only empty cells.
     delimiter: str
     encoding: str
+    saved: SavedCells | None = None  # If the rows are from a workbook.
 
     def row(self, index: int) -> Row:
         return Row(int(self.lines[index]), self.grid.row(index))
@@ -55,7 +72,8 @@ class Rows(NamedTuple):
         return [self.grid.cells[self.grid.starts[top:] + place] for place in range(width)]
 
     def without_numbers(self) -> InputError:
-        cause = f"the input holds no numbers in cells separated by {self.delimiter!r}"
+        where = "below its headings" if self.saved else f"in cells separated by {self.delimiter!r}"
+        cause = f"the input holds no numbers {where}"
         return line_error(self.lines[-1], cause)
 
 
@@ -79,12 +97,15 @@ def read_rows(data: bytes, has_names: bool = True) -> Rows:
                 f"{shown(text.strip().splitlines()[0])} can be read in two ways, as one number or "
                 "as several: separate cells by commas, and leave out thousands separators",
             )
-    grid = read_grid(text, delimiter)
+    return filled_rows(read_grid(text, delimiter), delimiter, match.encoding)
+
+
+def filled_rows(grid: SplitText, delimiter: str, encoding: str) -> Rows:
     filled = grid.filled_lengths()
     if not len(used := np.flatnonzero(filled)):
         raise line_error(1, "the input is empty")
     gaps = np.flatnonzero((filled == 0) & (grid.lengths > 1)) + 1
-    return Rows(grid.rows(used), used + 1, filled[used], gaps, delimiter, match.encoding)
+    return Rows(grid.rows(used), used + 1, filled[used], gaps, delimiter, encoding)
 
 
 def _delimiter(text: str) -> str:

@@ -58,9 +58,20 @@ def normalised(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("\u2212", "-")
 
 
+class LineError(InputError):
+    """A fault on one line of a file."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(line, cause)
+        self.line, self.cause = line, cause
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}"
+
+
 def line_error(line: int, cause: str, near: str = "") -> InputError:
     hint = " (the file is not text in UTF-8: save it as UTF-8)" if "\ufffd" in near + cause else ""
-    return InputError(f"line {line}: {cause}{hint}")
+    return LineError(line, cause + hint)
 
 
 def fields_of(line: bytes) -> list[bytes]:

@@ -23,8 +23,8 @@ def read_positions(given: Any, arcs: Arcs) -> tuple[Array, bool]:
     nodes = list(range(arcs.nodes)) if arcs.names is None else arcs.names.listed.tolist()
     is_geographic, labels = False, labels_of(given)
     if hasattr(given, "iloc") and labels and len(labels.axes) == 2:
-        plane, globe = (_headings_like(labels.axes[1], patterns) for patterns in _AXES)
-        given, is_geographic = given[plane or globe or labels.axes[1]], bool(globe and not plane)
+        axes, is_geographic = axis_headings(labels.axes[1])
+        given = given[axes or labels.axes[1]]
         given = given.iloc[places_in(labels.axes[0], nodes, "pos", _INDEX_HINT)]
     elif isinstance(given, Mapping) or hasattr(given, "iloc"):
         if missing := [node for node in nodes if node not in given]:
@@ -50,6 +50,12 @@ def read_positions(given: Any, arcs: Arcs) -> tuple[Array, bool]:
             "finite x and y in pos"
         )
     return points, is_geographic
+
+
+def axis_headings(headings: Any) -> tuple[list[Any], bool]:
+    """The two headings of the coordinates, if any, and whether they are longitude and latitude."""
+    plane, globe = (_headings_like(headings, patterns) for patterns in _AXES)
+    return plane or globe, bool(globe and not plane)
 
 
 def _headings_like(headings: Any, patterns: tuple[str, str]) -> list[Any]:

@@ -4,7 +4,7 @@ import io
 import textwrap
 from typing import Any
 
-from cutwater.pictures import needing_extra
+from cutwater.errors import needing_extra
 
 with needing_extra("matplotlib"):
     from matplotlib.axes import Axes

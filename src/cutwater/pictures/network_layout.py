@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.pictures import needing_extra
+from cutwater.errors import needing_extra
 from cutwater.pictures.scenes import NetworkScene
 from cutwater.results import Array
 

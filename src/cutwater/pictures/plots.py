@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from warnings import catch_warnings, filterwarnings
 
-from cutwater.pictures import needing_extra
+from cutwater.errors import needing_extra
 
 with needing_extra("matplotlib"):
     import matplotlib.style

@@ -11,7 +11,7 @@ from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cutwater.pictures import needing_extra
+from cutwater.errors import needing_extra
 
 with needing_extra("matplotlib"):
     from matplotlib.figure import Figure

@@ -72,6 +72,10 @@ def scene_of(result: Drawable) -> NetworkScene:
     return result._scene()
 
 
+def map_of(result: Drawable, points: Array, is_geographic: bool) -> MapScene:
+    return MapScene(result._scene(), points, is_geographic)
+
+
 def require_drawable(arcs: Arcs) -> None:
     rows = len(arcs.tails) // arcs.per_row
     if not arcs.nodes:
@@ -80,7 +84,7 @@ def require_drawable(arcs: Arcs) -> None:
         raise InputError(
             f"this network has {arcs.nodes:,} nodes and {rows:,} arcs, and a drawing can be read "
             f"with up to {MOST_NODES} and {MOST_ARCS}: list its cut or its flows, or "
-            "in Python give its coordinates to plot(pos=...)"
+            "give coordinates, as columns x and y of the sites or in Python to plot(pos=...)"
         )
 
 
