@@ -6,12 +6,15 @@ import bkgco
 import numpy as np
 import prox_tv
 from maxflow.fastmin import aexpansion_grid
+from scipy.optimize import isotonic_regression
 from skimage import data
 
 import cutwater
 from benchmarks import real, scans
 from benchmarks.networks import neighbours
 from benchmarks.timing import Figure, Race, best_time, in_child, peak_bytes
+
+_RISING = {1: (np.inf, 0)}
 
 
 def _truncated(count, most):
@@ -130,6 +133,62 @@ def denoising(seed):
                 yield Race(f"{name}, {kind}, links of {link}", solve, None, peer=peer)
 
 
+def grey_sky(rng, side):
+    """A gentle gradient in 8-bit colour. Returns the sum of the three channels."""
+    rows, columns = np.mgrid[0 : 1 : side * 1j, 0 : 1 : side * 1j]
+    light = 40 * rows + 4 * columns
+    return sum(rng.normal(base + light, 0.4).round().astype(int) for base in (90, 130, 200))
+
+
+def _smooth_photographs(rng):
+    for name, sums in (("sky", grey_sky(rng, 1200)), ("retina", data.retina().sum(-1, int))):
+        yield f"{name}, floats", sums / 3, 20
+        yield f"{name}, integers", sums, 60
+
+
+def smooth_denoising(seed):
+    for name, *problem in _smooth_photographs(np.random.default_rng(seed)):
+        yield Race(name, partial(_our_levels, *problem), None, peer=partial(_prox_tv, *problem))
+
+
+def drifting_series(rng, length):
+    """Noise on a random walk that slowly rises."""
+    return rng.normal(rng.normal(1 / 500, 1 / 30, length).cumsum())
+
+
+def _series_peer(values, links, _):
+    name, solve = "prox_tv", partial(prox_tv.tv1_1d, values, links)
+    if links is _RISING:
+        name, solve = "SciPy", lambda: isotonic_regression(values).x
+    seconds, levels = in_child(partial(best_time, solve))
+    assert np.allclose(levels, in_child(partial(_our_levels, values, links)), rtol=0, atol=1e-5)
+    return seconds, name
+
+
+def series(seed):
+    rng = np.random.default_rng(seed)
+    steps = rng.normal(rng.normal(0, 3, 1000).repeat(1000))
+    for name, values in (("drifting", drifting_series(rng, 10**6)), ("steps", steps)):
+        for title, links in (("isotonic", _RISING), *((f"links of {n}", n) for n in (1, 10, 100))):
+            solve, peer = (partial(one, values, links) for one in (_our_levels, _series_peer))
+            yield Race(f"{name}, {title}", solve, None, peer=peer)
+
+
+def denoising_at_scale(seed):
+    """The memory for a large photograph, and how the time grows with four times the input."""
+    rng = np.random.default_rng(seed)
+    for name, values, link in _smooth_photographs(rng):
+        small = partial(_our_levels, values[:40, :40], link)
+        memory = peak_bytes(partial(_our_levels, values, link), small)[0]
+        yield Figure(name, memory / values.size, "bytes a pixel", 150)
+    for name, inputs, links in (
+        ("sky", [grey_sky(rng, side) / 3 for side in (600, 1200)], 20),
+        ("drifting series", [drifting_series(rng, n) for n in (10**6, 4 * 10**6)], _RISING),
+    ):
+        small, large = (_seconds(partial(_our_levels, values, links)) for values in inputs)
+        yield Figure(f"{name}, 4 times as large", large / small, "x the time", 6)
+
+
 def _seconds(work):
     return in_child(partial(best_time, work, 3))[0]
 
@@ -163,4 +222,4 @@ def exact_denoising(seed):
         yield Figure(f"{name}: value and `verify`", proved / value, "x the value", 5)
 
 
-SUITES = {suite.__name__: suite for suite in (label_memory, exact_denoising)}
+SUITES = {suite.__name__: suite for suite in (label_memory, exact_denoising, denoising_at_scale)}

@@ -273,6 +273,8 @@ SUITES = {
     "float_pits": (grids.float_pits, 3, 2),
     "labels": (labels.labels, 4, 2.5),
     "denoising": (labels.denoising, 3, 1.5),
+    "smooth_denoising": (labels.smooth_denoising, 2, 1.5),
+    "series": (labels.series, 0.4, 0.3),
     "nested_pits": (edits.nested_pits, 2, 2),
     "costs": (costs.costs, 3, 1.5),
     "jobs": (costs.jobs, 2, 1),

@@ -13,8 +13,9 @@ from matplotlib.figure import Figure
 from samples import NUMBERS
 
 from cutwater import InputError, Network, VerificationError, contrast_links, denoise_tv
-from cutwater.engine.cuts import levels as levels_module
+from cutwater.engine.cuts import grouped_levels as levels_module
 from cutwater.engine.cuts.levels import Terraced
+from cutwater.kernels.support.steps import steps_so_far
 
 
 def by_brute_force(values, weights, arcs):
@@ -104,7 +105,7 @@ def test_any_grid_is_drawn(shape):
 def test_no_other_levels_are_proved(overs):
     result = denoise_tv([0, 9], 2)
     levels = result._levels._replace(overs=np.array(overs, object), unders=np.ones(2, object))
-    floats, flow = levels.nearest_floats(), result._solved.flow()
+    floats, flow = levels.nearest_floats(), result._solved.flow
     for forged in (
         dataclasses.replace(result, _solved=Terraced(levels, floats, flow)),
         dataclasses.replace(result, _solved=result._solved._replace(floats=floats)),
@@ -155,10 +156,11 @@ def test_what_could_be_misread_is_refused():
 
 @pytest.mark.parametrize("links", [10, 40, {(0, 1): (math.inf, 3), (1, 0): (20, 50)}])
 def test_wrong_guesses_of_slopes_are_mended(links, monkeypatch):
-    """With two passes of balancing, most guesses are wrong."""
+    """With two passes of smoothing, most guesses are wrong."""
     image = np.random.default_rng(3).normal(np.arange(60), 15, (50, 60))
     expected = denoise_tv(image, links).denoised
-    monkeypatch.setattr("cutwater.engine.cuts.rough_levels._PASSES", 2)
+    monkeypatch.setattr("cutwater.engine.cuts.head_start._PASSES", 1)
+    monkeypatch.setattr("cutwater.engine.cuts.head_start._FACTORS", [1.9])
     result = denoise_tv(image, links)
     result.verify()
     assert (result.denoised == expected).all()
@@ -177,3 +179,14 @@ def test_a_bright_outlier_leaves_few_links_of_a_gentle_slope_in_doubt(monkeypatc
     image[-1, -1] = 2**19
     denoise_tv(image, 2).verify()
     assert sum(sizes) < image.size / 10
+
+
+@pytest.mark.parametrize("shape", [(150, 150), (150, 151), (75, 75, 3)])
+def test_a_smooth_image_takes_few_steps(shape):
+    rng = np.random.default_rng(0)
+    image = rng.normal(np.indices(shape)[0] / 30, 0.4)
+    before = steps_so_far()
+    result = denoise_tv(image, {(1, 0): 5, (0, 1): 5})
+    assert steps_so_far() - before < 150 * image.size
+    result.verify()
+    assert pickle.loads(pickle.dumps(result)).verify() is None

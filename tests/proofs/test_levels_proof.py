@@ -26,7 +26,7 @@ def prove(result, levels, flow=None):
 
 
 def with_levels(result, levels):
-    solved = Terraced(levels, result._solved.floats, result._solved.flow())
+    solved = Terraced(levels, result._solved.floats, result._solved.flow)
     return dataclasses.replace(result, _solved=solved)
 
 

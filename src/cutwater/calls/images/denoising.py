@@ -14,8 +14,8 @@ from cutwater.calls.images.level_proof import proved_floats
 from cutwater.calls.images.scene import level_scene
 from cutwater.certificates import Levels
 from cutwater.engine.cuts.chains import Chain, solved_chain
+from cutwater.engine.cuts.grouped_levels import Denoising
 from cutwater.engine.cuts.levels import Terraced, solved_by_cuts
-from cutwater.engine.cuts.rough_levels import Denoising
 from cutwater.engine.flow.neighbourhood import Neighbourhood
 from cutwater.errors import InputError, VerificationError, shortened, shown
 from cutwater.exact.amounts import Amounts, Number, no_amounts, number_text
@@ -67,8 +67,8 @@ def denoise_tv(
 
     Raises ``InputError`` for a bad argument.
 
-    Time: usually that of ten to twenty calls of ``grid_cut``. The worst case is one cut for each
-    cell.
+    Time: linear for a series. An image usually takes as long as ten to twenty calls of
+    ``grid_cut``. The worst case is one cut for each cell.
 
     >>> denoise_tv([0, 1, 9, 8], links=1).denoised.tolist()
     [1.0, 1.0, 8.0, 8.0]

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutwater.arithmetic.numbers import Claimed
 from cutwater.certificates import Levels, RoughFlow
-from cutwater.engine.cuts.rough_levels import Denoising, listed
+from cutwater.engine.cuts.grouped_levels import Denoising, listed
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.solution import min_cut
 from cutwater.exact.amounts import Amounts, narrowest

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.certificates import Levels, RoughFlow
-from cutwater.engine.cuts.levels import levels_of_groups
-from cutwater.engine.cuts.rough_levels import Denoising, listed
+from cutwater.engine.cuts.grouped_levels import Denoising, levels_of_groups, listed
 from cutwater.engine.flow.neighbourhood import ListedPairs, Neighbourhood
 from cutwater.exact.amounts import Amounts, has_fractions
 from cutwater.exact.rounding import as_scaled_floats, bits_of_largest, largest_size

@@ -12,31 +12,22 @@ guesses are made, and in the end none.
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.arithmetic.lines import Lines
 from cutwater.arithmetic.numbers import times_power_of_two
 from cutwater.certificates import Levels, RoughFlow
-from cutwater.engine.cuts.parametric import PricedPieces
-from cutwater.engine.cuts.rough_levels import (
-    CEILING,
-    LEVEL_BITS,
-    Denoising,
-    RoughLevels,
-    listed,
-    rough_levels,
-)
-from cutwater.engine.flow.arc_list import ArcList
-from cutwater.engine.flow.neighbourhood import ListedPairs
-from cutwater.exact.amounts import Amounts
-from cutwater.exact.combining import concatenate, in_common, products
-from cutwater.exact.rounding import largest_size
-from cutwater.exact.sums import sums_by
-from cutwater.kernels.topologies.terraces import components
+from cutwater.engine.cuts.grouped_levels import Denoising, levels_of_groups
+from cutwater.engine.cuts.rough_levels import CEILING, LEVEL_BITS, RoughLevels, rough_levels
+from cutwater.engine.flow.arc_list import NOTHING
+from cutwater.engine.flow.neighbourhood import GridPairs, ListedPairs, Neighbourhood
+from cutwater.exact.rounding import bits_of_largest
+from cutwater.kernels.topologies.terraces import basins, blank_unsettled, groups
 from cutwater.results import Array
 
 # A basin's first margin is _BASIN_MARGIN times its own rounding error, but no more than
@@ -50,80 +41,90 @@ _FIRST_DROP = 2.0**12
 _LIGHT = 2.0**-LEVEL_BITS
 
 
-class Grouped(NamedTuple):
-    """A denoising problem in which each group of nodes is contracted to one node.
-
-    A mass is a value times its weight. Prices and masses are integers over ``denominator``.
-    """
-
-    masses: Array
-    weights: Amounts
-    arcs: ArcList
-    prices: Amounts
-    denominator: int
-
-
 class Terraced(NamedTuple):
     """A problem that cuts have solved. ``floats`` has each node's level as the nearest float."""
 
     exact: Levels
     floats: Array
-    rough: RoughFlow
+    flow: Callable[[], RoughFlow]
 
     def levels(self) -> Levels:
         return self.exact
 
-    def flow(self) -> RoughFlow:
-        return self.rough
-
 
 def solved_by_cuts(problem: Denoising) -> Terraced:
-    state, pairs, arcs = problem.pairs.listed_state(CEILING)
-    if not pairs.nodes:
-        levels = Levels(pairs.ones, *np.empty((2, 0), object))
-        return Terraced(levels, np.empty(0), RoughFlow(np.empty(0), 0, 0))
-    problem = problem._replace(pairs=pairs)
-    rough = rough_levels(problem, state, arcs)
-    del state, arcs
-    return Terraced(*exact_levels(problem, rough), rough.flow)
+    if not problem.pairs.nodes:
+        levels = Levels(np.empty(0, np.int32), *np.empty((2, 0), object))
+        return Terraced(levels, np.empty(0), partial(RoughFlow, np.empty(0), 0, 0))
+    rough = rough_levels(problem)
+    # The proof needs only the residuals.
+    flow = partial(
+        rough._replace(masses=NOTHING, levels=NOTHING, weights=NOTHING).flow, problem.pairs
+    )
+    return Terraced(*exact_levels(problem, rough), flow)
 
 
 def exact_levels(problem: Denoising, rough: RoughLevels) -> tuple[Levels, Array]:
     """Find the exact levels. Also returns each node's level as the nearest float."""
-    pairs, caution, has_light = listed(problem.pairs), 1.0, rough.weights.min() < _LIGHT
+    pairs, caution, has_light = problem.pairs, 1.0, rough.weights.min() < _LIGHT
+    graph, first = rough.graph, rough.first
     while True:
-        is_steep = rough.drops > caution * _FIRST_DROP
+        # A pair is steep if its ``heights`` differ by more than ``least``. Its link is then full.
+        least, heights = caution * _FIRST_DROP, rough.levels.copy()
+        blank_unsettled(graph, rough.levels, heights, first, least)
         # Which links at light nodes stay full depends on the groups, so all is then one basin.
-        basin = np.zeros(pairs.nodes, np.int32) if has_light else _components(pairs, ~is_steep)[0]
-        errors = np.bincount(basin, rough.errors)
+        basin = basins(graph, heights, first, math.inf if has_light else least)[0]
+        errors = _errors(pairs, basin)
         margins = caution * np.minimum(_BASIN_MARGIN * errors, _TOTAL_MARGIN * errors.sum())
-        is_wide = rough.rooms > margins.take(basin).take(pairs.ones)
-        group, count = _components(pairs, is_wide)
+        group, count = groups(graph, rough.levels, first, basin, margins)
         if has_light:
-            is_heavy = (np.bincount(group, rough.weights) >= _LIGHT)[group]
-            is_steep &= is_heavy[pairs.ones] & is_heavy[pairs.others]
-        slopes = is_steep * np.where(rough.is_downhill, np.int8(1), np.int8(-1))
-        levels = levels_of_groups(problem, group, count, slopes)
-        if not (is_wide.any() or is_steep.any()):
+            heights[(np.bincount(group, rough.weights) < _LIGHT)[group]] = math.nan
+        border = pairs.listed(np.not_equal, group)
+        slopes = _slopes(border, heights, least)
+        del heights
+        levels = levels_of_groups(problem._replace(pairs=border), group, count, slopes)
+        if count == pairs.nodes and not slopes.any():
             return levels, levels.nearest_floats()
         with suppress(OverflowError):  # Only a wrong guess puts a level beyond the range of floats.
             floats = levels.nearest_floats()
-            ones, others = floats.take(pairs.ones), floats.take(pairs.others)
-            is_ordered = not (
-                (slopes > 0) & (ones <= others) | (slopes < 0) & (ones >= others)
-            ).any()
-            if is_ordered and _is_near(rough, floats, basin, margins - 2 * errors):
+            is_ordered = ((slopes == 0) | (slopes == _slopes(border, floats, 0))).all()
+            if (
+                is_ordered
+                and not _fills_a_capped_link(rough, border, slopes)
+                and _is_near(rough, floats, basin, margins - 2 * errors)
+            ):
                 return levels, floats
         caution *= _GROWTH
 
 
-def levels_of_groups(problem: Denoising, group: Array, count: int, slopes: Array) -> Levels:
-    """The best levels if each group is flat, and each pair that has a slope is full."""
-    return Levels(group, *_settled(_grouped(problem, group, count, slopes)))
+def _errors(pairs: Neighbourhood, basin: Array) -> Array:
+    """Bound the mass that rounding has misplaced in each basin.
+
+    A node's mass loses under one unit to truncation, and each of the few float operations on it
+    errs by about 2**-5. Each of its links is short by under one unit.
+    """
+    if isinstance(pairs, GridPairs):
+        return np.bincount(basin) * (3 + 1.5 * pairs.most_neighbours())
+    ends = basin[np.append(pairs.ones, pairs.others)]
+    return 3 * np.bincount(basin) + 1.5 * np.bincount(ends, minlength=basin.max() + 1)
 
 
-def _components(pairs: ListedPairs, marks: Array) -> tuple[Array, int]:
-    return components(pairs.nodes, pairs.ones, pairs.others, marks.view(np.uint8))
+def _slopes(pairs: ListedPairs, heights: Array, least: float) -> Array:
+    """1 for each pair that falls by more than ``least``, -1 for each that rises so, or else 0."""
+    drops = heights.take(pairs.ones)
+    with np.errstate(all="ignore"):
+        drops -= heights.take(pairs.others)
+    slopes: Array = (drops > least).view(np.int8) - (drops < -least).view(np.int8)
+    return slopes
+
+
+def _fills_a_capped_link(rough: RoughLevels, pairs: ListedPairs, slopes: Array) -> bool:
+    """Whether a link is taken to be full, though the rough solver lowered its price."""
+    return any(
+        (way.infinite is not None or bits_of_largest(way) + rough.shift - rough.heaviest > 58)
+        and (rough.units(way[slopes == sign]) == CEILING).any()
+        for sign, way in zip((1, -1), pairs.both_ways(), strict=True)
+    )
 
 
 def _is_near(rough: RoughLevels, floats: Array, basin: Array, limits: Array) -> bool:
@@ -133,58 +134,3 @@ def _is_near(rough: RoughLevels, floats: Array, basin: Array, limits: Array) -> 
     with np.errstate(all="ignore"):  # An overflow gives infinity or NaN, and both fail the check.
         unmoved = abs(times_power_of_two(floats, rough.shift) * rough.weights - rough.masses)
         return bool((np.bincount(basin, unmoved) < limits).all())
-
-
-def _grouped(problem: Denoising, group: Array, count: int, slopes: Array) -> Grouped:
-    """Contract each of the ``count`` groups to one node.
-
-    ``slopes`` is 1 for a pair that is taken to be full forward, and -1 for one that is full
-    backward. Such a pair moves its whole price from one group's mass to the other's. A pair of
-    slope 0 between two groups becomes an arc each way.
-    """
-    values, weights, pairs = problem.values, problem.weights, listed(problem.pairs)
-    ends = group[pairs.ones], group[pairs.others]
-    terms, tails, heads, prices = [(products(values, weights), group)], [], [], []
-    for sign, way in zip((1, -1), pairs.both_ways(), strict=True):
-        (start, end), full = ends[::sign], np.flatnonzero(slopes == sign)
-        moved = way[full]
-        terms += [(replace(moved, values=-moved.values), start[full]), (moved, end[full])]
-        arcs = np.flatnonzero((slopes == 0) & (start != end))
-        tails.append(start[arcs])
-        heads.append(end[arcs])
-        prices.append(way[arcs])
-    masses = sums_by(terms, count)
-    masses, links = parts = in_common([masses, concatenate(*prices).as_integers()], as_floats=False)
-    fits = all(part.values.dtype != object for part in parts)
-    fits = fits and sum(largest_size(part.extremes) * len(part.values) for part in parts) < 2**60
-    kind = np.int64 if fits else object
-    return Grouped(
-        masses.values.astype(kind, copy=False),
-        sums_by([(weights, group)], count),
-        ArcList(np.concatenate(tails), np.concatenate(heads), np.zeros(count, np.uint8)),
-        replace(links, values=links.values.astype(kind), denominator=1, kind=int),
-        links.denominator,
-    )
-
-
-def _settled(groups: Grouped) -> tuple[Array, Array]:
-    """Find each group's exact level, as numerators and denominators.
-
-    This is a parametric closure problem. A group's level is minus the factor at which it joins the
-    closure.
-
-    Groups of weight 0 must have no mass. No split then leaves a piece of weight 0, as such a piece
-    would gain by rising or by falling without end. A component of weight 0 is best at any one
-    level, and gets 0.
-    """
-    masses, weights, arcs, prices, denominator = groups
-    is_linked = np.zeros(len(masses), bool)
-    is_linked[arcs.tails] = True
-    pieces = PricedPieces(arcs, prices, Lines(weights.values, -masses), is_linked)
-    tails, heads, _ = pieces.arcs
-    piece = components(len(pieces.nodes), tails, heads, np.ones(len(tails), np.uint8))[0]
-    found, costs, gains = pieces.joins(piece, len(masses))
-    overs, unders = masses.astype(object), weights.values.astype(object)
-    overs[is_linked], unders[is_linked] = -costs[found[is_linked]], gains[found[is_linked]]
-    unders[unders == 0] = 1
-    return overs * weights.denominator, unders * denominator

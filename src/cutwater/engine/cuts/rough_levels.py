@@ -2,137 +2,118 @@
 
 from __future__ import annotations
 
-import itertools
+import math
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cutwater.certificates import RoughFlow
-from cutwater.engine.edits.editable_solver import EditableSolver
-from cutwater.engine.flow.neighbourhood import ListedPairs, Neighbourhood
-from cutwater.engine.flow.network_state import ResidualState
-from cutwater.engine.flow.policy import maximise
+from cutwater.engine.cuts.grouped_levels import Denoising
+from cutwater.engine.cuts.head_start import along_lines, smooth
+from cutwater.engine.flow.neighbourhood import GridPairs, Neighbourhood
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.rounding import as_scaled_floats, bits_of_largest
-from cutwater.kernels.solvers.balancing import Balancer
-from cutwater.kernels.support.steps import StepCounter
+from cutwater.exact.rounding import as_scaled_floats, bits_of_largest, largest_size
+from cutwater.kernels.solvers.levelling import Leveller, level_round
 from cutwater.kernels.topologies.lattice import Lattice
-from cutwater.kernels.topologies.terraces import (
-    Terraces,
-    fill_pairs,
-    guess_slopes,
-    link_errors,
-    read_links,
-    reopen_uphill,
-    split_pieces,
-)
+from cutwater.kernels.topologies.residual import Residual
+from cutwater.kernels.topologies.terraces import fill_pairs, subtract_residuals
 from cutwater.results import Array
 
 CEILING = 2**59  # More than all the mass together.
 # Scaled values are below 2**LEVEL_BITS, so a float holds a node's mass to 2**-5 of a unit.
 LEVEL_BITS = 48
-_LEAST_WEIGHT = 2.0**-200  # ``Terraces`` divides by weights. So small a one holds no unit of mass.
-# With equal weights, balancing converges to the answer. After _PASSES passes, a full link is
-# guessed to stay full if its ends differ by more than _LEAST_DROP of the balancer's units. Wrong
-# guesses are undone later.
-_PASSES, _LEAST_DROP = 128, 16
-
-
-class Denoising(NamedTuple):
-    values: Amounts
-    weights: Amounts
-    pairs: Neighbourhood
-
-
-def listed(pairs: Neighbourhood) -> ListedPairs:
-    return pairs if isinstance(pairs, ListedPairs) else pairs.listed_state(0)[1]
+_LEAST_WEIGHT = 2.0**-200  # ``Leveller`` divides by weights. So small a one holds no unit of mass.
+# A residual arc may drop by this much. The tolerance grows by a factor each round, so that rounding
+# cannot keep the rounds going.
+_FIRST_RISE, _GROWTH = 64.0, 1.5
 
 
 class RoughLevels(NamedTuple):
-    """An approximate solution: the mass at each node, and the state of each pair's link.
+    """An approximate solution: each node's mass and level, and the residuals that its flow leaves.
 
-    Levels are on the scale of the values times ``2**shift``. ``weights`` are scaled to below 1, and
-    a mass is a level times such a weight.
+    Levels are on the scale of the values times ``2**shift``. ``weights`` are divided by
+    ``2**heaviest``, which takes them below 1. A mass is a level times such a weight.
     """
 
     shift: int
+    heaviest: int
     weights: Array
     masses: Array
-    rooms: Array  # The lesser of each pair's two residuals.
-    drops: Array  # If a pair's link is full, by how much the level falls along it. Otherwise 0.
-    is_downhill: Array  # Whether the level falls from the pair's first node to its second.
-    errors: Array  # A bound on the mass that rounding has misplaced at each node.
-    flow: RoughFlow
+    levels: Array
+    graph: Lattice | Residual
+
+    @property
+    def first(self) -> int:
+        """The graph's number for the first node."""
+        return _first_node(self.graph)
+
+    def units(self, prices: Amounts) -> Array:
+        return _units(prices, self.shift - self.heaviest)
+
+    def flow(self, pairs: Neighbourhood) -> RoughFlow:
+        _, pairs, arcs = pairs.listed_state(0)
+        amounts = self.units(pairs.prices)
+        subtract_residuals(self.graph, pairs.ones + self.first, arcs, amounts)
+        return RoughFlow(amounts, self.shift, -self.heaviest)
 
 
-def rough_levels(problem: Denoising, state: ResidualState, arcs: Array) -> RoughLevels:
-    """Denoise in 64-bit units. ``state`` and ``arcs`` are as ``listed_state`` returns them."""
-    values, weights, pairs = problem.values, problem.weights, listed(problem.pairs)
+def rough_levels(problem: Denoising) -> RoughLevels:
+    """Level the regions that a head start suggests, and then those between which it was wrong."""
+    values, weights, pairs = problem
     highest, heaviest = bits_of_largest(values), bits_of_largest(weights)
     # Each mass is below 2**(shift + highest), so together they are below 2**56.
     shift = min(56 - pairs.nodes.bit_length(), LEVEL_BITS) - highest
-    ends = np.stack((state.numbers_of(pairs.ones), state.numbers_of(pairs.others), arcs))
-    scaled, graph = as_scaled_floats(weights, -heaviest), state.graph
+    is_even = weights.values.min() == weights.extremes[1]
+    scaled = as_scaled_floats(weights[:1] if is_even else weights, -heaviest)
+    units_of = partial(_units, shift=shift - heaviest)
+    start = along_lines(problem, shift, scaled, units_of)
+    graph = _graph(pairs, units_of)
+    first = _first_node(graph)
+    own, count = slice(first, first + pairs.nodes), pairs.nodes + 2 * first
+    divisors = np.maximum(scaled, _LEAST_WEIGHT)
+    divisors = np.broadcast_to(divisors, count) if is_even else np.pad(divisors, first, "edge")
+    masses, levels = np.zeros(count, np.int64), np.pad(start.levels, first)
     with np.errstate(under="ignore"):
-        state.balance[state.own] = as_scaled_floats(values, shift) * scaled
-    forward = _units(pairs.prices, shift - heaviest)
-    backward = forward if pairs.backward is None else _units(pairs.backward, shift - heaviest)
-    fill_pairs(graph, ends, forward, backward)
-    divisors = np.zeros(len(state.balance))
-    np.maximum(scaled, _LEAST_WEIGHT, out=divisors[state.own])
-    terraces = Terraces(state.balance, divisors, state.numbers_of(np.arange(pairs.nodes)), ends)
-    terraces.level_pieces()
-    if isinstance(graph, Lattice) and np.ptp(scaled) == 0:
-        _split_from_guesses(terraces, state, graph, forward, backward)
-    else:
-        _split_all(terraces, state)
-    rooms, flows = np.empty_like(forward), np.empty_like(forward)
-    read_links(terraces, graph, forward, backward, rooms, flows)
-    levels, slope = np.asarray(terraces.level), np.asarray(terraces.slope)
-    slope = slope * (abs(flows) < CEILING // 2)  # A capped link is not really full.
-    # A node's mass loses under one unit to truncation, and each of the few float operations on it
-    # errs by about 2**-5.
-    errors = np.full(len(levels), 3.0)
-    link_errors(terraces, flows, errors)
-    drops, masses = slope * (levels[ends[0]] - levels[ends[1]]), np.asarray(terraces.share)
-    flow, own = RoughFlow(flows, shift, -heaviest), state.own
-    return RoughLevels(shift, scaled, masses[own], rooms, drops, slope > 0, errors[own], flow)
+        masses[own] = as_scaled_floats(values, shift) * scaled
+    gap, flows = math.inf, start.flows
+    del start
+    if isinstance(graph, Lattice) and isinstance(pairs, GridPairs):
+        gap = smooth(graph, pairs.grid.shape, masses, divisors, levels, flows)
+    leveller, rise = Leveller(masses, divisors, levels, own.start, own.stop), _FIRST_RISE
+    level_round(leveller, graph, rise, gap, True)
+    while level_round(leveller, graph, rise, 0, False):
+        rise *= _GROWTH
+    scaled = np.broadcast_to(scaled, pairs.nodes)
+    return RoughLevels(shift, heaviest, scaled, masses[own], levels[own], graph)
 
 
-def _split_from_guesses(
-    terraces: Terraces, state: ResidualState, graph: Lattice, forward: Array, backward: Array
-) -> None:
-    """Guess from balancing which links stay full, split the pieces, and undo the wrong guesses."""
-    coarse = max(int(abs(state.balance).max()).bit_length() - 14, 0)
-    Balancer(graph, state.balance, coarse).run(graph.table(), _PASSES, StepCounter())
-    guess_slopes(terraces, graph, _LEAST_DROP << coarse)
-    # Reopen the full links that turn out to lead uphill. The rise that is tolerated doubles each
-    # round, so that rounding cannot keep the loop going.
-    for rise in itertools.count(6):
-        terraces.level_pieces()
-        _split_all(terraces, state)
-        if not reopen_uphill(terraces, graph, forward, backward, 2.0**rise):
-            break
+def _first_node(graph: Lattice | Residual) -> int:
+    return graph.margin if isinstance(graph, Lattice) else 0
 
 
-def _split_all(terraces: Terraces, state: ResidualState) -> None:
-    maximise(state)
-    while split_pieces(terraces, state.graph, EditableSolver(state).side):
-        terraces.level_pieces()
-        maximise(state)
+def _graph(pairs: Neighbourhood, units_of: Callable[[Amounts], Array]) -> Lattice | Residual:
+    if isinstance(pairs, GridPairs):
+        return pairs.grid.lattice(CEILING, units_of)
+    state, _, arcs = pairs.listed_state(CEILING)
+    fill_pairs(state.graph, pairs.ones, arcs, *map(units_of, pairs.both_ways()))
+    return state.graph
 
 
 def _units(prices: Amounts, shift: int) -> Array:
-    """Convert prices to whole units of ``2**-shift``, never rounding up, and cap them."""
-    if prices.values.dtype == object or prices.denominator > 1:
+    """Round prices down to whole units of ``2**-shift``, and cap them."""
+    is_float = prices.values.dtype.kind == "f"
+    if prices.denominator == 1 and (
+        is_float or (prices.values.dtype != object and largest_size(prices.extremes) <= 2**53)
+    ):
+        with np.errstate(over="ignore", under="ignore"):
+            units = as_scaled_floats(prices, shift)
+    else:
+        prices = prices.as_integers()
         over, under = (Fraction(2) ** shift / prices.denominator).as_integer_ratio()
         units = prices.values.astype(object) * over // under
-    else:
-        # The conversion and the product may each round up by 2**-53 of the price. The factor takes
-        # off more than both, so the float is too low, by at most 6 * 2**-53 of the price.
-        with np.errstate(over="ignore", under="ignore"):
-            units = as_scaled_floats(prices, shift) * (1 - 2.0**-51)
     units[prices.is_infinite()] = CEILING
     whole: Array = np.minimum(units, CEILING).astype(np.int64)
     return whole
