@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.lattice cimport Network
+from cutwater.kernels.topologies.residual cimport Residual
 
 cdef enum:
     # The labels of a node that a search has yet to reach, and of one outside the piece in hand.
@@ -11,8 +12,8 @@ cdef enum:
     # The marks of a node that was levelled in the last round, or has been taken in this one.
     MOVED = 1
     TAKEN = 2
-    # Most smaller pieces are flat, and gathering all at one node shows so. In a larger one, it would
-    # undo a flow that is nearly right. Anything from 2,000 to 20,000 does about as well.
+    # Most smaller pieces are flat, and gathering all at one node shows so. In a larger piece of a
+    # grid, it would undo the head start.
     LARGEST_GATHERED = 5000
 
 

@@ -19,6 +19,7 @@ if not cython.compiled:
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.lattice import Network
+    from cutwater.kernels.topologies.residual import Residual
 
     UNSEEN: int
     OUTSIDE: int
@@ -144,7 +145,7 @@ def level_piece(state: Leveller, graph: Network, start: int, end: int) -> int:
     for at in range(start, end):
         state.queue[at] = node = state.order[at]
         state.mass[node] -= share_of(state, node, level)
-    if end - start < LARGEST_GATHERED:
+    if Network is Residual or end - start < LARGEST_GATHERED:  # type: ignore[comparison-overlap]
         gather(state, graph, start, end)
     is_split, low = cut(state, graph, start, end), start
     for at in range(start, end):
