@@ -8,15 +8,17 @@ from contextlib import contextmanager
 from cutwater.boards.moves import moves_of, piece_name
 from cutwater.choices import LAYOUTS, METRICS, NETWORK_LAYOUTS
 from cutwater.cli.files import ZIP, named_errors, opened, require_one_standard_input
-from cutwater.cli.network_input import layout_of, read_file, remarks_on
+from cutwater.cli.network_input import layout_of, read_file, remarks_on, uniform_costs
 from cutwater.cli.output import Output
-from cutwater.cli.parser import foreign_option
+from cutwater.cli.parser import SITE_COSTS, foreign_option
 from cutwater.errors import InputError, VerificationError, shown
 from cutwater.formats import claims
+from cutwater.formats.headed_table import typed
 from cutwater.formats.layouts import board_layout, read_board
 from cutwater.formats.network_file import CostFile
 from cutwater.formats.records import Record, read_records
 from cutwater.formats.rooms import read_rooms
+from cutwater.formats.solutions import cost_key
 from cutwater.formats.text import Text
 
 
@@ -94,6 +96,14 @@ def _flow(options: Namespace, records: list[Record], output: Output) -> Iterator
         other_rules.append("no --undirected" if options.undirected else "--undirected")
     if record.fields.get("partial", options.partial) != options.partial:
         other_rules.append("no --partial" if options.partial else "--partial")
+    given = uniform_costs(options)
+    for option in SITE_COSTS:
+        if (key := cost_key(option)) in record.fields:
+            with named_errors(options.solution):
+                saved_cost = record.number(key)
+            cost = given.get(option)
+            if cost is None or cost.is_infinite().any() or cost.total() != saved_cost:
+                other_rules.append(typed(option, record.fields[key]))
     _forbid(other_rules)
     file = read_file(options)
     output.remarks += remarks_on(file)
@@ -112,6 +122,7 @@ def _flow(options: Namespace, records: list[Record], output: Output) -> Iterator
         f"--{end} {shown(name)}" for end in ("source", "sink") for name in getattr(options, end)
     ]
     rules += ["--undirected"] * options.undirected + ["--partial"] * options.partial
+    rules += [typed(option, getattr(options, cost_key(option))) for option in given]
     yield f"Proved: {proved} ({' '.join(rules)})." if rules else f"Proved: {proved}."
 
 

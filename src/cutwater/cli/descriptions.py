@@ -97,6 +97,9 @@ The edges then need the headings from, to and cost, and may also have capacity a
 lower. Each row of the supplies file has a node, its supply and an optional capacity.
 Write a demand as a negative supply, or in a column headed demand.
 
+Supply and demand must balance, unless --unused-cost or --unmet-cost puts a price on
+what is left over. The sites may instead have the columns unused_cost and unmet_cost.
+
 An .xlsx workbook needs no --supplies: its sheets Lanes and Sites are the two tables.
 If the sites have the columns x and y, or lon and lat, --plot draws a map.
 

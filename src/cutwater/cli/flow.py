@@ -58,9 +58,16 @@ def _cheapest(file: CostFile, options: Namespace, output: Output) -> str:
     if options.plot and not file.places:
         require_drawable(arcs)
     try:
-        best = solve_supplies(file.network, file.supplies, file.is_partial)
+        best = solve_supplies(file.network, file.supplies, file.is_partial, file.leftover_costs)
     except UnequalTotals as error:
-        raise InputError(f"{error.fact}. To ship as much as possible, pass --partial") from None
+        remedy = (
+            "To leave supply unused, pass --unused-cost 0"
+            if file.supplies.total() > 0
+            else "To put a price on a shortage, pass --unmet-cost COST"
+        )
+        raise InputError(
+            f"{error.fact}. {remedy}. To ship as much as possible, pass --partial"
+        ) from None
     except InfeasibleError as error:
         raise InputError(". The lanes have ".join([str(error), *dead_ends(file)])) from None
     if options.plot:
@@ -72,7 +79,7 @@ def _cheapest(file: CostFile, options: Namespace, output: Output) -> str:
 
         return save_costs(best, file)
     printed = f"{number_text(best.cost)}\n"
-    if file.is_partial:
+    if file.allows_leftovers:
         for what, left in (("unused", best.unused), ("unmet", best.unmet)):
             printed += "".join(f"{what} {as_word(str(n))} {number_text(left[n])}\n" for n in left)
     if options.flows:

@@ -4,22 +4,34 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from cutwater.cli.files import ZIP, named_errors, opened, require_one_standard_input
-from cutwater.cli.parser import EDGE_COLUMNS, SITE_COLUMNS
+from cutwater.cli.parser import EDGE_COLUMNS, SITE_COLUMNS, SITE_COSTS
 from cutwater.errors import InputError, listing
+from cutwater.exact.amounts import Amounts, infinities
 from cutwater.formats.coordinates import read_coordinates
 from cutwater.formats.edge_table import read_edge_table, read_lanes
-from cutwater.formats.headed_table import ColumnOptions, HeadedTable, find_table, plain_heading
+from cutwater.formats.headed_table import (
+    ColumnOptions,
+    HeadedTable,
+    find_table,
+    option_of,
+    plain_heading,
+)
 from cutwater.formats.layouts import network_layout, opens_as_judge_layout, read_network
 from cutwater.formats.network_file import CostFile, NetworkFile
+from cutwater.formats.numerals import exact_amounts, parse_number
 from cutwater.formats.sites import is_dead_end, read_sites
 from cutwater.formats.spreadsheet import read_rows
 from cutwater.formats.text import LineError
 from cutwater.inputs.columns import EDGES, SITES, Form
+from cutwater.inputs.headings import LEFTOVER_COSTS, Role
+from cutwater.model.leftovers import LeftoverCosts
 from cutwater.model.network import arcs_of, network_of
 
 if TYPE_CHECKING:
@@ -35,12 +47,7 @@ def layout_of(options: Namespace) -> str:
 
 def read_file(options: Namespace) -> NetworkFile | CostFile:
     """Read the network. If the file itself shows its layout, that is kept in ``options.format``."""
-    is_partial = getattr(options, "partial", False)
-    given = {
-        o: getattr(options, o[2:].replace("-", "_"), None) for o in EDGE_COLUMNS | SITE_COLUMNS
-    }
-    named = {o: [h] if isinstance(h, str) else h for o, h in given.items() if h is not None}
-    columns = ColumnOptions(named, options.ignore)
+    columns = _column_options(options)
     supplies = getattr(options, "supplies", None)
     require_one_standard_input([options.input, supplies])
     source = _Source.of(options.input, may_be_workbook="supplies" in options)
@@ -50,16 +57,60 @@ def read_file(options: Namespace) -> NetworkFile | CostFile:
         options.format = "csv"
     if supplies or (source.book and not options.source and not options.sink):
         return _read_lanes_and_sites(source, options, columns)
-    for option in sorted(named.keys() & SITE_COLUMNS):
+    for option in sorted(columns.named.keys() - EDGE_COLUMNS):
         raise InputError(
             f"{option} names a column of the sites: give their file as --supplies FILE"
         )
     file = _read_edges(source, options, columns)
+    is_partial = getattr(options, "partial", False)
     if isinstance(file, CostFile):
-        return file._replace(is_partial=is_partial)
-    if is_partial:
-        raise InputError("--partial is for the least cost: pass --supplies, or a `p min` file")
+        return _with_leftovers(file, is_partial, columns, {})
+    for option in ["--partial"] * is_partial + [*columns.numbers]:
+        raise InputError(f"{option} is for the least cost: pass --supplies, or a `p min` file")
     return file
+
+
+def _column_options(options: Namespace) -> ColumnOptions:
+    named, numbers = {}, uniform_costs(options)
+    for option in EDGE_COLUMNS | SITE_COLUMNS | SITE_COSTS:
+        if (given := _setting(options, option)) is not None and option not in numbers:
+            named[option] = [given] if isinstance(given, str) else given
+    return ColumnOptions(named, options.ignore, numbers)
+
+
+def _setting(options: Namespace, option: str) -> Any:
+    return getattr(options, option[2:].replace("-", "_"), None)
+
+
+def uniform_costs(options: Namespace) -> dict[str, Amounts]:
+    """The number of each option that gives all sites one cost, and does not name a column."""
+    numbers = {}
+    for option in SITE_COSTS:
+        with suppress(InputError):
+            number = parse_number(_setting(options, option) or "")
+            numbers[option] = exact_amounts(np.array([number], object))
+        if option in numbers and numbers[option].is_infinite(-1).any():
+            raise InputError(f"{option} cannot be -inf: give a number, or inf")
+    return numbers
+
+
+def _with_leftovers(
+    file: CostFile, is_partial: bool, columns: ColumnOptions, by_site: dict[Role, Amounts]
+) -> CostFile:
+    """Add the rules for what may be left over. ``by_site`` has the costs that columns gave."""
+    everywhere, sides = np.zeros(len(file.supplies.values), np.intp), []
+    for role in LEFTOVER_COSTS:
+        uniform = columns.numbers.get(option := option_of(role, SITES), infinities(1))
+        sides.append(by_site.get(role) or uniform[everywhere])
+        if is_partial and not sides[-1].is_infinite().all():
+            given = f"the sites have {role.noun}" if role in by_site else f"{option} is given"
+            raise InputError(
+                f"--partial ships as much as possible at any cost, but {given}: leave out "
+                f"--partial, or pass {option} inf"
+            )
+    has_costs = not all(side.is_infinite().all() for side in sides)
+    costs = LeftoverCosts(*sides) if has_costs else None
+    return file._replace(is_partial=is_partial, leftover_costs=costs, uniform_costs=columns.numbers)
 
 
 class _Source(NamedTuple):
@@ -153,16 +204,17 @@ def _read_lanes_and_sites(source: _Source, options: Namespace, columns: ColumnOp
         arcs, lanes = read_lanes(lane_table, columns.ignored, site_table)
         arcs = arcs.undirected() if options.undirected else arcs
     with site_source.blamed():
-        arcs, supplies, sites = read_sites(site_table, columns.ignored, lanes, arcs)
+        arcs, supplies, costs, sites = read_sites(site_table, columns.ignored, lanes, arcs)
         assert arcs.names is not None
         places = read_coordinates(sites, arcs.names) if getattr(options, "plot", None) else None
-    if options.partial and not supplies.extremes[0] < 0 < supplies.extremes[1]:
+    file = CostFile(network_of(arcs), supplies, arcs.nodes, sheet=lanes, sites=sites)
+    file = _with_leftovers(file, options.partial, columns, costs)
+    if file.allows_leftovers and not supplies.extremes[0] < 0 < supplies.extremes[1]:
         lacking = "a demand" if supplies.extremes[1] else "a supply"
         raise InputError(
             f"no site has {lacking}, so nothing can be shipped. Name the columns supply and "
             "demand, or write each demand as a negative supply"
         )
-    file = CostFile(network_of(arcs), supplies, arcs.nodes, options.partial, lanes, sites)
     return file._replace(unread_sheets=source.unread_sites() * is_apart, places=places)
 
 

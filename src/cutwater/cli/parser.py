@@ -35,6 +35,11 @@ SITE_COLUMNS = {
     "--demand": "the demand of each site",
     "--node-capacity": "the most that may pass through each site",
 }
+# These options take one number for all sites, or name a column.
+SITE_COSTS = {
+    "--unused-cost": "supply that is not shipped; with 0, supplies are upper limits",
+    "--unmet-cost": "demand that is not met",
+}
 _NAME_COLUMNS = ("--tail", "--head", "--node")
 # The limits that a setter can put on tests: each option's letter, and its meaning.
 _LIMITS = {
@@ -58,7 +63,10 @@ _PROBLEMS_BY_OPTION: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(
         ("source", "sink", "undirected", "supplies", "partial", "degree", "max_capacity"), ("flow",)
     ),
-    **{o[2:].replace("-", "_"): ("flow",) for o in (*EDGE_COLUMNS, *SITE_COLUMNS, "--ignore")},
+    **{
+        o[2:].replace("-", "_"): ("flow",)
+        for o in (*EDGE_COLUMNS, *SITE_COLUMNS, *SITE_COSTS, "--ignore")
+    },
     "max_arcs": ("flow",),
     **dict.fromkeys(("cols", "density"), ("knights", "lizards")),
     **dict.fromkeys(("format", "labels"), ("knights", "flow")),
@@ -405,6 +413,13 @@ def _add_supply_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="treat supplies and demands as upper limits, and ship as much as possible",
     )
+    for option, meaning in SITE_COSTS.items():
+        parser.add_argument(
+            option,
+            metavar="COST",
+            help=f"the cost of each unit of {meaning}. Give one number for all sites, or the "
+            "heading of a column (default: inf)",
+        )
     _add_columns(parser, SITE_COLUMNS)
 
 

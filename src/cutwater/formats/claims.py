@@ -1,6 +1,5 @@
 """Checks saved solutions with the same checkers as ``verify``, and says what they prove."""
 
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
@@ -9,13 +8,13 @@ import numpy as np
 from cutwater.boards.board import Board
 from cutwater.boards.moves import Move, moves_of
 from cutwater.calls.flows.statements import check_cheapest, flow_problem
-from cutwater.engine.flow.arc_list import net_inflow
 from cutwater.errors import InputError, VerificationError, WrongPrices, shown
 from cutwater.exact.amounts import Amounts, has_fractions, number_text, zeros
 from cutwater.exact.claims import claimed as as_claimed
 from cutwater.exact.combining import added, with_changes
 from cutwater.formats.network_file import CostFile, NetworkFile
 from cutwater.formats.records import Record
+from cutwater.formats.solutions import flows_by_arc, leftovers
 from cutwater.model.arcs import Arcs
 from cutwater.model.names import Names
 from cutwater.model.network import arcs_of
@@ -122,18 +121,29 @@ def check_costs(record: Record, file: CostFile) -> str:
     record.confirm(nodes=file.nodes)
     value, flows = record.number("value"), _flows(record, arcs)
     prices, tolls = (_by_node(record, key, file) for key in ("prices", "tolls"))
-    left = None
-    if file.is_partial:  # What a node does not ship is its supply, less what it sends on balance.
-        inflow = net_inflow(arcs.nodes, arcs.tails, arcs.heads, flows.values.astype(object))
-        left = added(file.supplies, replace(flows, values=inflow))
+    found = leftovers(file, flows) if file.allows_leftovers else {}
+    left = added(found["unused"], found["unmet"], -1) if found else None
     try:
         check_cheapest(
-            flow_problem(arcs), arcs.costs, file.supplies, value, flows, prices, tolls, left
+            flow_problem(arcs),
+            arcs.costs,
+            file.supplies,
+            value,
+            flows,
+            prices,
+            tolls,
+            left,
+            file.leftover_costs,
         )
     except WrongPrices:
         if "prices" in record.fields:
             raise
         raise WrongPrices('no "prices" are given') from None
+    for key in filter(record.fields.__contains__, ("unused", "unmet")):
+        if added(_by_node(record, key, file), found.get(key, zeros(arcs.nodes)), -1).values.any():
+            raise VerificationError(f'"{key}" is not what the flows leave {key}')
+    if file.leftover_costs:
+        return f"{record.fields['value']} is the least cost, with that of what is unused or unmet"
     goal = "ships as much as possible" if file.is_partial else "meets the supplies"
     return f"{record.fields['value']} is the least cost of a flow that {goal}"
 
@@ -167,9 +177,7 @@ def _flows(record: Record, arcs: Arcs) -> Amounts:
     flows, rows = record.amounts("flows", record.items("flows")), len(arcs.tails) // arcs.per_row
     if len(flows.values) != rows:
         raise VerificationError(f"there are {len(flows.values)} flows for {rows} arcs")
-    if arcs.per_row == 1:
-        return flows
-    return flows.arranged(lambda net: np.maximum(np.column_stack((net, -net)).ravel(), 0))
+    return flows_by_arc(arcs, flows)
 
 
 def _source_side(record: Record, file: NetworkFile) -> Array:

@@ -15,7 +15,7 @@ from cutwater.formats.notation import decimal_mark, is_plain, read_numbers, usua
 from cutwater.formats.roles import Sheet
 from cutwater.formats.spreadsheet import UNLIMITED
 from cutwater.formats.text import line_error
-from cutwater.inputs.headings import CAPACITY, COST, HEAD, TAIL, Role
+from cutwater.inputs.headings import CAPACITY, COST, HEAD, LEFTOVER_COSTS, TAIL, Role
 from cutwater.model.names import Names, number_names
 from cutwater.results import Array
 
@@ -23,8 +23,9 @@ CURRENCIES = "$€£¥₹"
 _DASHES = "-", "\u2013", "\u2014"
 _DASH_ADVICE = {
     CAPACITY: "could mean 0 or no limit: write 0 or inf",
-    COST: "could mean free or forbidden: write 0 or inf",
+    **dict.fromkeys((COST, *LEFTOVER_COSTS), "could mean free or forbidden: write 0 or inf"),
 }
+_MONEY = COST, *LEFTOVER_COSTS
 
 
 def read_ends(sheet: Sheet) -> tuple[Array, Names]:
@@ -58,9 +59,9 @@ def read_columns(
 ) -> tuple[Sheet, dict[Role, Amounts]]:
     """Read every column of amounts, all in one notation, which the sheet that is returned has.
 
-    An empty capacity is infinite, and any other empty cell is 0. So is any cell but an infinity
-    for the roles in ``only_infinities``. ``other_mark`` is the decimal mark of another file of the
-    same problem.
+    An empty capacity or cost of leftovers is infinite, and any other empty cell is 0. So is any
+    cell but an infinity for the roles in ``only_infinities``. ``other_mark`` is the decimal mark of
+    another file of the same problem.
     """
     roles = [role for role in sheet.table.form.amounts if role in sheet.places]
     _forbid_merges(sheet, roles)
@@ -77,7 +78,7 @@ def read_columns(
         elif "-" in cells:
             at = cells.index("-")
             raise blame(column, at, f"{shown(texts[at])} {_DASH_ADVICE[role]}")
-        elif role is COST and len(signs := [sign for sign in CURRENCIES if sign in written]) > 1:
+        elif role in _MONEY and len(signs := [sign for sign in CURRENCIES if sign in written]) > 1:
             at = next(at for at, text in enumerate(texts) if signs[1] in text)
             raise blame(column, at, "the costs are in more than one currency: convert them to one")
         found[role] = read_numbers(cells, mark, partial(blame, column))[places]
@@ -148,10 +149,10 @@ def _numerals(texts: list[str], role: Role) -> list[str]:
 
     A dash is kept where it could mean something else.
     """
-    empty = "inf" if role is CAPACITY else "0"
+    empty = "inf" if role in (CAPACITY, *LEFTOVER_COSTS) else "0"
     if is_plain("".join(texts), b".,-") and "-" not in texts:
         return texts if all(texts) else [text or empty for text in texts]
-    unsigned = str.maketrans("", "", CURRENCIES if role is COST else "")
+    unsigned = str.maketrans("", "", CURRENCIES if role in _MONEY else "")
     is_unlimited = re.compile(UNLIMITED, re.I).fullmatch
 
     def numeral(text: str) -> str:

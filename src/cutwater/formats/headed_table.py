@@ -12,6 +12,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from cutwater.errors import InputError, shown
+from cutwater.exact.amounts import Amounts
 from cutwater.formats.cells import Texts, cleaned, joined_name, unquoted
 from cutwater.formats.spreadsheet import NUMERIC, Row, Rows, is_word, joined_from
 from cutwater.formats.text import line_error
@@ -24,10 +25,14 @@ _MOST_TITLES = 100
 
 
 class ColumnOptions(NamedTuple):
-    """What the command's options say about columns. ``named`` has headings for some options."""
+    """What the command's options say about columns. ``named`` has headings for some options.
+
+    The options in ``numbers`` give one number for all rows, in place of a column.
+    """
 
     named: Mapping[str, list[str]] = {}
     ignored: Sequence[str] = ()
+    numbers: Mapping[str, Amounts] = {}
 
 
 class HeadedTable(NamedTuple):
@@ -46,6 +51,7 @@ class HeadedTable(NamedTuple):
     heading_row: int | None
     originals: list[str]  # The headings as the file wrote them, if it has any.
     named: dict[Role, list[str]]
+    numbers: dict[Role, Amounts]  # For the roles that an option gives one number.
     labels: str | None
     has_row_labels: bool = False
 
@@ -162,8 +168,9 @@ def find_table(rows: Rows, form: Form, options: ColumnOptions, labels: str | Non
         [columns[at] for at in places],
         originals and [originals[at] for at in places],
     )
+    numbers = {roles[o]: number for o, number in options.numbers.items() if o in roles}
     table = HeadedTable(
-        form, headings, columns, places, rows, top, heading_row, originals, named, labels
+        form, headings, columns, places, rows, top, heading_row, originals, named, numbers, labels
     )
     is_bare = heading_row is not None and not cells[places[0]] and labels != "none"
     has_labels = has_labels or (is_bare and _is_index(table))

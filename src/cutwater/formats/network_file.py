@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cutwater.calls.flows.instance import Instance
 from cutwater.exact.amounts import Amounts
 from cutwater.model.arcs import Arcs
+from cutwater.model.leftovers import LeftoverCosts
 from cutwater.model.network import Network, network_of
 
 if TYPE_CHECKING:
@@ -46,3 +47,9 @@ class CostFile(NamedTuple):
     sites: Sheet | None = None
     unread_sheets: Sequence[str] = ()
     places: tuple[Array, bool] | None = None  # As ``read_coordinates`` gives them.
+    leftover_costs: LeftoverCosts | None = None
+    uniform_costs: Mapping[str, Amounts] = {}  # By option, where one number is for all sites.
+
+    @property
+    def allows_leftovers(self) -> bool:
+        return self.is_partial or self.leftover_costs is not None

@@ -116,7 +116,7 @@ def give_roles(
     free = [name for name in headings if table.form is SITES and name not in (*ignored, *chosen)]
     coordinates = axis_headings(free)
     ignored += [n for n in free if n in coordinates[0] or n.removesuffix(" (old)") in LEFTOVERS]
-    choices = Choices(named, (), ignored)
+    choices = Choices(named, table.numbers, ignored)
     advice = CommandAdvice(table, other, choices)
     columns = Table(headings, list(map(_Distinct, table.columns[skipped:])))
     # A lone third column would be read as the capacities, and any other role must be asked for.

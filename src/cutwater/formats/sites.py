@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from cutwater.errors import InputError, shown
-from cutwater.exact.amounts import Amounts, zeros
+from cutwater.exact.amounts import Amounts, infinities, zeros
 from cutwater.exact.combining import added, with_changes
 from cutwater.formats.columns import forbid, read_columns, require_filled
 from cutwater.formats.headed_table import HeadedTable
 from cutwater.formats.roles import Sheet, give_roles
 from cutwater.formats.text import line_error
-from cutwater.inputs.headings import CAPACITY, DEMAND, NODE, SUPPLY
+from cutwater.inputs.headings import CAPACITY, DEMAND, LEFTOVER_COSTS, NODE, SUPPLY, Role
 from cutwater.model.arcs import Arcs
 from cutwater.model.names import plain_name
 from cutwater.results import Array
@@ -25,8 +25,8 @@ _NEGATIVE_DEMAND = (
 
 def read_sites(
     table: HeadedTable, ignored: Sequence[str], lanes: Sheet, arcs: Arcs
-) -> tuple[Arcs, Amounts, Sheet]:
-    """The arcs with the nodes' capacities, a supply for each node, and the sheet of sites."""
+) -> tuple[Arcs, Amounts, dict[Role, Amounts], Sheet]:
+    """The arcs with the nodes' capacities, each node's supply and costs, and the sheet."""
     assert arcs.names is not None
     widths = lanes.table.key_widths
     if table.key_widths != [max(widths)]:
@@ -53,7 +53,11 @@ def read_sites(
     _forbid_slips(arcs, nodes)
     finite = np.flatnonzero(~limits.is_infinite())
     limited = arcs.with_some_limits(nodes[finite], replace(limits[finite], infinite=None))
-    return limited, with_changes(zeros(arcs.nodes), nodes[matters], supplies[matters]), sheet
+    costs, rows = {}, np.flatnonzero(supplies.values)
+    for role in filter(found.__contains__, LEFTOVER_COSTS):
+        forbid(sheet, found[role].is_infinite(-1), "a cost cannot be -inf: write a number, or inf")
+        costs[role] = with_changes(infinities(arcs.nodes), nodes[rows], found[role][rows])
+    return limited, with_changes(zeros(arcs.nodes), nodes[rows], supplies[rows]), costs, sheet
 
 
 def is_dead_end(arcs: Arcs) -> Array:

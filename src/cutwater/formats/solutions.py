@@ -1,6 +1,7 @@
 """Writes solution files: one JSON object a line, with its proof. Everything counts from 1."""
 
 import json
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -11,8 +12,11 @@ from cutwater.calls.costs.cost_results import MinCostFlow, exact_parts, exact_to
 from cutwater.calls.flows.flow import Flow, exact_flows
 from cutwater.calls.flows.min_cut import cut_parts
 from cutwater.choices import Method
+from cutwater.engine.flow.arc_list import net_inflow
 from cutwater.exact.amounts import Amounts, Number, has_fractions, number_text
+from cutwater.exact.combining import added
 from cutwater.formats.network_file import CostFile, NetworkFile
+from cutwater.model.arcs import Arcs
 from cutwater.model.network import arcs_of
 from cutwater.results import Array
 from cutwater.rooms.escape import Escape, prices_of, scene_of
@@ -86,6 +90,8 @@ def save_costs(best: MinCostFlow, file: CostFile) -> str:
     assert arcs.names is not None
     names, tolls = arcs.names.listed, exact_tolls(best)
 
+    left = leftovers(file, flows_by_arc(arcs, flows)) if file.allows_leftovers else {}
+
     def by_node(amounts: Amounts) -> object:
         nodes = np.flatnonzero(amounts.values)
         return np.column_stack((names[nodes], _exact_items(amounts[nodes]))).tolist()
@@ -95,12 +101,38 @@ def save_costs(best: MinCostFlow, file: CostFile) -> str:
         **({} if file.sheet is None else {"layout": "csv"}),
         **({"undirected": True} if arcs.per_row == 2 else {}),
         **({"partial": True} if file.is_partial else {}),
+        **{
+            cost_key(option): _exact_items(cost).tolist()[0]
+            for option, cost in file.uniform_costs.items()
+            if not cost.is_infinite().any()
+        },
         nodes=file.nodes,
         value=_exact(best.cost),
         flows=_exact_items(flows).tolist(),
+        **{key: by_node(amounts) for key, amounts in left.items()},
         prices=by_node(prices),
         **({"tolls": by_node(tolls)} if len(arcs.limited) else {}),
     )
+
+
+def cost_key(option: str) -> str:
+    """The key that records the number given to an option such as ``--unused-cost``."""
+    return option.removeprefix("--").replace("-", "_")
+
+
+def flows_by_arc(arcs: Arcs, flows: Amounts) -> Amounts:
+    """Convert a flow for each row to one for each arc. An undirected row has an arc each way."""
+    if arcs.per_row == 1:
+        return flows
+    return flows.arranged(lambda net: np.maximum(np.column_stack((net, -net)).ravel(), 0))
+
+
+def leftovers(file: CostFile, flows: Amounts) -> dict[str, Amounts]:
+    """What the flows on the arcs leave unused and unmet at each node."""
+    arcs = arcs_of(file.network)
+    inflow = net_inflow(arcs.nodes, arcs.tails, arcs.heads, flows.values.astype(object))
+    left = added(file.supplies, replace(flows, values=inflow))
+    return {"unused": left.positive_part(), "unmet": left.arranged(np.negative).positive_part()}
 
 
 def _line(**fields: object) -> str:

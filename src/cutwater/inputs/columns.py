@@ -25,6 +25,7 @@ from cutwater.inputs.headings import (
     COST,
     DEMAND,
     HEAD,
+    LEFTOVER_COSTS,
     LOWER,
     NODE,
     SUPPLY,
@@ -67,7 +68,7 @@ class Form(NamedTuple):
 
 # Costs are guarded only by the calls that use them, which look at ``Columns.may_be_costs``.
 EDGES = Form((TAIL, HEAD), (CAPACITY, LOWER, COST), (CAPACITY,), CAPACITY)
-SITES = Form((NODE,), (SUPPLY, DEMAND, CAPACITY), (SUPPLY, DEMAND, CAPACITY))
+SITES = Form((NODE,), (SUPPLY, DEMAND, CAPACITY, *LEFTOVER_COSTS), (SUPPLY, DEMAND, CAPACITY))
 
 
 class Choices(NamedTuple):
@@ -166,12 +167,13 @@ class _Refusal(NamedTuple):
         """The error for columns that are in doubt. The first of them might have this role."""
         headings = [self.table.headings[place] for place in places]
         ignoring = self.advice.ignoring([*self.choices.ignored, *headings])
-        if role is None or role not in self.form.amounts:
-            return InputError(f"{fault}. If that is right, {ignoring}")
-        return InputError(
-            f"{fault}. If {shown(headings[0])} holds the {role.noun}, "
-            f"{self.advice.naming(role, headings[0])}. Otherwise {ignoring}"
-        )
+        remedies = [
+            f"If {shown(headings[0])} holds the {one.noun}, {self.advice.naming(one, headings[0])}"
+            for one in self.form.amounts
+            if one is role or (role is COST and one in LEFTOVER_COSTS)
+        ]
+        last = f"Otherwise {ignoring}" if remedies else f"If that is right, {ignoring}"
+        return InputError(". ".join([fault, *remedies, last]))
 
 
 def _titles(headings: Sequence[Hashable]) -> str:

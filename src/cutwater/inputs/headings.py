@@ -37,6 +37,9 @@ NODE = _role("node", "names", "node, site, name")
 SUPPLY = _role("supply", "supplies", "supply")
 DEMAND = _role("demand", "demands", "demand")
 AMOUNTS = CAPACITY, LOWER, COST, SUPPLY, DEMAND
+UNUSED_COST = _role("unused-cost", "costs of unused supply", "unused_cost")
+UNMET_COST = _role("unmet-cost", "costs of unmet demand", "unmet_cost")
+LEFTOVER_COSTS = UNUSED_COST, UNMET_COST
 
 # These are only for tables of two columns.
 LEFT, RIGHT = _role("left", "left nodes", "left"), _role("right", "right nodes", "right")
