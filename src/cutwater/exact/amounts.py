@@ -236,4 +236,5 @@ def infinities(count: int) -> Amounts:
 
 
 def single(number: Fraction, kind: type = int) -> Amounts:
-    return Amounts(np.array([number.numerator], object), number.denominator, kind)
+    dtype = np.int32 if abs(number.numerator) < 2**31 else object
+    return Amounts(np.array([number.numerator], dtype), number.denominator, kind)

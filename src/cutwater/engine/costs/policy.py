@@ -10,6 +10,7 @@ import numpy as np
 
 from cutwater.engine.costs.bipartite import start_from_table
 from cutwater.engine.costs.state import COST_BITS, CostProblem, CostState, network_simplex
+from cutwater.engine.flow.arc_list import net_inflow
 from cutwater.engine.flow.sampling import sample_of
 from cutwater.exact.amounts import extremes_of
 from cutwater.kernels.solvers.cost_scaling import Scaling
@@ -52,7 +53,7 @@ def _take_turns(state: CostState) -> None:
     graph = Priced(state.prices, state.excess)
     # The solvers are quicker when many excesses flow to a few deficits than the other way round.
     # So they may get the reversed network.
-    if is_turned := graph.takers > graph.senders:
+    if is_turned := _has_more_takers(state):
         state.task = CostProblem(task.heads, task.tails, *task[2:])
         graph.negate()
     columns = list(state.task[:4])
@@ -72,6 +73,15 @@ def _take_turns(state: CostState) -> None:
     if is_turned:
         state.task = task
         graph.negate()
+
+
+def _has_more_takers(state: CostState) -> bool:
+    """Whether deficits outnumber excesses two to one, once the arcs of negative cost are full."""
+    tails, heads, costs, capacities, *_ = state.task
+    excess = state.excess
+    if len(gains := np.flatnonzero(costs < 0)):
+        excess = excess + net_inflow(len(excess), tails[gains], heads[gains], capacities[gains])
+    return bool(np.count_nonzero(excess < 0) > 2 * np.count_nonzero(excess > 0))
 
 
 def _cheap_sizes(task: CostProblem) -> Array:
