@@ -83,6 +83,9 @@ def every_result(names, unit):
         cutwater.assign(table, unassigned=9 * unit),
         cutwater.transport(table, [2 * unit, 3 * unit], 2 * unit, partial=True),
         cutwater.transport(table, [2 * unit, 3 * unit], unit, normalize=True),
+        cutwater.transport(
+            table, [2 * unit, 3 * unit], 2 * unit, unused_cost=0, unmet_cost=3 * unit
+        ),
         cutwater.assign(points, unassigned=9 * unit),
         cutwater.transport(points, [2 * unit, 3 * unit], 2 * unit, partial=True),
         cutwater.assign_many([table, np.eye(2)]),
@@ -265,6 +268,24 @@ def test_a_toll_at_a_node_that_has_room():
     parts = (Amounts(np.array(part)) for part in ([0, 0, 1], [0, 1, 5], [0, 3, 0]))
     plan = type(best._plan)(Fraction(5), *parts)
     refuses(dataclasses.replace(best, cost=5, _plan=plan), "no such toll")
+
+
+@pytest.mark.parametrize(
+    ("stated", "message"),
+    [
+        ((0, 6), "the price of column 1 does not fit"),
+        ((0, [0, 3]), "the price of column 0 does not fit"),
+        ((4, 3), "the price of row 0 does not fit"),
+        ((-4, 3), "the price of row 0 does not fit"),
+        ((0, math.inf), "column 1 may not stay out"),
+        ((math.inf, 3), "row 0 may not stay out"),
+    ],
+)
+def test_a_shipment_for_other_costs_of_leftovers(stated, message):
+    best = cutwater.transport([[1, 5]], 9, 2, unused_cost=0, unmet_cost=3)
+    costs = read_leftover_costs(Nodes(1), Nodes(2), *stated, False)
+    refuses(best, message, _stated=best._stated._replace(leftover_costs=costs))
+    refuses(best, "it costs 8", cost=2, value=2)
 
 
 @pytest.mark.parametrize(

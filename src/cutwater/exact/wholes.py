@@ -88,6 +88,20 @@ def in_words(integers: Array) -> ExactArray:
     return ExactArray(table_of(sizes, int(sizes.sum()).bit_length() // _WORD_BITS + 1))
 
 
+def with_inserted(
+    units: ExactArray, count: int, places: list[int], numbers: list[int]
+) -> ExactArray:
+    """Copy the first ``count`` entries, and put each of the ``numbers`` before its place.
+
+    The new numbers must add up to at least the old ones, so that they decide the room needed.
+    """
+    width = max((2 * sum(numbers)).bit_length() // _WORD_BITS + 1, units.width)
+    table = np.zeros((count, width), np.int64)
+    table[:, : units.width] = units.table[:count]
+    more = table_of(np.array(numbers, object), width)
+    return ExactArray(np.insert(table, places, more, axis=0))
+
+
 def sizes_of(parts: Sequence[Amounts]) -> Wholes:
     """The absolute values of all the parts in one list, over a common denominator."""
     for part in parts:

@@ -40,8 +40,8 @@ _READ_IN_PLACE = {
 }
 
 # A dense table is quicker than a search tree if one side is thin, if both have few points, or if
-# they have more than a few dimensions. It has at most _MOST_BUILT entries, to bound the memory.
-_THIN_SIDE, _FEW_POINTS, _FEW_DIMENSIONS, _MOST_BUILT = 100, 500, 3, 16_000_000
+# they have more than a few dimensions. It has at most MOST_BUILT entries, to bound the memory.
+_THIN_SIDE, _FEW_POINTS, _FEW_DIMENSIONS, MOST_BUILT = 100, 500, 3, 16_000_000
 
 
 class Costs(NamedTuple):
@@ -219,7 +219,7 @@ def _read_points(points: Points, sign: int) -> Costs:
     """Build the table of distances only if it is small, and a search tree would not pay."""
     clouds, (short, long) = points.clouds, sorted(map(len, points.clouds[:2]))
     is_quicker = short <= _THIN_SIDE or long <= _FEW_POINTS or clouds.x.shape[1] > _FEW_DIMENSIONS
-    if not short or (is_quicker and short * long <= _MOST_BUILT and clouds.floats_hold):
+    if not short or (is_quicker and short * long <= MOST_BUILT and clouds.floats_hold):
         matrix = clouds.dense(sign)
     else:
         matrix = clouds.sparse(np.zeros(0, np.int64), sign, None)
@@ -284,7 +284,13 @@ def forbid_tight_arcs(costs: Costs, supplies: Amounts, demands: Amounts) -> None
 
 def read_per_line(given: Any, costs: Costs, axis: int, one: str, what: str) -> Amounts:
     """A number for each row or each column: one for all, a list, or numbers by label."""
-    lines, labels = costs.lines(axis), labels_of(given)
+    require_for_lines(given, costs, axis, what)
+    return costs.lines(axis).read(given, what, one)
+
+
+def require_for_lines(given: Any, costs: Costs, axis: int, what: str) -> None:
+    """Refuse numbers whose labels show that they are part of the costs, or for the other axis."""
+    labels = labels_of(given)
     if labels and costs.labels and (other := costs.labels.axes[1 - axis]) is not None:
         name = getattr(given, "name", None)
         if isinstance(name, str) and name in other and name not in costs.names(axis):
@@ -293,7 +299,6 @@ def read_per_line(given: Any, costs: Costs, axis: int, one: str, what: str) -> A
                 "costs too: leave it out of the costs, or rename the Series"
             )
     require_along(costs.labels, axis, "costs", given, what)
-    return lines.read(given, what, one)
 
 
 def read_limits(given: Any, costs: Costs, axis: int, one: str, what: str) -> Amounts:
@@ -324,13 +329,21 @@ def with_outside(costs: Costs, unassigned: object) -> Costs:
         and max(map(abs, amounts.extremes)) > MAX_DISTANCE * amounts.denominator
     ):
         raise InputError(f"unassigned may be at most {MAX_DISTANCE} for points, or else infinite")
-    floats = in_common([amounts, Amounts(np.empty(0), kind=float)])[0].values
+    matrix = costs.matrix._replace(outside=on_scale_of(costs, amounts))
+    return costs._replace(matrix=matrix, kind=common_kind({costs.kind, amounts.kind}))
+
+
+def on_scale_of(costs: Costs, amounts: Amounts) -> Array:
+    """Convert other costs to the matrix's sign and denominator, as floats or Python numbers."""
+    sign, floats = (
+        costs.matrix.sign,
+        in_common([amounts, Amounts(np.empty(0), kind=float)])[0].values,
+    )
     if floats.dtype == float and costs.denominator == 1:
-        outside = sign * floats
+        scaled = sign * floats
     else:
         scale = Fraction(sign * costs.denominator, amounts.denominator)
-        outside = exact_objects(Fraction(value) * scale for value in amounts.values.tolist())
+        scaled = exact_objects(Fraction(value) * scale for value in amounts.values.tolist())
     if amounts.infinite is not None:
-        outside[amounts.infinite != 0] = math.inf
-    matrix = costs.matrix._replace(outside=outside)
-    return costs._replace(matrix=matrix, kind=common_kind({costs.kind, amounts.kind}))
+        scaled[amounts.infinite != 0] = math.inf
+    return scaled

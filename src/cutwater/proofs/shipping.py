@@ -32,6 +32,8 @@ class Table(NamedTuple):
     ``outside`` is what each row pays for a unit that it keeps, over the costs' denominator. If
     ``outside`` is None, as much as possible must be shipped.
 
+    ``shortage`` is likewise what each column pays for a unit that it lacks. It is 0 by default.
+
     If there are ``points``, the values are their distances, and ``costs`` has only the denominator.
     """
 
@@ -43,6 +45,7 @@ class Table(NamedTuple):
     forbidden: Array | None
     outside: Array | None
     points: Distances | None = None
+    shortage: Array | None = None
 
     def stored(self, at: Array) -> Array:
         """The values of these entries, without the sign and the denominator."""
@@ -102,6 +105,9 @@ def check_shipment(
     paid = exact_sum(amounts * costs) / scale
     if table.outside is None:
         _check_most(table, of_rows, of_cols, unused != 0, unmet != 0, may_fall, scale)
+    elif table.shortage is not None:
+        paid += _check_outside(table.outside, of_rows, unused, scale)
+        paid += _check_outside(table.shortage, of_cols, unmet, scale, "column")
     else:
         paid += _check_outside(table.outside, of_rows, unused, scale)
         forbid(
@@ -179,16 +185,18 @@ def _check_most(
             raise VerificationError(f"{_UNPROVED}more might be shipped")
 
 
-def _check_outside(outside: Array, of_rows: Array, unused: Array, scale: int) -> Fraction:
-    """Check the prices against the costs of staying out. Returns what the rows pay to stay out."""
+def _check_outside(
+    outside: Array, prices: Array, left: Array, scale: int, line: str = "row"
+) -> Fraction:
+    """Check the prices against the costs of staying out. Returns what the lines pay to stay out."""
     may_stay = outside != math.inf
-    forbid((unused != 0) & ~may_stay, lambda row: f"row {row} may not stay out")
+    forbid((left != 0) & ~may_stay, lambda at: f"{line} {at} may not stay out")
     limits = Given(np.where(may_stay, outside, 0)).times(scale, slice(None))
     forbid(
-        may_stay & ((of_rows > limits) | ((of_rows < limits) & (unused != 0))),
-        lambda row: f"{_UNPROVED}the price of row {row} does not fit its cost of staying out",
+        may_stay & ((prices > limits) | ((prices < limits) & (left != 0))),
+        lambda at: f"{_UNPROVED}the price of {line} {at} does not fit its cost of staying out",
     )
-    return exact_sum(unused * limits) / scale
+    return exact_sum(left * limits) / scale
 
 
 def _check_no_gain(table: Table, of_rows: Array, of_cols: Array, scale: int, full: Array) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,13 +14,19 @@ from cutwater.arithmetic.numbers import Given
 from cutwater.calls.flows.supply_problem import SupplyProblem
 from cutwater.calls.tables.crowding import too_crowded
 from cutwater.calls.tables.flow_tables import as_table, entries_of
+from cutwater.calls.tables.leftovers import (
+    as_network,
+    cannot_serve,
+    read_for_lines,
+    ship_with_leftovers,
+    shortfall_of,
+)
 from cutwater.engine.points.sifting import ship_between
 from cutwater.engine.shipping import Shipping, ship_masses
 from cutwater.errors import InfeasibleError, InputError, VerificationError, shown
 from cutwater.exact.amounts import (
     Amounts,
     Number,
-    infinities,
     narrowest,
     no_amounts,
     number_text,
@@ -30,9 +37,16 @@ from cutwater.exact.combining import added, common_kind, concatenate, dot
 from cutwater.exact.decimals import is_within
 from cutwater.exact.wholes import Wholes, sizes_of
 from cutwater.inputs.arrays import require_flag
-from cutwater.model.arcs import Arcs
-from cutwater.model.cost_matrices import LINES, Costs, forbid_tight_arcs, read_costs, read_limits
+from cutwater.model.cost_matrices import (
+    LINES,
+    Costs,
+    forbid_tight_arcs,
+    on_scale_of,
+    read_costs,
+    read_limits,
+)
 from cutwater.model.handed import by_key, require_by_key
+from cutwater.model.leftovers import LeftoverCosts
 from cutwater.model.totals import balance, leeway, unequal_totals
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.handed import claimed_value, require_numbers
@@ -47,6 +61,8 @@ def transport(
     *,
     partial: bool = False,
     normalize: bool = False,
+    unused_cost: object = math.inf,
+    unmet_cost: object = math.inf,
 ) -> Transport:
     """Find the cheapest way to ship goods from the rows of a table to its columns.
 
@@ -54,19 +70,23 @@ def transport(
       ``assign`` takes. A cost of ``inf`` forbids a route.
     - ``supplies``: what each row must ship.
     - ``demands``: what each column must receive. The demands must have the same total as the
-      supplies.
+      supplies, unless you pass one of the arguments below.
     - ``partial``: if True, supplies and demands are upper limits, and their totals may differ. As
       much as possible is then shipped, at the least cost.
     - ``normalize``: if True, each supply and each demand is divided exactly by its side's total. So
       both sides add up to 1, whatever their totals were.
+    - ``unused_cost``: the cost of each unit that a row does not ship. With 0, supplies are upper
+      limits. A negative cost is a salvage value.
+    - ``unmet_cost``: the cost of each unit that a column does not get.
 
-    ``supplies`` and ``demands`` are each one number for all, a list, or a mapping from the table's
-    labels to numbers.
+    ``supplies``, ``demands`` and the last two are each one number for all, a list, or a mapping
+    from the table's labels to numbers. The two costs are infinite by default, and for any label
+    that a mapping leaves out. Nothing may then be left over. They cannot go with ``partial=True``.
 
     Returns a ``Transport``.
 
     Raises ``InputError`` for a bad argument. Raises ``InfeasibleError`` if the totals differ, or if
-    forbidden routes leave some rows unable to ship their supply.
+    some rows cannot ship what they must, or some columns cannot get what they must.
 
     Time: usually some tens of passes over the matrix, but there is no polynomial bound on the worst
     case.
@@ -79,35 +99,58 @@ def transport(
     require_flag(normalize, "normalize")
     table = read_costs(costs)
     table.forbid_bad_entries()
-    stated = Masses.of(table, supplies, demands, bool(partial), bool(normalize))
+    leftover_costs = None
+    if unused_cost is not math.inf or unmet_cost is not math.inf:
+        leftover_costs = read_for_lines(table, unused_cost, unmet_cost, partial)
+    stated = Masses.of(table, supplies, demands, bool(partial), bool(normalize), leftover_costs)
     if table.arcs is not None:
         forbid_tight_arcs(table, *stated.meant())
     masses = stated.sizes(table)
-    if table.points is not None and (clouds := table.unbuilt) is not None:
-        shipping = ship_between(clouds, table.matrix, masses.units)
-        table = table._replace(matrix=shipping.matrix._replace(outside=None))
-    else:
-        shipping = ship_masses(table.matrix, masses.units)
+    table, shipping = _ship(table, masses, leftover_costs)
     if not stated.is_partial and shipping.plan.is_short:
-        masses, shipping = _ship_within_rounding(table, stated, masses, shipping)
+        masses = _within_rounding(table, stated, masses, shipping)
+        table, shipping = _ship(table, masses, leftover_costs)
     if table.is_borrowed:
         table = table.owned()
         shipping.matrix = shipping.matrix._replace(values=table.matrix.values)
-    cost = _cost(table, masses, shipping)
+    cost = _cost(table, masses, shipping, leftover_costs)
     return Transport(cost, cost, table, stated, masses, shipping)
 
 
-def _cost(costs: Costs, masses: Wholes, shipping: Shipping) -> Number:
+def _ship(
+    costs: Costs, masses: Wholes, leftover_costs: LeftoverCosts | None
+) -> tuple[Costs, Shipping]:
+    """Find the cheapest shipment. Also returns the costs, with the entries that it uses."""
+    if leftover_costs is not None:
+        return ship_with_leftovers(costs, masses, leftover_costs)
+    if costs.points is None or (clouds := costs.unbuilt) is None:
+        return costs, ship_masses(costs.matrix, masses.units)
+    shipping = ship_between(clouds, costs.matrix, masses.units)
+    return costs._replace(matrix=shipping.matrix._replace(outside=None)), shipping
+
+
+def _cost(
+    costs: Costs, masses: Wholes, shipping: Shipping, leftover_costs: LeftoverCosts | None
+) -> Number:
+    if leftover_costs is not None:
+        output_type = no_amounts(common_kind({costs.kind, masses.kind, leftover_costs.kind}))
+        return output_type.number(_exact_cost(costs, masses, shipping, leftover_costs))
     kind, (ends, used, amounts, _) = common_kind({costs.kind, masses.kind}), shipping.plan
     shipped = Wholes(amounts, masses.denominator)
     cost = shipped.dot(costs.matrix.values[ends[2, :used]], costs.denominator, kind)
     return no_amounts(kind).number(_exact_cost(costs, masses, shipping)) if cost is None else cost
 
 
-def _exact_cost(costs: Costs, masses: Wholes, shipping: Shipping) -> Fraction:
+def _exact_cost(
+    costs: Costs, masses: Wholes, shipping: Shipping, leftover_costs: LeftoverCosts | None = None
+) -> Fraction:
     rows, cols, amounts = shipping.entries
     paid = dot(Amounts(amounts, masses.denominator), costs.matrix.amounts(rows, cols))
-    return paid / costs.denominator
+    paid /= costs.denominator
+    if leftover_costs is not None:
+        for left, side in zip(shipping.left_over(), leftover_costs, strict=True):
+            paid += dot(Amounts(left, masses.denominator), side)
+    return paid
 
 
 def _signed(masses: Wholes, costs: Costs) -> Amounts:
@@ -127,10 +170,17 @@ class Masses(NamedTuple):
     sides: list[Amounts]
     is_partial: bool
     share_kind: type | None
+    leftover_costs: LeftoverCosts | None
 
     @classmethod
     def of(
-        cls, costs: Costs, supplies: object, demands: object, is_partial: bool, are_shares: bool
+        cls,
+        costs: Costs,
+        supplies: object,
+        demands: object,
+        is_partial: bool,
+        are_shares: bool,
+        leftover_costs: LeftoverCosts | None,
     ) -> Masses:
         sides = [
             read_limits(supplies, costs, 0, "supply", "supplies"),
@@ -140,7 +190,8 @@ class Masses(NamedTuple):
             if side.infinite is not None:
                 name = shown(costs.names(axis)[int(np.argmax(side.infinite))])
                 remedy = "For no limit, give it the other side's total"
-                remedy += "" if is_partial else ", and pass partial=True"
+                if not is_partial and leftover_costs is None:
+                    remedy += ", and pass partial=True"
                 raise InputError(
                     f"the {('supply', 'demand')[axis]} of {LINES[axis]} {name} is infinite. "
                     + ("With normalize=True, it must be finite" if are_shares else remedy)
@@ -151,10 +202,10 @@ class Masses(NamedTuple):
                     "make one of them positive, or leave out normalize=True"
                 )
         if not are_shares:
-            return cls(sides, is_partial, None)
+            return cls(sides, is_partial, None, leftover_costs)
         kind = common_kind({side.kind for side in sides})
         has_floats = kind is float or (kind is int and costs.kind is float)
-        return cls(sides, is_partial, float if has_floats else Fraction)
+        return cls(sides, is_partial, float if has_floats else Fraction, leftover_costs)
 
     def sizes(self, costs: Costs) -> Wholes:
         """The supplies and then the demands, with equal totals unless they are only limits."""
@@ -162,7 +213,9 @@ class Masses(NamedTuple):
         if self.share_kind is not None:
             return sizes.shares(costs.count(0), costs.count(0) + costs.count(1), self.share_kind)
         if not self.is_partial and not balance(sizes, self.sides):
-            raise self.unequal_totals(costs)
+            if self.leftover_costs is None:
+                raise self.unequal_totals(costs)
+            return sizes_of(self.sides)  # The failed attempt has moved the first copy.
         return sizes
 
     def meant(self) -> list[Amounts]:
@@ -195,23 +248,24 @@ class Masses(NamedTuple):
         return unequal_totals(fact, signed, self.sides, heavier)
 
 
-def _ship_within_rounding(
-    costs: Costs, stated: Masses, sizes: Wholes, failed: Shipping
-) -> tuple[Wholes, Shipping]:
-    """Retry with slightly moved masses, after forbidden entries have left some supply unshipped.
+def _within_rounding(costs: Costs, stated: Masses, sizes: Wholes, failed: Shipping) -> Wholes:
+    """Move the masses slightly, after a plan has left something over that it may not.
 
     Raises ``InfeasibleError`` if rounding cannot explain what was left.
     """
-    masses, given = _signed(sizes, costs), stated.signed()
-    short = replace(masses, values=failed.left_over()[0]).total()
-    steps = stated.leeway()
+    masses, steps = _signed(sizes, costs), concatenate(stated.leeway(), zeros(1))
+    model = as_network(costs, stated.signed(), stated.leftover_costs)
+    if stated.leftover_costs is None:
+        shortfall, short = None, replace(masses, values=failed.left_over()[0]).total()
+    else:
+        shortfall = shortfall_of(model)
+        short = shortfall.amount if shortfall else Fraction(0)
     if short <= 2 * steps.total():
-        rows, cols = (ends.astype(np.int32) for ends in costs.matrix.allowed())
-        arcs = Arcs(rows, cols + costs.count(0), infinities(len(rows)), len(masses.values))
         with suppress(InfeasibleError):
-            changes = SupplyProblem.least_changes(arcs, given, None, steps, steps)
-            sizes = sizes_of([replace(added(given, changes), kind=masses.kind)])
-            return sizes, ship_masses(costs.matrix, sizes.units)
+            moved = added(model.supplies, SupplyProblem.least_changes(*model, steps, steps))
+            return sizes_of([replace(moved[:-1], kind=masses.kind)])
+    if shortfall is not None:
+        raise cannot_serve(costs, stated.signed(), shortfall)
     crowded = np.flatnonzero(failed.crowded_rows())
     needed, number = masses[crowded].total(), masses.number
     amounts = number(needed), number(needed - short), number(short)
@@ -230,7 +284,7 @@ class Transport(Result):
     """
 
     cost: Number
-    """The total cost of all shipments."""
+    """The total cost of all shipments, plus the costs of what is unused or unmet."""
     value: Number
     """The same number as ``cost``."""
     _costs: Costs
@@ -274,6 +328,9 @@ class Transport(Result):
         wherever anything is shipped. The highest row price is 0, and every row with unused supply
         has it. Every column with unmet demand has the highest column price.
 
+        With ``unused_cost`` or ``unmet_cost``, the highest row price need not be 0. Instead, each
+        price is at most its line's cost of a leftover, and equals it if the line has one.
+
         The prices are the gradients of the cost with respect to the supplies and demands, or to
         their shares if you passed ``normalize=True``. Where the cost has a kink, they are a
         subgradient. With ``partial=True``, they are not gradients.
@@ -285,7 +342,7 @@ class Transport(Result):
 
     @lazy
     def unused(self) -> Any:
-        """The supply that each row does not ship, which is 0 unless you passed ``partial=True``.
+        """The supply that each row does not ship, as ``unused_cost`` or ``partial=True`` allows.
 
         This is an array. If the costs have labels, it is a dict that leaves out the zeros.
         """
@@ -293,7 +350,7 @@ class Transport(Result):
 
     @lazy
     def unmet(self) -> Any:
-        """The demand that each column does not get, which is 0 unless you passed ``partial=True``.
+        """The demand that each column does not get, as ``unmet_cost`` or ``partial=True`` allows.
 
         This is an array. If the costs have labels, it is a dict that leaves out the zeros.
         """
@@ -306,13 +363,17 @@ class Transport(Result):
         """
         costs, stated = self._costs, self._stated
         masses = _signed(self._masses, costs)
-        cost = _exact_cost(costs, self._masses, self._shipping)
+        cost = _exact_cost(costs, self._masses, self._shipping, stated.leftover_costs)
+        table = costs.for_checker()
+        if stated.leftover_costs is not None:
+            outside, shortage = (on_scale_of(costs, side) for side in stated.leftover_costs)
+            table = table._replace(outside=outside, shortage=shortage)
         if not is_within(masses, stated.signed(), stated.leeway()):
             raise VerificationError("the numbers that were solved are not those that were given")
         (rows, cols, amounts), prices = self._shipping.entries, self._exact_prices()
         scale = prices[0].denominator // costs.denominator
         left = check_shipment(
-            costs.for_checker(),
+            table,
             masses.values[: costs.count(0)],
             -masses.values[costs.count(0) :],
             Shipment(rows, cols, amounts, masses.denominator),
@@ -320,7 +381,7 @@ class Transport(Result):
             (Given(prices[0].values, scale), Given(prices[1].values, scale)),
         )
         require_value(claimed_value(self.value, cost), cost, "it costs")
-        if not stated.is_partial and (left[0].any() or left[1].any()):
+        if not (stated.is_partial or stated.leftover_costs) and (left[0].any() or left[1].any()):
             raise VerificationError("not every supply is shipped")
         flows = claimed(replace(masses, values=amounts))
         if not all(map(np.array_equal, costs.claimed_pairs(self.pairs), (rows, cols))):
@@ -358,11 +419,12 @@ class Transport(Result):
 
     def _exact_prices(self) -> list[Amounts]:
         (rows, scale), (cols, _) = self._shipping.prices
-        top, costs = rows.max() if len(rows) else 0, self._costs
-        return [
-            Amounts(part, scale * costs.denominator, costs.kind)
-            for part in (rows - top, cols + top)
-        ]
+        costs, leftover_costs = self._costs, self._stated.leftover_costs
+        if leftover_costs is None:
+            top, kind = rows.max() if len(rows) else 0, costs.kind
+        else:
+            top, kind = 0, common_kind({costs.kind, leftover_costs.kind})
+        return [Amounts(part, scale * costs.denominator, kind) for part in (rows - top, cols + top)]
 
     def _left_over(self, axis: int) -> Any:
         left = Amounts(self._shipping.left_over()[axis], *self._masses[1:])

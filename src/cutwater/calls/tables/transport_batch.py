@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,6 +36,8 @@ def transport_many(
     *,
     partial: bool = False,
     normalize: bool = False,
+    unused_cost: object = math.inf,
+    unmet_cost: object = math.inf,
     workers: int = 1,
 ) -> TransportBatch:
     """Find the cheapest transport plan for each of many tables.
@@ -46,6 +49,8 @@ def transport_many(
     - ``supplies`` and ``demands``: one number, one flat list or one mapping is shared by all the
       tables. A 2-D array, or a list of lists or of mappings, has an item for each table.
     - ``partial`` and ``normalize``: as for ``transport``. They apply to every table.
+    - ``unused_cost`` and ``unmet_cost``: as for ``transport``, and shared or not as the supplies
+      are. With either, the tables are solved one by one, no faster than in a loop.
     - ``workers``: how many threads to use. The answers do not depend on it.
 
     Returns a ``TransportBatch``.
@@ -66,11 +71,23 @@ def transport_many(
     each, plain = zip(
         _read_side(supplies, count, "supplies"), _read_side(demands, count, "demands"), strict=True
     )
+    unused = _read_side(unused_cost, count, "unused_cost")[0]
+    unmet = _read_side(unmet_cost, count, "unmet_cost")[0]
+    if not all(isinstance(cost, float) and cost == math.inf for cost in (unused_cost, unmet_cost)):
+        plain = [NO_MASSES], [NO_MASSES]  # The compiled loop then leaves every table unsolved.
     arrays = plain_arrays(given, 1)
     batch = ship_batch(arrays, count, plain, bool(partial), bool(normalize), workers)
 
     def solve(at: int) -> Transport:
-        return transport(given[at], each[0][at], each[1][at], partial=partial, normalize=normalize)
+        return transport(
+            given[at],
+            each[0][at],
+            each[1][at],
+            partial=partial,
+            normalize=normalize,
+            unused_cost=unused[at],
+            unmet_cost=unmet[at],
+        )
 
     plans = _Plans(batch, solve_each(solve, batch.tables.unsolved(), workers))
     costs = costs_of(batch.tables, ~batch.ships_integers(), plans.result)
