@@ -172,6 +172,9 @@ def test_a_graph_with_its_own_demands():
     best = min_cost_flow(graph, unused_cost=-1, unmet_cost=6)
     assert (best.cost, best.unmet, best.unused) == (15, {"c": 3}, {"a": 7})
     best.verify()
+    graph.nodes["c"]["unmet_cost"] = 6
+    with pytest.raises(InputError, match="give it as unused_cost or unmet_cost"):
+        min_cost_flow(graph, unused_cost=-1)
 
 
 def test_a_network_whose_arcs_are_free():

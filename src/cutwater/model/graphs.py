@@ -154,7 +154,8 @@ def _read_nodes(graph: Any, node_capacity: Hashable, ignored: list[Hashable]) ->
     if prices:
         of_costs = (
             f"the nodes have the attribute {shown(prices[0])}, but only edges can have costs. Add "
-            f"it to the costs of each node's edges, and {_ADVICE.ignoring([*ignored, *prices])}"
+            "it to the costs of each node's edges, or give it as unused_cost or unmet_cost if it "
+            f"is the cost of a leftover. Then {_ADVICE.ignoring([*ignored, *prices])}"
         )
     if amounts:
         of_supplies = (
