@@ -187,9 +187,9 @@ class Denoised(Result):
     def verify(self) -> None:
         """Check that a flow proves the denoised numbers best.
 
-        The check is exact, and starts from the flow that ``denoise_tv`` found. It usually takes
-        about as long as ``denoise_tv`` and ``value`` did. Raises ``VerificationError`` if the check
-        fails.
+        The check is exact, and starts from the flow that ``denoise_tv`` found. For an image, it
+        takes about as long as ``denoise_tv`` and ``value`` did. Raises ``VerificationError`` if the
+        check fails.
         """
         sites, levels = self._sites, self._levels
         floats = proved_floats(self._problem, levels, self._solved.flow())
