@@ -173,6 +173,13 @@ def test_a_cell_with_no_clear_value_is_refused(run, cell, value, cause):
     assert (code, cause in err, Path("plan.xlsx").exists()) == (2, True, False)
 
 
+def test_a_formula_with_no_value_is_found_under_a_namespace_prefix(run):
+    with_cell("D3", "=1+1")
+    rewrite(SHEET, "<(/?)(?=[a-z])", r"<\1x:")
+    rewrite(SHEET, "xmlns=", "xmlns:x=")
+    assert "cell D3 has a formula with no saved value" in run("flow model.xlsx").err
+
+
 def test_an_ignored_column_may_have_errors(run):
     notes = ["note", "#N/A", "=A1", "#DIV/0!"]
     save(Lanes=[[*row, note] for row, note in zip(LANES, notes, strict=True)], Sites=SITES)
@@ -264,6 +271,7 @@ def test_other_and_damaged_files_are_refused(run):
     with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:
         archive.writestr("content.xml", "")
     assert "save it as .xlsx" in run("flow", other.getvalue(), "model.ods").err
+    assert "this file is empty" in run("flow", b"", "empty.xlsx").err
     save()
     whole, rng = Path("model.xlsx").read_bytes(), random.Random(1)
     assert "cannot be read" in run("flow", whole[:-50]).err

@@ -125,6 +125,8 @@ class _Source(NamedTuple):
     def of(cls, path: str, may_be_workbook: bool = True) -> _Source:
         with opened(path, may_be_zip=may_be_workbook) as data:
             if not data.startswith(ZIP):
+                if not data and path.lower().endswith((".xlsx", ".xlsm")):
+                    raise InputError("this file is empty: save the workbook again")
                 return cls(path, data)
             from cutwater.formats.workbooks import Workbook
 
