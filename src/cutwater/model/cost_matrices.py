@@ -40,8 +40,8 @@ _READ_IN_PLACE = {
 }
 
 # A dense table is quicker than a search tree if one side is thin, if both have few points, or if
-# they have more than a few dimensions. It has at most MOST_BUILT entries, to bound the memory.
-_THIN_SIDE, _FEW_POINTS, _FEW_DIMENSIONS, MOST_BUILT = 100, 500, 3, 16_000_000
+# they have more than a few dimensions. It has at most _MOST_BUILT entries, to bound the memory.
+_THIN_SIDE, _FEW_POINTS, _FEW_DIMENSIONS, _MOST_BUILT = 100, 500, 3, 16_000_000
 
 
 class Costs(NamedTuple):
@@ -215,11 +215,16 @@ def _with_amounts(costs: Costs, amounts: Amounts) -> Costs:
     return costs._replace(matrix=matrix, kind=amounts.kind, denominator=amounts.denominator)
 
 
+def fits_in_table(clouds: Clouds) -> bool:
+    """Whether the whole table of distances can be built exactly, and in bounded memory."""
+    return len(clouds.x) * len(clouds.y) <= _MOST_BUILT and clouds.floats_hold
+
+
 def _read_points(points: Points, sign: int) -> Costs:
     """Build the table of distances only if it is small, and a search tree would not pay."""
     clouds, (short, long) = points.clouds, sorted(map(len, points.clouds[:2]))
     is_quicker = short <= _THIN_SIDE or long <= _FEW_POINTS or clouds.x.shape[1] > _FEW_DIMENSIONS
-    if not short or (is_quicker and short * long <= MOST_BUILT and clouds.floats_hold):
+    if not short or (is_quicker and fits_in_table(clouds)):
         matrix = clouds.dense(sign)
     else:
         matrix = clouds.sparse(np.zeros(0, np.int64), sign, None)

@@ -17,7 +17,7 @@ from cutwater.exact.combining import concatenate
 from cutwater.exact.wholes import Wholes
 from cutwater.limits import MAX_DISTANCE
 from cutwater.model.arcs import Arcs
-from cutwater.model.cost_matrices import MOST_BUILT, Costs, on_scale_of, require_for_lines
+from cutwater.model.cost_matrices import Costs, fits_in_table, on_scale_of, require_for_lines
 from cutwater.model.leftovers import LeftoverCosts, read_leftover_costs
 
 _ARGUMENTS = "unused_cost", "unmet_cost"
@@ -46,7 +46,7 @@ def ship_with_leftovers(
                     )
             shipping = ship_points_or_keep(clouds, costs.matrix, masses.units, unused, unmet[0])
             return costs._replace(matrix=shipping.matrix._replace(outside=None)), shipping
-        if len(unused) * len(unmet) > MOST_BUILT or not clouds.floats_hold:
+        if not fits_in_table(clouds):
             raise InputError(
                 "an unmet_cost that differs between columns needs the whole table of distances, "
                 "and these points are too many or too far apart for one: give one unmet_cost for "
