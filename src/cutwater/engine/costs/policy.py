@@ -29,7 +29,7 @@ LITTLE_LEFT, FEW_TERMINALS = 0.25, 32
 FREE_PAIRS = 1000
 # Budgets are in steps for each node and arc. These values are for 10,000 nodes, and are scaled by
 # the fourth root of the number of nodes. Halving or doubling one makes no measurable difference.
-FIRST_LOOK, PATHS_BUDGET, SCALING_BUDGET = 4, 40, 15
+FIRST_LOOK, FEW_PATHS_BUDGET, PATHS_BUDGET, SCALING_BUDGET = 4, 100, 40, 15
 # The first tolerance is FIRST_BITS below a typical cost. From 2**14 nodes on, it is one bit finer
 # for each doubling, as the work that is left to the simplex method grows faster than the network.
 FIRST_BITS, _FEW_NODES_BITS = 6, 14
@@ -104,14 +104,18 @@ def _by_paths(graph: Priced, size: int, step: int) -> bool:
     paths, first = Paths(graph), graph.count_excess()
     pairs = graph.senders * graph.takers
     paths.gather()
-    left = graph.count_excess()
-    if left > LITTLE_LEFT * first and FEW_TERMINALS * (pairs - FREE_PAIRS) > size:
+    supply = left = graph.count_excess()
+    are_few = FEW_TERMINALS * (pairs - FREE_PAIRS) <= size
+    if supply > LITTLE_LEFT * first and not are_few:
         return False
     spent = steps = FIRST_LOOK * step
     while not paths.solve(StepCounter(steps)):
-        # Paths get longer as the deficits fill, so only the latest progress foretells the rest.
         before, left = left, graph.count_excess()
-        if steps * left >= PATHS_BUDGET * step * (before - left):
+        # A few paths make uneven progress, so all of it counts. Many paths get steadily longer as
+        # the deficits fill, so only the latest progress foretells the rest.
+        if are_few and spent * supply >= FEW_PATHS_BUDGET * step * (supply - left):
+            return False
+        if not are_few and steps * left >= PATHS_BUDGET * step * (before - left):
             return False
         steps, spent = spent // 2, spent + spent // 2
     return True
