@@ -17,6 +17,8 @@ import numpy as np
 from cutwater.kernels.support.buffers import zero_bytes
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.lattice import Lattice
@@ -24,6 +26,7 @@ if not cython.compiled:
     MOST: int
     BAND: int
     SHORTEST_BAND: int
+    units_of: Callable[[int, int], int]
 
 
 class Balancer:
@@ -90,10 +93,10 @@ def copy_in(coarse: Balancer, table: Buffer, link: int, node: int, count: int) -
     room = cython.address(coarse.room[link, coarse.place(node)])
     width = cython.address(coarse.width[link, coarse.place(node)])
     stride, shift = 4 * coarse.links, coarse.shift
-    for index in range(count):
+    for index in range(count):  # Vectorised.
         ahead, behind = forward[index * stride], backward[index * stride]
-        room[index] = units = min(ahead >> shift, MOST)
-        width[index] = units + min(behind >> shift, MOST)
+        room[index] = units = units_of(ahead, shift)
+        width[index] = units + units_of(behind, shift)
 
 
 def even_out(coarse: Balancer, link: int, node: int, count: int) -> None:
@@ -101,7 +104,7 @@ def even_out(coarse: Balancer, link: int, node: int, count: int) -> None:
     others = cython.address(coarse.level[coarse.place(node + coarse.step(link))])
     room = cython.address(coarse.room[link, coarse.place(node)])
     width = cython.address(coarse.width[link, coarse.place(node)])
-    for index in range(count):
+    for index in range(count):  # Vectorised.
         one, other, most = ones[index], others[index], room[index]
         # Send 7/8 of the difference. The new levels lie between the old ones, so fit 16 bits.
         flow, least = one - other, most - width[index]
@@ -122,7 +125,7 @@ def push(coarse: Balancer, table: Buffer, link: int, node: int, count: int) -> N
     room = cython.address(coarse.room[link, coarse.place(node)])
     width = cython.address(coarse.width[link, coarse.place(node)])
     excess, unit = cython.address(coarse.excess[node]), cython.cast(cython.longlong, 1) << shift
-    for index in range(count):
+    for index in range(count):  # Vectorised for 1 of 2 types.
         ahead, behind = forward[index * stride], backward[index * stride]
         flow = (min(ahead >> shift, MOST) - room[index]) * unit
         flow = ahead if (room[index] | (ahead >> shift >= MOST)) == 0 else flow

@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport fmax, fmin
+from libc.math cimport copysign, fabs
 from libc.stdint cimport INT64_MAX, int64_t
 
 cdef union Bits:

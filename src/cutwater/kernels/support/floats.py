@@ -9,8 +9,8 @@ if not cython.compiled:
 
     from cutwater.kernels.support.buffers import Buffer
 
-    fmax: Callable[[float, float], float]
-    fmin: Callable[[float, float], float]
+    copysign: Callable[[float, float], float]
+    fabs: Callable[[float], float]
     lesser: Callable[[float, float], float]
     greater: Callable[[float, float], float]
     ordered: Callable[[float], int]
@@ -28,7 +28,10 @@ def round_floats(values: Buffer, shift: int, ceiling: float, units: Buffer) -> i
     with cython.nogil:
         for index in range(len(values)):
             value = values[index]
-            scaled = fmax(fmin(value * one * other, ceiling), -ceiling)
+            scaled = value * one * other
+            scaled = scaled if fabs(scaled) < ceiling else copysign(ceiling, scaled)
             units[index] = whole = cython.cast(cython.longlong, scaled)
-            inexact += (whole != scaled) | (scaled == 0) & (value != 0)
+            inexact += whole != scaled
+            if shift > 0:  # Only scaling down can turn a value into zero.
+                inexact += (scaled == 0) & (value != 0)
     return inexact
