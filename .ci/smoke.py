@@ -1,6 +1,7 @@
 """Runs an installed cutwater, as a command and as a library."""
 
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -21,4 +22,6 @@ flow = cutwater.max_flow(cutwater.Network([0, 1], [1, 2], [2.5, 0.75]), 0, 2)
 flow.verify()
 assert flow.value == 0.75
 assert (Path(cutwater.__file__).parent / "py.typed").exists()
+if sysconfig.get_config_var("Py_GIL_DISABLED"):
+    assert not sys._is_gil_enabled()
 print(f"cutwater {cutwater.__version__} works as installed")
