@@ -5,7 +5,7 @@ KERNELS := $(wildcard src/cutwater/kernels/*/*.py src/cutwater/kernels/*/*.pxd)
 
 PYTEST := $(BIN)/pytest -q --numprocesses auto --maxprocesses 4
 
-.PHONY: demo test lint docs test-checked test-sanitized test-oldest test-package bench pictures clean
+.PHONY: demo test lint docs test-checked test-sanitized test-oldest test-package test-vectorised bench pictures clean
 
 demo: $(VENV)/built
 	$(BIN)/cutwater knights examples/knights.txt --show
@@ -45,6 +45,10 @@ test-package: $(VENV)/dev
 	$(PYTHON) -m venv $$scratch/venv; \
 	$$scratch/venv/bin/pip install --quiet $$scratch/*.whl; \
 	cd $$scratch; venv/bin/python $(CURDIR)/.ci/smoke.py
+
+# Fails if a loop marked "Vectorised" is not, on x86-64. It needs x86_64-linux-gnu-gcc.
+test-vectorised: $(VENV)/created
+	$(BIN)/python .ci/vectorised.py
 
 # For some suites only: make bench ARGS="knights lizards"
 bench: $(VENV)/built $(VENV)/dev $(VENV)/bench

@@ -36,3 +36,12 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: make ${{ matrix.target }}
+
+  vectorised-loops:
+    runs-on: ubuntu-latest
+    # The image fixes the version of gcc, on which the report depends.
+    container: python:3.11-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: make test-vectorised

@@ -46,11 +46,11 @@ cdef inline int32_t top_bits(const Entry* numbers, Py_ssize_t count) noexcept no
     cdef int32_t top = 0
     cdef Entry spread = 1
     if Entry is int32_t or Entry is int64_t:
-        for at in range(count):
+        for at in range(count):  # Vectorised.
             spread |= ~numbers[at] if numbers[at] < 0 else numbers[at]
         return size_bits(spread)
     else:
-        for at in range(count):
+        for at in range(count):  # Vectorised.
             top = max(top, size_bits(numbers[at]))
         return top
 

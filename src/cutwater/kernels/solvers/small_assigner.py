@@ -93,21 +93,21 @@ class SmallAssigner:
             tolls[column] = self.costs[column]
         for row in range(1, self.height):
             costs = self.costs + row * stride
-            for column in range(stride):
+            for column in range(stride):  # Vectorised.
                 tolls[column] = min(tolls[column], costs[column])
         for row in range(self.height):
             costs = self.costs + row * stride
-            for column in range(stride):
+            for column in range(stride):  # Vectorised.
                 costs[column] -= tolls[column] + LIMIT
 
     def augment(self, start: int) -> None:
         """Give a row a column, along a shortest path to a free column."""
         stride, costs, radius = self.stride & -4, self.costs + start * self.stride, CLOSED
-        for column in range(stride):
+        for column in range(stride):  # Vectorised.
             distances[column] = costs[column] + self.prices[column]
             radius = min(radius, distances[column])
         nearest, count, limit = 0, 0, radius + self.window
-        for column in range(stride):
+        for column in range(stride):  # Vectorised.
             near = -(distances[column] < limit)
             count, nearest = count - near, nearest + (column & near)
         self.lone_keys[start] = radius if count == 1 else CLOSED
@@ -116,7 +116,7 @@ class SmallAssigner:
         if self.owners[nearest] == NONE:
             self.owners[nearest], self.columns[start] = start, nearest
             return
-        for column in range(stride):
+        for column in range(stride):  # Vectorised.
             distances[column] -= radius
             tolls[column], via[column] = self.prices[column], start
         radius, count, row = 0, 0, start
@@ -126,7 +126,7 @@ class SmallAssigner:
             costs = self.costs + row * stride
             base, radius = radius - costs[nearest] - self.prices[nearest], CLOSED
             distances[nearest], tolls[nearest] = CLOSED, tolls[nearest] + CLOSED
-            for column in range(stride):
+            for column in range(stride):  # Vectorised.
                 distance, before = base + costs[column] + tolls[column], distances[column]
                 via[column] += (row - via[column]) & -(distance < before)
                 distances[column] = min(distance, before)
@@ -149,7 +149,7 @@ class SmallAssigner:
             if costs[own] + self.prices[own] == self.lone_keys[row]:
                 continue
             limit, count, total = costs[own] + self.prices[own] + self.window, 0, 0
-            for column in range(stride):
+            for column in range(stride):  # Vectorised.
                 near = -(costs[column] + self.prices[column] < limit)
                 count, total = count - near, total + (column & near)
             if arcs + count > MOST_ARCS:
@@ -183,7 +183,7 @@ def place_of(number: int, numbers: Buffer, owners: Buffer, count: int) -> int:
     ``MOST_COLS``.
     """
     rank = 0
-    for at in range(count):
+    for at in range(count):  # Vectorised.
         rank = max(rank, (MOST_COLS - 1 - at + (owners[at] & MOST_COLS)) & -(numbers[at] == number))
     return ~rank & MOST_COLS - 1
 
@@ -205,7 +205,7 @@ def round_table(
     has_forbidden = top == size_bits(forbidden)
     if has_forbidden:
         top = 0
-        for at in range(height * cols):
+        for at in range(height * cols):  # Vectorised for 3 of 4 types.
             top = max(top, size_bits(numbers[at]) & -(numbers[at] != forbidden))
     for row in range(height if outside else 0):
         top = max(top, size_bits(cython.cast(cython.double, outside[row])))
@@ -220,13 +220,13 @@ def round_table(
         costs, given = solver.costs + row * solver.stride, numbers + row * cols
         if solver.is_exact:
             whole = cython.cast(cython.int, sign * scale)
-            for at in range(cols):
+            for at in range(cols):  # Vectorised.
                 costs[at] = cython.cast(cython.int, given[at]) * whole
         elif has_forbidden:
-            for at in range(cols):
+            for at in range(cols):  # Vectorised for 3 of 4 types.
                 costs[at] = cython.cast(cython.int, lesser(given[at] * (sign * scale), LIMIT))
         else:
-            for at in range(cols):
+            for at in range(cols):  # Vectorised for 3 of 4 types.
                 costs[at] = rounded(given[at], sign * scale)
         for at in range(cols, solver.stride):
             costs[at] = LIMIT

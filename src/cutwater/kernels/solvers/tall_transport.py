@@ -161,7 +161,7 @@ class TallTransport:
             some[group] = rows[chosen]
         self.solve_rows(some, totals, groups)
         prices, base = self.column_prices, self.column_prices[self.cols - 1]
-        for at in range(self.cols):
+        for at in range(self.cols):  # Vectorised.
             prices[at] = greater(lesser(prices[at] - base, self.highest), -self.highest)
         return 0
 
@@ -264,7 +264,7 @@ class TallTransport:
                 ):
                     least, nearest = distances[other], at
             self.steps.add(left)
-        for at in range(self.cols):
+        for at in range(self.cols):  # Vectorised.
             prices[at] += greater(reach - distances[at], 0)
         return NONE if nearest == NONE else column
 
@@ -315,7 +315,7 @@ class TallTransport:
                 row, near = self.rows[at], 0
                 costs = self.costs + row * self.cols
                 limit = self.least_key(row) + self.window / self.unit
-                for column in range(self.cols):
+                for column in range(self.cols):  # Vectorised.
                     near += costs[column] + self.column_prices[column] <= limit
                 entries += near - 1
                 if near > 1 or at == self.count - 1:

@@ -15,7 +15,7 @@ def copy_as_int32(given: Buffer, copy: Buffer) -> tuple[int, int] | None:
     """
     least = most = lost = 0
     with cython.nogil:
-        for index in range(len(copy)):
+        for index in range(len(copy)):  # Vectorised.
             value = given[index]
             narrow = value
             copy[index] = narrow

@@ -17,7 +17,7 @@ if not cython.compiled:
 
 def count(state: Buffer, wanted: int) -> int:
     total = 0
-    for node in range(len(state)):
+    for node in range(len(state)):  # Vectorised.
         total += state[node] == wanted
     return total
 
@@ -53,10 +53,10 @@ def marks_of(state: Buffer, bits: int, start: int, step: int) -> Buffer:
     marks, count = result, (len(state) - start + step - 1) // step
     with cython.nogil:
         if step == 2:  # The compiler vectorises only a step that it knows.
-            for index in range(count):
+            for index in range(count):  # Vectorised.
                 marks[index] = state[start + 2 * index] & bits != 0
         else:
-            for index in range(count):
+            for index in range(count):  # Vectorised.
                 marks[index] = state[start + index] & bits != 0
     return result
 
@@ -68,7 +68,7 @@ def fill(array: Buffer, value: int, steps: StepCounter) -> int:
     """
     for block in range(len(array) // BLOCK + 1):
         start, end = block * BLOCK, min((block + 1) * BLOCK, len(array))
-        for node in range(start, end):
+        for node in range(start, end):  # Vectorised.
             array[node] = value
         steps.add((end - start) // 8)
     return 0
@@ -77,6 +77,6 @@ def fill(array: Buffer, value: int, steps: StepCounter) -> int:
 def sum_of_positives(integers: Buffer) -> int:
     total = 0
     with cython.nogil:
-        for index in range(len(integers)):
+        for index in range(len(integers)):  # Vectorised.
             total += max(integers[index], 0)
     return total

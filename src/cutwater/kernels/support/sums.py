@@ -23,13 +23,13 @@ def extremes(values: Buffer) -> tuple[Any, Any]:
     if Number is cython.double:
         low = high = 0
         with cython.nogil:
-            for index in range(len(values)):
+            for index in range(len(values)):  # Vectorised.
                 low, high = min(low, ordered(values[index])), max(high, ordered(values[index]))
         return as_double(low), as_double(high)
     else:
         least = most = 0
         with cython.nogil:
-            for index in range(len(values)):
+            for index in range(len(values)):  # Vectorised.
                 least, most = min(least, values[index]), max(most, values[index])
         return least, most
 
@@ -38,7 +38,7 @@ def copy_floats(given: Buffer, copy: Buffer) -> tuple[float, float]:
     """Copy floats, and return the ``extremes`` of the copy."""
     low = high = 0
     with cython.nogil:
-        for index in range(len(copy)):
+        for index in range(len(copy)):  # Vectorised.
             copy[index] = value = given[index]
             low, high = min(low, ordered(value)), max(high, ordered(value))
     return as_double(low), as_double(high)
@@ -85,7 +85,8 @@ def capped_sum(values: Buffer, scale: int, cap: float) -> float:
     one, other = 2.0 ** -(scale >> 1), 2.0 ** -(scale - (scale >> 1))
     sums[0] = sums[1] = sums[2] = sums[3] = total = 0.0
     with cython.nogil:
-        for index in range(len(values) // 4):  # Four sums need not wait for each other.
+        # Four sums need not wait for each other.
+        for index in range(len(values) // 4):  # Vectorised for 2 of 3 types.
             for lane in range(4):
                 sums[lane] += lesser(fabs(values[4 * index + lane]) * one * other, cap)
         for index in range(len(values) // 4 * 4, len(values)):

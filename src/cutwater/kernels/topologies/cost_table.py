@@ -169,7 +169,7 @@ class CostTable:
             values, some = self.values + first, prices + first
             for line in range(BLOCK_SIZE // 8):
                 prefetch(values + LOOK_AHEAD + 8 * line)
-            for lane in range(GROUPS):
+            for lane in range(GROUPS):  # Vectorised.
                 low = total = values[lane] * factor + some[lane]
                 for step in range(1, DEPTH):
                     key = values[lane + step * GROUPS] * factor + some[lane + step * GROUPS]
@@ -185,9 +185,9 @@ class CostTable:
             for lane in range(count):
                 least[lane] = values[lane] * factor + prices[self.places[lane]]
         else:
-            for lane in range(count):
+            for lane in range(count):  # Vectorised.
                 least[lane] = values[lane] * factor + prices[lane]
-        for lane in range(count):
+        for lane in range(count):  # Vectorised.
             bad |= 0 if least[lane] > -INFINITY else -1
         for lane in range(GROUPS):
             least[count + lane] = INFINITY
@@ -230,7 +230,7 @@ class CostTable:
         places, count, first = self.places, 0, 0
         while not places and first + 2 * GROUPS <= self.stored:
             is_any = 0
-            for at in range(first, first + 2 * self.groups):
+            for at in range(first, first + 2 * self.groups):  # Vectorised.
                 distance = base + (values[at] * factor + prices[at])
                 is_any |= -1 if distance < lesser(distances[at], limit) else 0
             if is_any:
@@ -252,7 +252,7 @@ class CostTable:
         """Lower each column's slack to the loaded row's key there, less ``value``."""
         values, prices, factor = self.values, self.prices, self.factor
         dense = 0 if self.places else self.stored
-        for at in range(dense):
+        for at in range(dense):  # Vectorised.
             slacks[at] = lesser(values[at] * factor + prices[at] - value, slacks[at])
         for at in range(dense, self.length):
             slacks[self.column(at)] = lesser(self.key(at) - value, slacks[self.column(at)])
@@ -267,7 +267,7 @@ class CostTable:
         for group in range(GROUPS):
             minima[group] = least[group]
         for block in range(1, rows):
-            for group in range(self.groups):
+            for group in range(self.groups):  # Vectorised.
                 minima[group] = lesser(least[block * GROUPS + group], minima[group])
         # Bisect: count the minima below one candidate, and narrow the range of candidates.
         low, high = -INFINITY, INFINITY
@@ -275,7 +275,7 @@ class CostTable:
             key = minima[group]
             if low < key <= high:
                 below = 0
-                for other in range(self.groups):
+                for other in range(self.groups):  # Vectorised.
                     below -= -1 if minima[other] < key else 0
                 if below > rank:
                     high = key
@@ -299,7 +299,7 @@ class CostTable:
             self.load(row)
             first = 0
             while first < self.stored:
-                for group in range(min(GROUPS, self.stored - first)):
+                for group in range(min(GROUPS, self.stored - first)):  # Vectorised.
                     size = fabs(self.values[first + group])
                     size = size if size < INFINITY else 0
                     most[group] = size if size > most[group] else most[group]
@@ -315,7 +315,7 @@ class CostTable:
         dearest, count = -INFINITY, 0
         for at in range(self.stored):
             dearest = greater(self.cost(at), dearest)
-        for at in range(self.stored):
+        for at in range(self.stored):  # Vectorised.
             count += self.cost(at) == dearest
         return count
 
@@ -330,7 +330,7 @@ class CostTable:
         broken = 0
         for row in range(self.height):
             self.load(row)
-            for at in range(self.stored):
+            for at in range(self.stored):  # Vectorised.
                 scaled = self.values[at] * scale
                 broken |= 0 if rint(scaled) == scaled else -1
             if broken:
@@ -339,5 +339,5 @@ class CostTable:
 
 
 def widen(values: Buffer, widened: Buffer, count: int) -> None:
-    for at in range(count):
+    for at in range(count):  # Vectorised for 2 of 3 types.
         widened[at] = values[at]

@@ -20,14 +20,14 @@ cdef inline void measure(
     for axis in range(dimensions):
         here = point[axis]
         if metric == CITYBLOCK:
-            for at in range(count):
+            for at in range(count):  # Vectorised.
                 costs[at] += fabs(here - axes[at])
         else:
-            for at in range(count):
+            for at in range(count):  # Vectorised.
                 costs[at] += (here - axes[at]) * (here - axes[at])
         axes += stride
     if metric == EUCLIDEAN:
-        for at in range(count):
+        for at in range(count):  # Vectorised.
             costs[at] = sqrt(costs[at])
 
 

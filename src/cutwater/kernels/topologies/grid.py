@@ -70,7 +70,7 @@ class Grid:
                     for place in range(length):
                         padded[start + place] = min(values[place * self.lines + line], ceiling)
                 else:
-                    for place in range(length):
+                    for place in range(length):  # Vectorised.
                         padded[start + place] = min(values[line * length + place], ceiling)
                 steps.add(length // 8 + 1)
         return 0
@@ -102,7 +102,7 @@ class Grid:
             for line in range(self.lines):
                 start = self.origin + line * self.stride
                 line_colour = line_colours[line]
-                for place in range(length):
+                for place in range(length):  # Vectorised.
                     colour = LEFT if colours[place] == line_colour else RIGHT
                     side[start + place] = colour if side[start + place] else ABSENT
                 steps.add(length // 8 + 1)

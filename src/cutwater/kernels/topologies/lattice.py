@@ -113,12 +113,12 @@ class Lattice:
     def mark_border(self, kinds: Buffer, border: Buffer) -> None:
         """Set ``border`` nonzero at each node that has a neighbour of another kind.
 
-        Searches skip the other nodes, which are most of an image. The inner loop is vector code.
+        Searches skip the other nodes, which are most of an image.
         """
         own, marks = cython.address(kinds[0]), cython.address(border[0])
         for arc in range(self.degree):
             step = self.offsets[arc]
-            for node in range(self.margin, len(kinds) - self.margin):
+            for node in range(self.margin, len(kinds) - self.margin):  # Vectorised.
                 marks[node] |= own[node] ^ own[node + step]
 
     def arc_between(self, tail: int, head: int) -> int:

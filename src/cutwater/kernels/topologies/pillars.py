@@ -67,11 +67,11 @@ class Pillars:
         room = served = total = 0
         with cython.nogil:
             self.lizards = count(lizards, True)
-            for cell in range(len(height)):
+            for cell in range(len(height)):  # Vectorised.
                 standing = height[cell] != 0
                 lizards[cell] &= standing
                 exits[cell] &= standing
-            for cell in range(len(height)):
+            for cell in range(len(height)):  # Vectorised.
                 served += lizards[cell]
                 room += height[cell] * exits[cell]
                 total += height[cell]

@@ -139,7 +139,7 @@ class PointTree:
             part[0] = low + (high - low) / 2
             part[1], step = greater(high - part[0], part[0] - low), lean / spread
             part[2] = step if fabs(step) < INFINITY else 0
-            for at in range(count):
+            for at in range(count):  # Vectorised.
                 rests[at] -= part[2] * (spots[at] - part[0])
             size += fabs(part[2]) * part[1]
         top = -INFINITY

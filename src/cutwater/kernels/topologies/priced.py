@@ -38,7 +38,7 @@ class Priced:
     def count_excess(self) -> int:
         """Return the total excess, and count the ``senders`` of it and the ``takers``."""
         total = senders = takers = 0
-        for node in range(len(self.excess)):
+        for node in range(len(self.excess)):  # Vectorised.
             total += max(self.excess[node], 0)
             senders, takers = senders + (self.excess[node] > 0), takers + (self.excess[node] < 0)
         self.senders, self.takers = senders, takers
