@@ -22,6 +22,7 @@ from cutwater.kernels.searches.near_ties import near_ties
 from cutwater.kernels.searches.refining import densified, renumber
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.kernels.topologies.market import doubt_of
+from cutwater.kernels.topologies.slots import decided_bits
 from cutwater.results import Array
 
 
@@ -70,9 +71,8 @@ class Stage(NamedTuple):
         return self.table.array is self.matrix.values and self.matrix.is_dense_floats()
 
     def bits(self, doubt: Doubt) -> int:
-        """The most bits after the point that a step wider than the window can have."""
-        bits = -math.frexp(doubt.window)[1] - self.exponent
-        return bits if self.denominator else min(bits, 900)
+        """The ``decided_bits`` of the first stage."""
+        return decided_bits(doubt.window, self.exponent)
 
     def is_decided(self, doubt: Doubt) -> bool:
         """Whether this stage's answer is sure to be exact.
@@ -80,9 +80,10 @@ class Stage(NamedTuple):
         It is if all the costs are multiples of a step wider than the window. Any cycle that saved
         something would then save enough for the floats to show it.
         """
-        bits = self.bits(doubt)
-        if self.denominator or bits < 0:
-            return self.denominator.bit_length() <= bits
+        if self.denominator:
+            return self.denominator.bit_length() <= -math.frexp(doubt.window)[1] - self.exponent
+        if (bits := self.bits(doubt)) < 0:
+            return False
         values, outside = self.matrix.values, self.matrix.outside
         if values.dtype.kind == "f" and not self.table.is_whole(2.0**bits):
             return False

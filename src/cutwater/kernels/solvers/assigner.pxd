@@ -31,7 +31,7 @@ cdef class Assigner:
         small=SmallAssigner, sign=double, unit=double, key=int32_t, column=Py_ssize_t, row=Py_ssize_t
     )
     cpdef bint solve_small(self) except -1
-    cpdef bint may_be_gated(self) except -1
+    cpdef bint may_be_gated(self) except -1 nogil
     @cython.locals(reads=int64_t, budget=int64_t)
     cdef int run(self) except -1 nogil
     cdef bint by_paths(self, int64_t budget) except -1 nogil

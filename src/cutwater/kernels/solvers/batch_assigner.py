@@ -158,9 +158,7 @@ def solve_table(solver: BatchAssigner, slot: Buffer, numbers: Buffer) -> int:
         return solver.dense.table.steps.add(height * solver.small.stride)
     else:  # The tables of a batch tend to be alike, so each failure in a row puts off the next try.
         solver.skips, solver.backoff = solver.backoff, min(2 * solver.backoff + 1, MOST_SKIPS)
-    if solver.dense.table.has_outside or solver.dense.table.count_dearest(height // 2) <= cols // 2:
-        return solver.finish(solver.dense, slot)
-    if not drop_gate(solver, numbers, height, cols):
+    if not (solver.dense.may_be_gated() and drop_gate(solver, numbers, height, cols)):
         return solver.finish(solver.dense, slot)
     largest = 0.0
     for at in range(solver.starts[height]):

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
 from cutwater.kernels.support.exact_array cimport ExactArray
+from cutwater.kernels.support.grouping cimport root_of, unite
 from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.edge_graph cimport EdgeGraph
 from cutwater.kernels.topologies.neighbours cimport NONE

@@ -20,6 +20,7 @@ if not cython.compiled:
 
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.exact_array import ExactArray
+    from cutwater.kernels.support.grouping import root_of, unite
     from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.edge_graph import EdgeGraph
     from cutwater.kernels.topologies.neighbours import NONE
@@ -52,7 +53,7 @@ class LocalFlow:
         # For each node on the path, by depth: what it was offered, and has yet to pass on.
         self.offered, self.left = graph.kept.zeros(nodes), graph.kept.zeros(nodes)
         self.least_residual = graph.kept.zeros(1)
-        self.seen = self.ball_size = 0
+        self.seen, self.ball_size, self.sinks = 0, 0, NONE
 
     def flow_between(self, source: int, sink: int, most: Any) -> Any:
         """The maximum flow or ``most``, whichever is less. The graph is left as it was."""
@@ -67,13 +68,12 @@ class LocalFlow:
         return memoryview(self.queue)[: self.seen]
 
     def group_of(self, node: int) -> int:
-        while self.group[node] != node:
-            self.group[node] = self.group[self.group[node]]
-            node = self.group[node]
-        return node
+        return root_of(cython.address(self.group[0]), node)
 
     def unite(self, node: int, other: int) -> None:
-        self.group[self.group_of(node)] = self.group_of(other)
+        unite(cython.address(self.group[0]), node, other)
+        if self.sinks != NONE:  # The group of sinks may have a new root.
+            self.sinks = self.group_of(self.sinks)
 
     def aim_at_node(self, sink: int) -> None:
         for index in range(self.ball_size):

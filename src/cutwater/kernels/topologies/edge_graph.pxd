@@ -13,7 +13,7 @@ cdef class EdgeGraph:
     cdef readonly Py_ssize_t nodes, most_nodes, slots
     cdef Py_ssize_t changed
 
-    @cython.locals(slot=int32_t, back=int32_t)
+    @cython.locals(cursors=int32_t[::1], slot=int32_t, back=int32_t)
     cdef int lay_out(self, const int32_t[::1] tails, const int32_t[::1] heads) except -1
     @cython.locals(totals=ExactArray)
     cpdef ExactArray degrees(self)

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutwater.kernels.support.buffers import zero_bytes, zero_int32s
 from cutwater.kernels.support.exact_array import table_of, width_for
+from cutwater.kernels.support.grouping import cursors_for
 
 if not cython.compiled:
     from cutwater.kernels.support.buffers import Buffer
@@ -45,13 +46,9 @@ class EdgeGraph:
     def lay_out(self, tails: Buffer, heads: Buffer) -> int:
         self.heads, self.twin = zero_int32s(self.slots), zero_int32s(self.slots)
         self.edges = zero_int32s(self.slots)
-        for edge in range(len(tails)):
-            self.ends[tails[edge]] += 1
-            self.ends[heads[edge]] += 1
-        slot = 0
+        cursors = cursors_for(self.nodes, (tails, heads))
         for node in range(self.nodes):
-            self.starts[node], slot = slot, slot + self.ends[node]
-            self.ends[node] = self.starts[node]
+            self.starts[node] = self.ends[node] = cursors[node + 1]
         for edge in range(len(tails)):
             slot = self.ends[tails[edge]]
             self.ends[tails[edge]] += 1

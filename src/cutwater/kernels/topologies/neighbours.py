@@ -13,6 +13,7 @@ from __future__ import annotations
 import cython
 
 from cutwater.kernels.support.buffers import zero_int32s
+from cutwater.kernels.support.grouping import cursors_for
 
 if not cython.compiled:
     from collections.abc import Callable
@@ -102,15 +103,10 @@ class OneWayStencil(Unlimited):
 
 def group(nodes: int, tails: Buffer, heads: Buffer) -> Adjacency:
     """Group ``heads`` by their tails, keeping their order: a counting sort."""
-    starts = zero_int32s(nodes + 2)
+    starts = cursors_for(nodes, (tails,))
     grouped = zero_int32s(len(tails) + 1)
     steps = StepCounter()
     with cython.nogil:
-        for arc in range(len(tails)):
-            starts[tails[arc] + 2] += 1
-            steps.add(1)
-        for node in range(nodes):
-            starts[node + 2] += starts[node + 1]
         for arc in range(len(tails)):
             if arc + 2 * AHEAD < len(tails):
                 expect_append(starts, grouped, tails[arc + 2 * AHEAD], tails[arc + AHEAD])

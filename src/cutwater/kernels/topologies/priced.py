@@ -10,6 +10,7 @@ import cython
 import numpy as np
 
 from cutwater.kernels.support.buffers import zero_bytes, zero_int32s, zero_int64s
+from cutwater.kernels.support.grouping import cursors_for
 
 if not cython.compiled:
     from collections.abc import Callable
@@ -59,13 +60,9 @@ class Priced:
         count, steps = 2 * len(tails) + 1, StepCounter()
         self.slots: Buffer = np.frombuffer(zero_bytes(count * SLOT.itemsize), SLOT)
         self.pipes: Buffer = np.frombuffer(zero_bytes(count * PIPE.itemsize), PIPE)
-        self.starts, self.places = zero_int32s(len(self.excess) + 2), zero_int32s(len(tails))
+        self.starts = cursors_for(len(self.excess), (tails, heads))
+        self.places = zero_int32s(len(tails))
         with cython.nogil:
-            for arc in range(len(tails)):
-                self.starts[tails[arc] + 2] += 1
-                self.starts[heads[arc] + 2] += 1
-            for node in range(len(self.excess)):
-                self.starts[node + 2] += self.starts[node + 1]
             for arc in range(len(tails)):
                 if arc + AHEAD < len(tails):
                     prefetch(cython.address(self.slots[self.starts[heads[arc + AHEAD] + 1]]))

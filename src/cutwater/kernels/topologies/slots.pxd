@@ -15,6 +15,6 @@ cdef struct Slot:
 )
 cpdef tuple lay_out(list arrays, Py_ssize_t count, bint may_turn)
 cdef bint is_float(Slot* slot) noexcept nogil
-cdef int decided_bits(double window, int exponent) noexcept nogil
+cpdef int decided_bits(double window, int exponent) noexcept nogil
 @cython.locals(exponent=cython.int)
 cdef int exponent_of(double number) noexcept nogil

@@ -54,7 +54,10 @@ def is_float(slot: Buffer) -> bool:
 
 
 def decided_bits(window: float, exponent: int) -> int:
-    """As ``Stage.bits``, for the first stage of a table in units of ``2**exponent``."""
+    """The most bits after the point that a step wider than the window can have, up to 900.
+
+    The window is in units of ``2**exponent``. The cap keeps ``2**bits`` within a float.
+    """
     return min(-exponent_of(window) - exponent, 900)
 
 
