@@ -13,7 +13,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import BLOCK, MANTISSA_BITS, Claimed, Given, times_power_of_two
+from cutwater.arithmetic.numbers import (
+    BLOCK,
+    MANTISSA_BITS,
+    Claimed,
+    Given,
+    size_of,
+    times_power_of_two,
+)
 from cutwater.results import Array
 
 _FEW_LIMBS = 4  # Adding more limbs than this one by one is slower than joining their bytes.
@@ -38,11 +45,6 @@ def keyed_sums(terms: Sequence[Term], count: int) -> Given:
         parts.append((units, max(power, 0), 1 << max(-power, 0)))
     common = math.lcm(*(under for _, _, under in parts))
     return Given(_combined([(p, common // under << up) for p, up, under in parts], count), common)
-
-
-def size_of(values: Array) -> int:
-    """The largest absolute value of some integers, or 0 if there are none."""
-    return max(int(values.max(initial=0)), -int(values.min(initial=0)))
 
 
 def _floats_hold(numbers: Given) -> bool:

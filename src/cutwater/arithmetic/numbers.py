@@ -104,7 +104,7 @@ class Claimed:
 
         The totals have the narrowest integer type that is safe.
         """
-        size = math.inf if self.whole.dtype == object else _size(self.whole)
+        size = math.inf if self.whole.dtype == object else _mass(self.whole)
         totals = np.zeros(count, np.int32 if size < 2**29 else np.int64 if size < 2**59 else object)
         for start in range(0, len(ones), BLOCK):
             some = slice(start, start + BLOCK)
@@ -165,7 +165,7 @@ class Claimed:
         gaps = (gaps[terms].astype(np.int64) << LIMB_BITS) + totals[at]
         if given is None:
             signs[at] = np.sign(gaps)
-        elif (power := self._unit_as_power(given)) is not None and _is_small(self.whole[at]):
+        elif (power := self._unit_as_power(given)) is not None and size_of(self.whole[at]) < 2**61:
             values = given.values[at]
             floors = _floors(values, power, 62)[0]
             finer, is_above_floor = _floors(values, power - LIMB_BITS, 62 + LIMB_BITS)
@@ -192,7 +192,7 @@ class Claimed:
         Also returns a mask of the given numbers that lost something in that rounding.
         """
         values, whole = given.values[places], self.whole[places]
-        if values.dtype != object and whole.dtype != object and _is_small(whole):
+        if values.dtype != object and whole.dtype != object and size_of(whole) < 2**61:
             if values.dtype.kind != "f" and self.unit * given.denominator == self.denominator:
                 return whole - np.clip(values.astype(np.int64), -(2**62), 2**62), np.zeros(1, bool)
             if (power := self._unit_as_power(given)) is not None:
@@ -284,11 +284,12 @@ def _sum_in_halves(values: Array) -> Any:
     return _sum_in_halves(values[: len(values) // 2]) + _sum_in_halves(values[len(values) // 2 :])
 
 
-def _is_small(integers: Array) -> bool:
-    return max(int(integers.max(initial=0)), -int(integers.min(initial=0))) < 2**61
+def size_of(integers: Array) -> int:
+    """The largest absolute value of some integers, or 0 if there are none."""
+    return max(int(integers.max(initial=0)), -int(integers.min(initial=0)))
 
 
-def _size(integers: Array) -> float:
+def _mass(integers: Array) -> float:
     """The approximate sum of the absolute values."""
     blocks = (integers[start : start + BLOCK] for start in range(0, len(integers), BLOCK))
     return sum(float(np.abs(block, dtype=float).sum()) for block in blocks)
@@ -298,4 +299,4 @@ def _sums_fit(integers: Array, keys: Array) -> bool:
     """Whether the absolute values with each key add up to less than about ``2**60``."""
     if integers.dtype == object:
         return False
-    return _size(integers) < 2**60 or np.bincount(keys, np.abs(integers, dtype=float)).max() < 2**60
+    return _mass(integers) < 2**60 or np.bincount(keys, np.abs(integers, dtype=float)).max() < 2**60

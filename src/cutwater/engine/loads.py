@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +11,11 @@ import numpy as np
 from cutwater.arithmetic.numbers import Given
 from cutwater.engine.costs.min_cost import solve_min_cost
 from cutwater.engine.flow.arc_list import ArcList
-from cutwater.engine.shipping import Shipping, ship
+from cutwater.engine.shipping import Shipping, path_bits, ship, with_penalty
 from cutwater.engine.solution import min_cut
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.numbers import largest_finite
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.rounding import log2_above
 from cutwater.results import Array
 
 _SPARE = 4  # How many entries each line starts with, beyond twice the number that it will use.
@@ -182,9 +180,8 @@ def _choose_as_flow(matrix: CostMatrix, loads: Loads) -> Choice | None:
     """
     height, width, depths = matrix.height, matrix.cols, first_depths(loads)
     if loads.is_partial:
-        matrix = with_path_penalty(
-            matrix, largest_finite(matrix.values[matrix.values != -math.inf])
-        )
+        bits = path_bits(matrix, largest_finite(matrix.values[matrix.values != -math.inf]))
+        matrix = matrix._replace(outside=with_penalty(matrix, bits))
     if matrix.starts is not None or 2 * depths @ (height, width) >= height * width:
         return choose_along_arcs(matrix, loads, *matrix.allowed())
     table, exponent = matrix.approximate()
@@ -206,13 +203,6 @@ def _choose_as_flow(matrix: CostMatrix, loads: Loads) -> Choice | None:
         if choice is None and np.array_equal(is_kept, is_open):
             return None
         prices, depths = prices if choice is None else choice.prices(), 2 * depths
-
-
-def with_path_penalty(matrix: CostMatrix, largest: Fraction | int) -> CostMatrix:
-    """Let each row stay short, at a cost above that of any path. No cost may exceed ``largest``."""
-    penalty = 1 << log2_above(Fraction(5 * (min(matrix.height, matrix.cols) + 1) * largest + 1))
-    is_float = matrix.values.dtype.kind == "f" and penalty < 2**1000
-    return matrix._replace(outside=np.full(matrix.height, penalty, float if is_float else object))
 
 
 def first_depths(loads: Loads) -> Array:

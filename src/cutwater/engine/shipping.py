@@ -140,6 +140,11 @@ def with_penalty(matrix: CostMatrix, bits: int) -> Array:
     return exact_objects(Fraction(2) ** bits if cost == math.inf else cost for cost in outside)
 
 
+def path_bits(matrix: CostMatrix, largest: Fraction | int) -> int:
+    """The bits of a whole penalty above the cost of any path, if no cost exceeds ``largest``."""
+    return log2_above(Fraction(5 * _longest_path(matrix) * largest + 1))
+
+
 def _penalty_bits(matrix: CostMatrix, table: CostTable, exponent: int) -> int:
     """The exponent of a power of two that is well above the cost of any path."""
     steps = 5 * _longest_path(matrix)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import exact_sum, odd_parts
+from cutwater.arithmetic.numbers import exact_sum, odd_parts, size_of
 from cutwater.kernels.support.narrowing import copy_as_int32
 from cutwater.kernels.support.sums import extremes, float_sum
 from cutwater.results import Array, cached
@@ -215,8 +215,7 @@ def narrowest(integers: Array) -> Array:
 
 
 def _narrowed(integers: Array) -> Array:
-    least, most = int(integers.min(initial=0)), int(integers.max(initial=0))
-    bits = max(most, -least).bit_length()
+    bits = size_of(integers).bit_length()
     if bits >= 64 and integers.dtype == object:
         return np.array([int(item) for item in integers.flat], object).reshape(integers.shape)
     return integers.astype(np.int32 if bits < 32 else np.int64 if bits < 64 else object, order="C")

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import Claimed, exact_sum
+from cutwater.arithmetic.numbers import Claimed, exact_sum, size_of
 from cutwater.exact.amounts import Amounts, has_fractions, narrowest
 from cutwater.results import Array
 
@@ -20,7 +20,7 @@ def _times(integers: Array, factor: int) -> Array:
         return integers
     if integers.dtype == object:
         return integers * factor
-    largest = max(int(integers.max(initial=1)), -int(integers.min(initial=0)))
+    largest = max(size_of(integers), 1)
     product: Array = integers.astype(np.int64 if largest * factor < 2**63 else object) * factor
     return product
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import Claimed, Given
+from cutwater.arithmetic.numbers import Claimed, Given, size_of
 from cutwater.geometry import Shape, cell_at, fits, flat_offset, windows
 from cutwater.proofs.faults import forbid
 from cutwater.results import Array
@@ -70,7 +70,7 @@ def check_grid_cut(
         np.where(mask, problem.cost_in.infinite, problem.cost_out.infinite),
         lambda cell: f"the choice for cell {cell_at(shape, cell)} costs infinity",
     )
-    largest = sum(max(int(f.whole.max(initial=0)), -int(f.whole.min(initial=0))) for f in flows)
+    largest = sum(size_of(flow.whole) for flow in flows)
     nothing = np.zeros(mask.size, np.int64 if largest < 2**60 else object)
     sent = Claimed(nothing, *((flows[0].denominator, flows[0].unit) if flows else ()))
     for (offset, forward, backward), flow in zip(problem.links, flows, strict=True):

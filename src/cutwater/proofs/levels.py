@@ -24,8 +24,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.arithmetic.limbs import keyed_sums, size_of
-from cutwater.arithmetic.numbers import Claimed, Given, exact_sum, times_power_of_two
+from cutwater.arithmetic.limbs import keyed_sums
+from cutwater.arithmetic.numbers import Claimed, Given, exact_sum, size_of, times_power_of_two
 from cutwater.certificates import Levels, RoughFlow
 from cutwater.errors import VerificationError
 from cutwater.proofs.faults import forbid

@@ -118,6 +118,7 @@ def _solve_unlimited(problem: Problem, form: ExcessForm | None) -> NetworkState:
     gets a short trial, and then the general solvers take turns from the forest's flow.
     """
     forest = forest_state.ForestState(problem, form)
+    # Where most nodes have a weight, as on a board, waves are up to a fifth slower.
     in_waves = form is not None and not has_many_terminals(form.excess)
     if run(partial(forest_state.pseudoflow, in_waves=in_waves), forest, PSEUDOFLOW_BUDGET):
         return forest

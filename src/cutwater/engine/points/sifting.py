@@ -8,12 +8,12 @@ from fractions import Fraction
 import numpy as np
 
 from cutwater.arithmetic.numbers import Given
-from cutwater.engine.loads import Choice, Loads, choose_along_arcs, first_depths, with_path_penalty
+from cutwater.engine.loads import Choice, Loads, choose_along_arcs, first_depths
 from cutwater.engine.points.clouds import Clouds
 from cutwater.engine.points.line import sorted_plan
 from cutwater.engine.points.rough import rough_simplex
 from cutwater.engine.points.scout import Scout, merged
-from cutwater.engine.shipping import Shipping, with_penalty
+from cutwater.engine.shipping import Shipping, path_bits, with_penalty
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.numbers import as_floats, largest_finite
 from cutwater.engine.tables.stages import Stage
@@ -61,7 +61,7 @@ def choose_between(clouds: Clouds, blank: CostMatrix, loads: Loads) -> tuple[Cos
     guess, depths = (rough[width + 1 : -1], -rough[:width]), first_depths(loads)
     outside = None if blank.outside is None else blank.outside[rows]
     if loads.is_partial:
-        outside = with_path_penalty(blank, math.ceil(clouds.largest)).outside
+        outside = with_penalty(blank, path_bits(blank, math.ceil(clouds.largest)))
     loads = Loads(loads.per_row[rows], loads.least[cols], loads.most[cols], *loads[3:])
     places = gaining = np.zeros(0, np.int64)
     choice = None
