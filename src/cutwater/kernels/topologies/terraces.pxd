@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport NAN, fabs
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
+from cutwater.kernels.support.grouping cimport unite
 from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.lattice cimport Network, set_pair
 
@@ -36,4 +37,3 @@ cpdef tuple groups(
 cpdef tuple components(Py_ssize_t nodes, const int32_t[::1] ones, const int32_t[::1] others)
 @cython.locals(count=int32_t, is_root=bint)
 cdef tuple numbered(int32_t[::1] root)
-cdef inline void unite(int32_t* root, int32_t one, int32_t other) noexcept nogil

@@ -12,6 +12,7 @@ if not cython.compiled:
     from collections.abc import Callable
 
     from cutwater.kernels.support.buffers import Buffer
+    from cutwater.kernels.support.grouping import unite
     from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.lattice import Network, set_pair
 
@@ -98,12 +99,3 @@ def numbered(root: Buffer) -> tuple[Buffer, int]:
             root[node] = count if is_root else root[root[node]]
             count += is_root
     return np.asarray(root), count
-
-
-def unite(root: Buffer, one: int, other: int) -> None:
-    """Merge two sets by Rem's union-find method. No node's parent has a higher number than it."""
-    while root[one] != root[other]:
-        if root[one] < root[other]:
-            one, other = other, one
-        parent, root[one] = root[one], root[other]
-        one = parent
