@@ -71,7 +71,7 @@ class LocalFlow:
         return root_of(cython.address(self.group[0]), node)
 
     def unite(self, node: int, other: int) -> None:
-        unite(cython.address(self.group[0]), node, other)
+        unite(cython.address(self.group[0]), node, self.group_of(other))  # Keeps the tree flat.
         if self.sinks != NONE:  # The group of sinks may have a new root.
             self.sinks = self.group_of(self.sinks)
 
