@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import ot
-from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 from pylmcf import pylmcf_cpp
 
 import cutwater
 from benchmarks import cost_networks as make
 from benchmarks import jobs as real_jobs
+from benchmarks.peers import solved_by_ortools
 from benchmarks.timing import Figure, Race, best_time, in_child
 
 _DATA = Path(__file__).parents[2] / "shared" / "data" / "min-cost"
@@ -32,11 +32,7 @@ def _without_gains(net):
 
 
 def _or_tools(net):
-    solver = SimpleMinCostFlow()
-    solver.add_arcs_with_capacity_and_unit_cost(*net[:4])
-    solver.set_nodes_supplies(np.arange(len(net.supplies)), net.supplies)
-    assert solver.solve() == solver.OPTIMAL
-    return solver.optimal_cost()
+    return solved_by_ortools(*net[:4], net.supplies)[0].optimal_cost()
 
 
 def _pot(sent, received, table):

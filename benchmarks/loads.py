@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 from scipy.spatial.distance import cdist
 
 import cutwater
+from benchmarks.peers import solved_by_ortools, whole_costs
 from benchmarks.tables import _patches, _race
 from benchmarks.tall_tables import colours
 
@@ -18,19 +18,15 @@ def _reviewers(rng, papers, people):
 
 
 def _ortools(costs, per_row, least, most):
-    """OR-Tools takes only integers, so floats are rounded to a billionth."""
-    (height, width), solver = costs.shape, SimpleMinCostFlow()
-    whole = np.rint(costs * 1e9) if costs.dtype == float else costs
-    rows, cols = np.indices(costs.shape, np.int32).reshape(2, -1)
-    arcs = solver.add_arcs_with_capacity_and_unit_cost(
+    (height, width), (rows, cols) = costs.shape, np.indices(costs.shape, np.int32).reshape(2, -1)
+    supplies = [per_row] * height + [-least] * width
+    solver, arcs = solved_by_ortools(
         np.append(rows, height + np.arange(width)),
         np.append(height + cols, np.full(width, height + width)),
         np.append(np.ones(costs.size, int), np.full(width, most - least)),
-        np.append(whole.astype(np.int64), np.zeros(width, int)),
+        np.append(whole_costs(costs), np.zeros(width, int)),
+        [*supplies, -sum(supplies)],
     )
-    supplies = [per_row] * height + [-least] * width
-    solver.set_nodes_supplies(np.arange(height + width + 1), [*supplies, -sum(supplies)])
-    solver.solve()
     return solver.flows(arcs[: costs.size])
 
 

@@ -11,6 +11,7 @@ import maxflow
 import numpy as np
 import thinhpf
 from ortools.graph.python.max_flow import SimpleMaxFlow
+from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_bipartite_matching, maximum_flow
 
@@ -190,3 +191,17 @@ def linear_peer(small, large):
         if first and in_child(partial(seconds, prepare, large, 15 * first)):
             return name
     return None
+
+
+def solved_by_ortools(tails, heads, capacities, costs, supplies):
+    """OR-Tools' solver after it has found a cheapest flow, and its numbers for the arcs."""
+    solver = SimpleMinCostFlow()
+    arcs = solver.add_arcs_with_capacity_and_unit_cost(tails, heads, capacities, costs)
+    solver.set_nodes_supplies(np.arange(len(supplies)), supplies)
+    assert solver.solve() == solver.OPTIMAL
+    return solver, arcs
+
+
+def whole_costs(table):
+    """OR-Tools takes only integers, so floats are rounded to a billionth."""
+    return (np.rint(table * 1e9) if table.dtype == float else table).astype(np.int64).ravel()

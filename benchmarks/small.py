@@ -9,12 +9,12 @@ import maxflow
 import networkx as nx
 import numpy as np
 import ot
-from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 
 import cutwater
+from benchmarks.peers import solved_by_ortools
 from benchmarks.timing import Race, best_time, in_child
 
 PROBLEMS = 200
@@ -79,11 +79,8 @@ def _min_cost(tails, heads, capacities, costs, supplies):
     return best.value, best.flows
 
 
-def _or_tools(tails, heads, capacities, costs, supplies):
-    solver = SimpleMinCostFlow()
-    arcs = solver.add_arcs_with_capacity_and_unit_cost(tails, heads, capacities, costs)
-    solver.set_nodes_supplies(np.arange(len(supplies)), supplies)
-    assert solver.solve() == solver.OPTIMAL
+def _or_tools(*problem):
+    solver, arcs = solved_by_ortools(*problem)
     return solver.optimal_cost(), solver.flows(arcs)
 
 

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 import sparse_ot
-from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 from scipy.spatial.distance import cdist
 
 import cutwater
+from benchmarks.peers import solved_by_ortools, whole_costs
 from benchmarks.tables import _PHOTOGRAPHS, _patches, _pot, _race
 
 
@@ -26,15 +26,10 @@ def colours(rng, rows, cols):
 
 
 def _ortools(costs, supplies, demands):
-    """OR-Tools takes only integers, so floats are rounded to a billionth."""
-    whole = np.rint(costs * 1e9) if costs.dtype == float else costs
     rows, cols = np.indices(costs.shape, np.int32).reshape(2, -1)
-    solver = SimpleMinCostFlow()
-    arcs = solver.add_arcs_with_capacity_and_unit_cost(
-        rows, len(costs) + cols, supplies[rows], whole.astype(np.int64).ravel()
+    solver, arcs = solved_by_ortools(
+        rows, len(costs) + cols, supplies[rows], whole_costs(costs), np.append(supplies, -demands)
     )
-    solver.set_nodes_supplies(np.arange(sum(costs.shape)), np.append(supplies, -demands))
-    solver.solve()
     return solver.flows(arcs).reshape(costs.shape)
 
 

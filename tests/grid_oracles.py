@@ -2,9 +2,9 @@
 
 import itertools
 import math
-from fractions import Fraction
 
 import numpy as np
+from oracles import exact_array
 from samples import NUMBERS
 
 from cutwater import Network, UnboundedError, min_cut
@@ -37,8 +37,7 @@ def random_grid(rng, sorts, shape):
 
 
 def exact(table, shape):
-    numbers = np.broadcast_to(table, shape).ravel().tolist()
-    return [number if number == math.inf else Fraction(number) for number in numbers]
+    return exact_array(np.broadcast_to(table, shape)).ravel().tolist()
 
 
 def listed(cost_in, cost_out, links):

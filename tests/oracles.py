@@ -11,7 +11,12 @@ from scipy.sparse.csgraph import maximum_flow
 
 
 def exact(number):
+    number = number.item() if isinstance(number, np.generic) else number
     return number if number == math.inf else Fraction(number)
+
+
+def exact_array(numbers):
+    return np.vectorize(exact, [object])(np.asarray(numbers).astype(object))
 
 
 def subsets(items):

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from oracles import exact_array
 from samples import NUMBERS
 
 from cutwater import InputError, VerificationError, max_closure, nested_closures
@@ -24,10 +25,6 @@ def check_breakpoints(whole, best):
     assert whole.values.tolist() == [best(point)[0] for point in points]
 
 
-def exact(numbers):
-    return np.array([Fraction(number) for number in np.ravel(numbers).tolist()], object)
-
-
 @pytest.mark.parametrize("sort", NUMBERS)
 def test_agrees_with_brute_force(sort):
     rng = np.random.default_rng(len(sort))
@@ -37,7 +34,7 @@ def test_agrees_with_brute_force(sort):
         )
         tails, heads = rng.integers(0, 6, (2, 5))
         closed = SETS[(SETS[:, tails] <= SETS[:, heads]).all(axis=1)]
-        slopes, heights = closed @ exact(gains), closed @ exact(costs)
+        slopes, heights = closed @ exact_array(gains).ravel(), closed @ exact_array(costs).ravel()
         if rng.random() < 0.3:
             costs[0], allowed = math.inf, ~closed[:, 0]
             closed, slopes, heights = closed[allowed], slopes[allowed], heights[allowed]
@@ -68,7 +65,7 @@ def test_pits_agree_with_a_solve_for_each_factor(unit):
     given = nested_closures(gains, 50, offsets=offsets, factors=range(1, 200, 9))
     whole = nested_closures(gains, 50, offsets=offsets)
     for index, factor in enumerate(range(1, 200, 9)):
-        pit = max_closure((factor * exact(gains) - 50).reshape(12, 30), offsets=offsets)
+        pit = max_closure((factor * exact_array(gains) - 50).reshape(12, 30), offsets=offsets)
         assert ((given.shell <= index) == pit.members).all()
         assert ((whole.shell < (whole.factors < factor).sum()) == pit.members).all()
     assert (given.verify(), whole.verify()) == (None, None)
@@ -111,7 +108,7 @@ def test_floors_agree_with_brute_force(sort):
         )
         tails, heads = rng.integers(0, 6, (2, 5))
         closed, terms = SETS[(SETS[:, tails] <= SETS[:, heads]).all(axis=1)], (gains, costs, floor)
-        terms = [*map(exact, terms)]
+        terms = [exact_array(term).ravel() for term in terms]
         floor[0], costs[1] = -math.inf, math.inf
 
         def best(factor, closed=closed, terms=terms):

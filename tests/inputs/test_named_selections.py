@@ -1,6 +1,5 @@
 """Matchings, independent sets and closures from tables and graphs whose nodes have names."""
 
-import itertools
 import math
 import pickle
 from fractions import Fraction
@@ -11,6 +10,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from oracles import subsets
 
 from cutwater import InputError, UnboundedError, max_closure, max_independent_set, max_matching
 
@@ -26,11 +26,6 @@ TABLES = {
     "arrow": lambda *table: pa.table(columns(*table)),
 }
 NAMINGS = {"text": "n{}".format, "ids": lambda node: 1000 - 7 * node}
-
-
-def subsets(nodes):
-    sizes = range(len(nodes) + 1)
-    return [set(some) for size in sizes for some in itertools.combinations(nodes, size)]
 
 
 def forms_of(weights, table):

@@ -11,7 +11,7 @@ import pandas as pd
 import polars as pl
 import pytest
 import xarray as xr
-from oracles import COST_KINDS, random_costs
+from oracles import COST_KINDS, exact, random_costs
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
@@ -19,10 +19,6 @@ from scipy.spatial.distance import cdist
 from cutwater import InfeasibleError, InputError, assign
 
 INF = math.inf
-
-
-def exact(number):
-    return Fraction(number.item() if isinstance(number, np.generic) else number)
 
 
 def brute_force(costs, sign, quotas, unassigned):

@@ -8,17 +8,13 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from oracles import COST_KINDS, random_costs
+from oracles import COST_KINDS, exact, random_costs
 from scipy import sparse
 from scipy.optimize import linprog
 
 from cutwater import InfeasibleError, InputError, VerificationError, assign
 
 INF = math.inf
-
-
-def exact(number):
-    return Fraction(number.item() if isinstance(number, np.generic) else number)
 
 
 def totals_by_load(costs, sign, per_row, quotas, unassigned):

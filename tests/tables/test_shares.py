@@ -5,12 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from oracles import exact_array
 
 from cutwater import InfeasibleError, InputError, Network, VerificationError, transport
-
-
-def exact(numbers):
-    return np.vectorize(Fraction, [object])(np.asarray(numbers).astype(object))
 
 
 def softmax(rng, count, dtype):
@@ -29,9 +26,11 @@ def test_a_softmax_is_read_as_exact_shares(dtype, seed):
     costs, sides = rng.normal(size=(9, 7)), [softmax(rng, count, dtype) for count in (9, 7)]
     best = transport(costs, *sides, normalize=True)
     best.verify()
-    shares = [exact(side) / exact(side).sum() for side in sides]
-    assert best.cost == float(transport(exact(costs), *shares).cost)
-    assert best.flows.tolist() == transport(exact(costs), *shares).flows.astype(float).tolist()
+    shares = [exact_array(side) / exact_array(side).sum() for side in sides]
+    assert best.cost == float(transport(exact_array(costs), *shares).cost)
+    assert (
+        best.flows.tolist() == transport(exact_array(costs), *shares).flows.astype(float).tolist()
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,7 +92,11 @@ def test_prices_bound_the_cost_of_any_other_masses(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_prices_and_flows_are_gradients(seed):
     rng, step = np.random.default_rng(seed), Fraction(1, 10**12)
-    costs, supplies, demands = exact(rng.random((4, 3))), exact(rng.random(4)), exact(rng.random(3))
+    costs, supplies, demands = (
+        exact_array(rng.random((4, 3))),
+        exact_array(rng.random(4)),
+        exact_array(rng.random(3)),
+    )
     best, nudge = transport(costs, supplies, demands, normalize=True), np.eye(4, dtype=int) * step
     prices, total = best.prices[0], supplies.sum()
     for row in range(4):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from oracles import COST_KINDS, random_costs
+from oracles import COST_KINDS, exact_array, random_costs
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
@@ -19,13 +19,9 @@ from cutwater import InfeasibleError, InputError, Network, min_cost_flow, transp
 INF = math.inf
 
 
-def exact(numbers):
-    return [number if number == INF else Fraction(number) for number in np.ravel(numbers).tolist()]
-
-
 def by_networkx(costs, supplies, demands):
     """The most that can be shipped, and its least cost."""
-    costs, masses = exact(costs), exact(supplies) + exact(demands)
+    costs, masses = exact_array(costs).ravel(), [*exact_array(supplies), *exact_array(demands)]
     unit = math.lcm(*(cost.denominator for cost in costs if cost != INF))
     scale, height = math.lcm(*(mass.denominator for mass in masses)), len(supplies)
     graph = nx.DiGraph()
