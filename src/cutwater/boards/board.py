@@ -56,6 +56,10 @@ class Board:
         """What a piece on each cell is worth, row after row."""
         return Amounts(self.free.view(np.uint8).ravel()) if self.weights is None else self.weights
 
+    def weight_table(self) -> Array | None:
+        """The weights in the caller's own type of number, if the board has any."""
+        return None if self.weights is None else self.weights.numbers().reshape(self.shape)
+
     def attacks(self) -> Attacks:
         return Attacks(*self.shape, self.free.view(np.uint8).ravel(), self.moves, self.base)
 

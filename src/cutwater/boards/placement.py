@@ -136,7 +136,7 @@ class Placement(Result):
         is the total weight of those cells minus the network's maximum flow.
         """
         board = self._board
-        floor = Floor(board.free, _weights(board), board.base)
+        floor = Floor(board.free, board.weight_table(), board.base)
         return cast("NamedNetwork", placement_network(board).named(floor))
 
     def verify(self) -> None:
@@ -217,7 +217,7 @@ def proof_of(best: Placement) -> tuple[Array, Array, Amounts]:
 
 def scene_of(best: Placement, marks: bool = False, pairs: bool = False) -> BoardScene:
     board = best._board
-    weights, name = _weights(board), piece_name(board.moves)
+    weights, name = board.weight_table(), piece_name(board.moves)
     scene = BoardScene(board.free, weights, best.cells, name, number_text(best.value), board.base)
     if pairs:
         ones, others, charges = best._proof
@@ -225,7 +225,3 @@ def scene_of(best: Placement, marks: bool = False, pairs: bool = False) -> Board
         sums = (number_text(board.worth.number(part)) for part in (total, total - best._exact))
         scene = scene._replace(proof=PairsProof(ones, others, charges.numbers(), *sums))
     return scene._replace(always_and_never=(best.always, best.never)) if marks else scene
-
-
-def _weights(board: Board) -> Array | None:
-    return None if board.weights is None else board.weights.numbers().reshape(board.shape)

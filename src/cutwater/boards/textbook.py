@@ -13,7 +13,7 @@ from cutwater.cells.textbook import CellNetwork, join
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.exact.amounts import infinities
 from cutwater.exact.combining import concatenate
-from cutwater.kernels.topologies.neighbours import LEFT, SINK, SOURCE
+from cutwater.kernels.topologies.neighbours import LEFT
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.pictures.scenes import BoardScene
 from cutwater.results import Array
@@ -31,13 +31,7 @@ def placement_network(board: Board) -> CellNetwork:
     lefts, rights = join(is_left, free, board.moves)
     cells = np.flatnonzero(free)
     nodes, fed = np.arange(len(cells), dtype=np.int32), is_left.ravel()[cells]
-    role = np.zeros(len(cells) + 2, np.uint8)
-    role[-2:] = SOURCE, SINK
-    arcs = ArcList(
-        np.concatenate((lefts, np.where(fed, np.int32(len(cells)), nodes))),
-        np.concatenate((rights, np.where(fed, nodes, np.int32(len(cells) + 1)))),
-        role,
-    )
+    arcs = ArcList(lefts, rights, np.zeros(len(cells), np.uint8)).with_terminals(nodes, fed)
     return CellNetwork(
         arcs,
         concatenate(infinities(len(lefts)), board.worth[cells]),
@@ -52,5 +46,4 @@ def _pieces(board: Board, is_fed: Array, flows: Array, source_side: Array, base:
     """Describe the placement that a minimum cut gives: the cells whose own arc is not cut."""
     free, cells = board.free, np.zeros(board.shape, bool)
     cells[free] = source_side[:-2] == is_fed
-    weights = None if board.weights is None else board.weights.numbers().reshape(board.shape)
-    return BoardScene(free, weights, cells, piece_name(board.moves), "", base)
+    return BoardScene(free, board.weight_table(), cells, piece_name(board.moves), "", base)

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.exact.amounts import Amounts
+from cutwater.geometry import fits, windows
 from cutwater.model.arcs import Arcs
 from cutwater.model.names import Names
 from cutwater.model.network import Network, network_of
@@ -39,13 +40,11 @@ def join(starts: Array, targets: Array, moves: Sequence[tuple[int, int]]) -> tup
 
     Both are boolean tables, and every start must be a target. The targets are numbered row by row.
     """
-    rows, cols = targets.shape
     number = np.cumsum(targets, dtype=np.int32).reshape(targets.shape) - 1
     tails, heads = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
-    for down, right in moves:
-        if abs(down) < rows and abs(right) < cols:
-            here = np.s_[max(-down, 0) : rows - max(down, 0), max(-right, 0) : cols - max(right, 0)]
-            there = np.s_[max(down, 0) : rows + min(down, 0), max(right, 0) : cols + min(right, 0)]
+    for move in moves:
+        if fits(targets.shape, move):
+            here, there = windows(targets.shape, move)
             joined = starts[here] & targets[there]
             tails.append(number[here][joined])
             heads.append(number[there][joined])

@@ -20,9 +20,9 @@ from cutwater.rooms.arguments import read_room, statement
 from cutwater.rooms.methods import ByTextbook, OnGrid
 from cutwater.rooms.raising import worth_raising
 from cutwater.rooms.room import Room
-from cutwater.rooms.routes import list_routes, walkable_routes
+from cutwater.rooms.routes import left_behind, list_routes, walkable_routes
 from cutwater.rooms.shortest import ByFewestJumps, check_fewest_jumps
-from cutwater.rooms.textbook import escape_network
+from cutwater.rooms.textbook import escape_network, room_scene
 
 if TYPE_CHECKING:
     from cutwater.model.network import NamedNetwork
@@ -124,10 +124,7 @@ class Escape(Result):
     @lazy
     def staying(self) -> Array:
         """A boolean array with True for each lizard that is left behind and never moves."""
-        steps, lengths = self._steps
-        staying = np.asarray(self._room.lizards) > 0
-        staying[steps[np.cumsum(lengths) - lengths]] = False
-        return frozen(staying.reshape(self._room.shape))
+        return frozen(left_behind(self._room, *self._steps))
 
     @lazy
     def bottleneck(self) -> Array:
@@ -220,17 +217,5 @@ def prices_of(out: Escape) -> Array | None:
 
 
 def scene_of(out: Escape, base: int, marks: bool = False) -> RoomScene:
-    room = statement(out._room, base)
-    return RoomScene(
-        room.heights,
-        room.occupied,
-        out.staying,
-        room.way_out(),
-        room.exits is None,
-        *out._cut,
-        *out._steps,
-        str(room.jump) if room.jump.denominator == 1 else f"{float(room.jump):g}",
-        room.metric,
-        base,
-        out.worth_raising if marks else None,
-    )
+    scene = room_scene(out._room, out._cut, out._steps, base)
+    return scene._replace(worth_raising=out.worth_raising) if marks else scene

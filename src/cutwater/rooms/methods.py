@@ -11,7 +11,7 @@ from cutwater.kernels.topologies.neighbours import DEAD
 from cutwater.results import Array
 from cutwater.rooms.room import Room
 from cutwater.rooms.routes import Traffic, turn_round
-from cutwater.rooms.textbook import escape_network, traffic_of
+from cutwater.rooms.textbook import cut_of, escape_network, traffic_of
 
 
 class OnGrid:
@@ -57,7 +57,7 @@ class ByTextbook:
     """Solves a room by a textbook method on its explicit network."""
 
     def __init__(self, room: Room, method: Method) -> None:
-        self.shape, self.network = room.shape, escape_network(room)
+        self.room, self.network = room, escape_network(room)
         self.solution = min_cut(self.network.arcs, self.network.capacities, method)
         self.escaped = int(self.solution.value)
 
@@ -65,8 +65,4 @@ class ByTextbook:
         return traffic_of(self.network, self.solution.flows.whole)
 
     def cut(self) -> tuple[Array, Array]:
-        before, after = self.solution.smallest_side[:-2].reshape(2, -1)
-        pillars = self.network.cells[: len(before)]
-        bottleneck, enclosed = np.zeros((2, *self.shape), bool)
-        bottleneck.flat[pillars[before & ~after]] = enclosed.flat[pillars[after]] = True
-        return bottleneck, enclosed
+        return cut_of(self.room, self.solution.smallest_side)

@@ -14,8 +14,8 @@ from cutwater.arithmetic.numbers import Claimed
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.decomposition import exact_flows_of, settle, split
 from cutwater.kernels.searches.paths import cut_up
-from cutwater.kernels.topologies.neighbours import SINK, SOURCE
 from cutwater.results import Array, collector_paused
+from cutwater.rooms.room import Room
 
 
 class Traffic(NamedTuple):
@@ -82,13 +82,15 @@ def _settle(arcs: ArcList, flows: Array) -> Array:
 
 
 def _network(traffic: Traffic, cells: int) -> tuple[ArcList, Array]:
-    source, sink = np.full(len(traffic.starts), cells), np.full(len(traffic.ends), cells + 1)
-    role = np.zeros(cells + 2, np.uint8)
-    role[cells:] = SOURCE, SINK
-    graph = ArcList(
-        np.concatenate((traffic.tails, source, traffic.ends), dtype=np.int32),
-        np.concatenate((traffic.heads, traffic.starts, sink), dtype=np.int32),
-        role,
-    )
+    ends = np.append(traffic.starts, traffic.ends)
+    jumps = ArcList(traffic.tails, traffic.heads, np.zeros(cells, np.uint8))
+    graph = jumps.with_terminals(ends, np.arange(len(ends)) < len(traffic.starts))
     amounts = (traffic.amounts, traffic.supplies, traffic.deliveries)
     return graph, np.concatenate(amounts, dtype=np.int64)
+
+
+def left_behind(room: Room, steps: Array, lengths: Array) -> Array:
+    """Mark the lizards that start none of these routes."""
+    staying = np.asarray(room.lizards) > 0
+    staying[steps[np.cumsum(lengths) - lengths]] = False
+    return staying.reshape(room.shape)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,7 @@ from cutwater.results import Array
 from cutwater.rooms.arguments import statement
 from cutwater.rooms.jumps import count_jumps, half_widths, list_jumps
 from cutwater.rooms.room import Room
-from cutwater.rooms.routes import Traffic, walkable_routes
+from cutwater.rooms.routes import Traffic, left_behind, walkable_routes
 
 
 def escape_network(room: Room, tallest: int = MAX_CELLS + 1) -> CellNetwork:
@@ -69,24 +70,34 @@ def traffic_of(network: CellNetwork, flows: Array) -> Traffic:
     )
 
 
+def cut_of(room: Room, source_side: Array) -> tuple[Array, Array]:
+    """The bottleneck that a minimum cut gives, and the pillars that it encloses."""
+    pillars = np.asarray(room.heights).reshape(room.shape) > 0
+    landed, left = np.zeros((2, *room.shape), bool)
+    landed[pillars], left[pillars] = source_side[:-2].reshape(2, -1)
+    return landed & ~left, left
+
+
+def room_scene(
+    room: Room, cut: tuple[Array, Array], routes: tuple[Array, Array], base: int
+) -> RoomScene:
+    given = statement(room, base)
+    return RoomScene(
+        given.heights,
+        given.occupied,
+        left_behind(room, *routes),
+        given.way_out(),
+        given.exits is None,
+        *cut,
+        *routes,
+        str(given.jump) if given.jump.denominator == 1 else f"{float(given.jump):g}",
+        given.metric,
+        base,
+    )
+
+
 def _routes(room: Room, flows: Array, source_side: Array, base: int) -> RoomScene:
     """Describe the escape that a maximum flow and its minimum cut give."""
-    given, traffic = statement(room, base), traffic_of(escape_network(room), flows.astype(np.int64))
-    steps, lengths = walkable_routes(traffic, traffic.starts, given.heights.size)
-    staying, (landed, left) = given.occupied.copy(), np.zeros((2, *room.shape), bool)
-    staying.flat[steps[np.cumsum(lengths) - lengths]] = False
-    landed[given.heights > 0], left[given.heights > 0] = source_side[:-2].reshape(2, -1)
-    return RoomScene(
-        heights=given.heights,
-        occupied=given.occupied,
-        staying=staying,
-        way_out=given.way_out(),
-        by_rim=given.exits is None,
-        bottleneck=landed & ~left,
-        enclosed=left,
-        steps=steps,
-        lengths=lengths,
-        jump=str(given.jump),
-        metric=given.metric,
-        base=base,
-    )
+    traffic = traffic_of(escape_network(room), flows.astype(np.int64))
+    routes = walkable_routes(traffic, traffic.starts, math.prod(room.shape))
+    return room_scene(room, cut_of(room, source_side), routes, base)
