@@ -79,7 +79,7 @@ class Search:
         seen, place = {failure.case.text()}, 0
         while True:
             # Variants like those that have just passed are likely to pass again, so they go last.
-            later, earlier = _numbered_variants(failure.case), _numbered_variants(failure.case)
+            later, earlier = (enumerate[Case](failure.case.simpler()) for _ in range(2))
             for index, case in chain(islice(later, place, None), islice(earlier, place)):
                 if self.is_out_of_time():
                     return failure
@@ -109,11 +109,6 @@ class Search:
         except VerificationError as fault:
             return Failure(WRONG, str(fault), case, run)
         return None
-
-
-def _numbered_variants(case: Case) -> Iterator[tuple[int, Case]]:
-    variants: Iterator[Case] = case.simpler()
-    return enumerate(variants)
 
 
 def _ending(code: int) -> str:

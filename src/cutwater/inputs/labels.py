@@ -95,11 +95,11 @@ def in_order_of(given: Any, wanted: Any, what: str) -> Any:
     return getattr(given, "iloc", given)[places_in(index, wanted, what)]
 
 
-def as_mapping(given: Any, what: str, remedy: str | None = None) -> Any:
+def as_mapping(given: Any, what: str) -> Any:
     """A labelled column as a dict from its labels. Anything else comes back as it is."""
     if (index := index_of(given)) is None:
         return given
-    require_distinct(index, what, remedy)
+    require_distinct(index, what)
     return dict(zip(index.tolist(), given.to_numpy(), strict=True))
 
 

@@ -1,4 +1,8 @@
-"""Reads lengths, angles and the like, which need not be exact."""
+"""Reads counts, and measures such as lengths and angles, which need not be exact."""
+
+import operator
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -24,3 +28,10 @@ def positive_floats(given: object, what: str, most_axes: int = 1) -> Array:
     if not (floats > 0).all():
         raise InputError(f"{what} must be above 0, not {shown(given)}")
     return floats
+
+
+def read_count(given: Any, what: str, least: int) -> int:
+    with suppress(TypeError):
+        if not isinstance(given, bool) and (count := operator.index(given)) >= least:
+            return count
+    raise InputError(f"{what} must be a whole number of {least} or more, not {shown(given)}")

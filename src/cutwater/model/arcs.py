@@ -60,9 +60,7 @@ class Arcs:
     capacities: Amounts
     nodes: int
     names: Names | None = None
-    edges: list[Edge] | None = (
-        None  # Each arc as a NetworkX edge: (tail, head) or (tail, head, key).
-    )
+    edges: list[Edge] | None = None  # Each arc as a NetworkX edge, with its key if it has one.
     has_both_ways: bool = False  # Whether the NetworkX graph is undirected.
     edge_numbers: dict[Edge, int] = field(default_factory=dict)  # Filled when first needed.
     per_row: int = 1
@@ -81,6 +79,15 @@ class Arcs:
     @property
     def index(self) -> Nodes:
         return Nodes(self.nodes, self.names)
+
+    @property
+    def row_count(self) -> int:
+        return len(self.tails) // self.per_row
+
+    @property
+    def node_names(self) -> Array:
+        """The name of each node, or its number if the nodes have no names."""
+        return np.arange(self.nodes) if self.names is None else self.names.listed
 
     @property
     def is_two_way(self) -> bool:
@@ -109,6 +116,13 @@ class Arcs:
             return self.edge_numbers.get(tuple(edge) if isinstance(edge, list) else edge)
         except TypeError:  # It cannot be hashed.
             return None
+
+    def opposites(self, some: Array) -> Array:
+        """The arc that runs against each of these, in an undirected network."""
+        if self.edges is None:
+            return some ^ 1
+        edges = map(self.edges.__getitem__, some.tolist())
+        return np.array([self.edge_number((head, tail, *key)) for tail, head, *key in edges], int)
 
     def marked_rows(self, marks: Array) -> Array:
         """True for each row that has a marked arc and is not forbidden."""

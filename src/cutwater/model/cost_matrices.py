@@ -99,12 +99,14 @@ class Costs(NamedTuple):
             return list(range(self.count(axis)))
         return labels if isinstance(labels, list) else list(labels.tolist())
 
+    def names_at(self, axis: int, lines: Array) -> list[Any]:
+        return list(map(self.names(axis).__getitem__, lines.tolist()))
+
     def named_pairs(self, pairs: Array) -> Array | list[tuple[Any, Any]]:
         """Pairs of a row and a column as a result shows them, which is by label if possible."""
         if self.labels is None:
             return pairs
-        rows, cols = map(self.names, (0, 1))
-        return [(rows[row], cols[col]) for row, col in pairs.tolist()]
+        return list(zip(*map(self.names_at, (0, 1), pairs.T), strict=True))
 
     def claimed_pairs(self, handed: Any) -> list[Array]:
         """Take back what ``named_pairs`` gave, as the rows and the columns."""

@@ -4,40 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from cutwater.errors import InputError
+from cutwater.geometry import Faces
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.node_numbers import read_nodes
 from cutwater.model.arcs import Arcs
 from cutwater.results import Array
 
 _RAGGED = "If faces differ in size, pass a list of lists, with no padding"
-
-
-class Faces(NamedTuple):
-    """The vertex at each corner, face after face, and the number of corners of each face."""
-
-    corners: Array
-    sizes: Array
-
-    def following(self) -> Array:
-        """For each corner, the vertex at the next corner round its face."""
-        following, ends = np.roll(self.corners, -1), self.sizes.cumsum()
-        following[ends - 1] = self.corners[ends - self.sizes]
-        return following
-
-    def edges(self) -> tuple[Array, Array]:
-        """The lower and the higher vertex of each edge, sorted, with no repeats and no loops."""
-        bits = int(self.corners.max(initial=0)).bit_length()
-        key_type = np.uint32 if bits <= 16 else np.uint64  # Short keys sort twice as fast.
-        ones, others = self.corners.astype(key_type), self.following().astype(key_type)
-        keys = (np.minimum(ones, others) << bits | np.maximum(ones, others))[ones != others]
-        keys.sort()
-        keys = np.append(keys[:1], keys[1:].compress(keys[1:] != keys[:-1]))
-        return (keys >> bits).astype(np.int32), (keys & (2**bits - 1)).astype(np.int32)
 
 
 @dataclass(eq=False, kw_only=True)

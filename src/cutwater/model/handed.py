@@ -18,7 +18,7 @@ def row_numbers(handed: Any, arcs: Arcs, what: str) -> Array:
     """The row numbers for a result's list of rows or of NetworkX edges."""
     if arcs.edges is not None:
         handed = [arcs.edge_number(edge) for edge in handed]
-    return claimed_indices(handed, len(arcs.tails) // arcs.per_row, what)
+    return claimed_indices(handed, arcs.row_count, what)
 
 
 def in_order(handed: Any, keys: Collection[Any] | None, what: str) -> Any:

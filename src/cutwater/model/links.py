@@ -69,7 +69,7 @@ def network_links(sites: Sites, given: object = None) -> Groups:
     prices = arcs.capacities
     if given is not None:
         require_same_labels({"the network": arcs.labels, "links": given})
-        prices = read_vector(given, len(arcs.tails) // arcs.per_row, "links", "link {}")
+        prices = read_vector(given, arcs.row_count, "links", "link {}")
         forbid_negative(prices, lambda row: f"link {row}")
         prices = prices.repeat(arcs.per_row)
     kept, tails, heads = arcs_within(sites, arcs)

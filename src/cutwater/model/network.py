@@ -13,6 +13,7 @@ from cutwater.exact.amounts import Amounts, zeros
 from cutwater.inputs.arrays import require_flag
 from cutwater.inputs.headings import CAPACITY, COST, HEAD, LOWER, TAIL
 from cutwater.inputs.labels import require_same_labels
+from cutwater.inputs.measures import read_count
 from cutwater.inputs.node_numbers import NAMES_HINT, read_arcs
 from cutwater.inputs.numbers import read_vector
 from cutwater.inputs.tables import has_headed_ends
@@ -298,7 +299,7 @@ class Network:
     def __repr__(self) -> str:
         arcs = self._arcs
         kind = "arcs" if arcs.per_row == 1 else "undirected edges"
-        rows = len(arcs.tails) // arcs.per_row
+        rows = arcs.row_count
         size = f"{arcs.nodes} nodes and {rows} {kind[: -1 if rows == 1 else None]}"
         unread = list(arcs.extras.unread)
         return f"<Network of {size}{f'; not read: {listing(unread)}' if unread else ''}>"
@@ -356,11 +357,5 @@ def _forbid_unused(nodes: int, arcs: int) -> None:
 
 
 def _read_count(nodes: Any) -> int:
-    try:
-        count = -1 if isinstance(nodes, bool) else operator.index(nodes)
-    except TypeError:
-        count = -1
-    if count < 0:
-        raise InputError(f"nodes must be a count of 0 or more, not {shown(nodes)}")
-    require_at_most(count, MAX_NODES, "nodes")
+    require_at_most(count := read_count(nodes, "nodes", 0), MAX_NODES, "nodes")
     return count

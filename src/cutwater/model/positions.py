@@ -20,7 +20,7 @@ _INDEX_HINT = (
 
 def read_positions(given: Any, arcs: Arcs) -> tuple[Array, bool]:
     """A row of (x, y) for each node, and whether those are longitudes and latitudes."""
-    nodes = list(range(arcs.nodes)) if arcs.names is None else arcs.names.listed.tolist()
+    nodes = arcs.node_names.tolist()
     is_geographic, labels = False, labels_of(given)
     if hasattr(given, "iloc") and labels and len(labels.axes) == 2:
         axes, is_geographic = axis_headings(labels.axes[1])

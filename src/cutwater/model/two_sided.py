@@ -54,6 +54,5 @@ def read_two_sided(given: Any) -> tuple[Arcs, Entries, Labels]:
         (np.cumsum(marks, dtype=np.int32) - 1)[ends[used]]
         for marks, ends in ((is_row, arcs.tails), (is_column, arcs.heads))
     )
-    names = np.arange(arcs.nodes) if arcs.names is None else arcs.names.listed
-    axes = names[is_row].tolist(), names[is_column].tolist()
+    axes = arcs.node_names[is_row].tolist(), arcs.node_names[is_column].tolist()
     return arcs, Entries((len(axes[0]), len(axes[1])), rows, cols, used), Labels(axes)

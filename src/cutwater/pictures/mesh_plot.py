@@ -7,7 +7,7 @@ from mpl_toolkits.mplot3d import Axes3D  # type: ignore[import-untyped]
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection  # type: ignore[import-untyped]
 
 from cutwater.errors import InputError
-from cutwater.pictures.scenes import Mesh
+from cutwater.geometry import Faces
 from cutwater.results import Array
 
 LIGHT = np.array([1, -2, 2]) / 3  # From above matplotlib's usual point of view.
@@ -15,7 +15,7 @@ ZOOM = 1.4  # Matplotlib leaves room for the corners of a box, which a mesh seld
 DARKEST = 0.5  # The brightness of a face that the light only grazes.
 
 
-def paint_mesh(ax: Axes, points: Array, mesh: Mesh, colours: Array) -> None:
+def paint_mesh(ax: Axes, points: Array, mesh: Faces, colours: Array) -> None:
     """Draw a mesh in the plane or in space. Each vertex colours its corner of its faces."""
     if (is_solid := points.shape[1] == 3) != isinstance(ax, Axes3D):
         raise InputError(
@@ -38,10 +38,10 @@ def paint_mesh(ax: Axes, points: Array, mesh: Mesh, colours: Array) -> None:
     ax.set_axis_off()
 
 
-def _corner_patches(points: Array, mesh: Mesh) -> Array:
+def _corner_patches(points: Array, mesh: Faces) -> Array:
     """For each corner, the quadrilateral from it to the middles of its two sides and its face."""
     tips, ends = points[mesh.corners], mesh.sizes.cumsum()
-    starts, ahead = ends - mesh.sizes, (tips + points[mesh.following]) / 2
+    starts, ahead = ends - mesh.sizes, (tips + points[mesh.following()]) / 2
     behind = np.roll(ahead, 1, axis=0)
     behind[starts] = ahead[ends - 1]
     middles = np.add.reduceat(tips, starts) / mesh.sizes[:, None]

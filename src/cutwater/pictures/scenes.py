@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutwater.geometry import Faces
 from cutwater.results import Array
 
 
@@ -61,14 +62,6 @@ class RoomScene(NamedTuple):
         return self._replace(bottleneck=nothing, enclosed=nothing)
 
 
-class Mesh(NamedTuple):
-    """The vertex at each corner, face after face, and the vertex that follows it round the face."""
-
-    corners: Array
-    following: Array
-    sizes: Array  # The number of corners of each face.
-
-
 class View(NamedTuple):
     """Where a mask, labels or levels are drawn: on one plane of a grid, or at ``points``."""
 
@@ -76,7 +69,7 @@ class View(NamedTuple):
     image: Array | None = None  # What lies under them, with one more axis if it is in colour.
     plane: str = ""  # Which plane of a volume this is, such as "12, :, :".
     points: Array | None = None  # The vertices of a mesh may have three coordinates.
-    mesh: Mesh | None = None
+    mesh: Faces | None = None
 
     @property
     def is_solid(self) -> bool:

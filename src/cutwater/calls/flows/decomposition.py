@@ -106,7 +106,6 @@ def _as_given(network: Arcs, nodes: Array, ends: Array, amounts: Amounts) -> Wal
 
     ``nodes`` holds all of them end to end, and ``ends`` has the index at which each ends.
     """
-    names = np.arange(network.nodes) if network.names is None else network.names.listed
     with collector_paused():
-        listed = cut_up(names.tolist(), nodes, ends)
+        listed = cut_up(network.node_names.tolist(), nodes, ends)
         return list(zip(listed, amounts.numbers().tolist(), strict=True))

@@ -50,8 +50,9 @@ def max_flow_values(net: object, pairs: object) -> FlowValues:
     if arcs.lower is None and len(instances) >= _FEWEST_PAIRS:
         nodes = arcs.nodes + len(arcs.limited)
         shared = pairs_of(nodes, *arcs.split_ends(), arcs.split_capacities())
-    values = [_value(instance, shared) for instance in instances]
-    return FlowValues(frozen(_as_array(values, arcs.output_type().kind)), instances)
+    values = np.array([_value(instance, shared) for instance in instances], object)
+    exact = Amounts(values, kind=arcs.output_type().kind).as_integers()
+    return FlowValues(frozen(exact.numbers()), instances)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,8 +92,3 @@ def _value(instance: Instance, shared: PairFlows | None) -> Fraction:
     if shared is None or len(instance.sources) + len(instance.sinks) > 2:
         return instance.solve("auto")[1].value
     return shared.value(instance.sources.item(), instance.arcs.second_halves(instance.sinks).item())
-
-
-def _as_array(values: list[Fraction], kind: type) -> Array:
-    exact = Amounts(np.array(values, object), kind=kind)
-    return exact.as_integers().numbers()

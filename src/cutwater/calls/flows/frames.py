@@ -118,8 +118,7 @@ def _new_frame(network: Network, arcs: Arcs, flows: Array) -> Any:
         import pandas
     except ImportError as error:
         raise ImportError("to_frame needs pandas: run pip install pandas", name="pandas") from error
-    names = np.arange(arcs.nodes) if arcs.names is None else arcs.names.listed
-    columns = {"tail": names[network.tails], "head": names[network.heads]}
+    columns = {"tail": arcs.node_names[network.tails], "head": arcs.node_names[network.heads]}
     if arcs.edges and len(arcs.edges[0]) > 2:
         columns["key"] = np.fromiter((edge[2] for edge in arcs.edges), object)
     if arcs.as_stated().lower is not None:

@@ -77,7 +77,7 @@ def map_of(result: Drawable, points: Array, is_geographic: bool) -> MapScene:
 
 
 def require_drawable(arcs: Arcs) -> None:
-    rows = len(arcs.tails) // arcs.per_row
+    rows = arcs.row_count
     if not arcs.nodes:
         raise InputError("this network has no nodes, so there is nothing to draw")
     if arcs.nodes > MOST_NODES or rows > MOST_ARCS:
@@ -96,22 +96,16 @@ def network_scene(
     flows: Array | None = None,
     ends: tuple[Array, Array] | None = None,
     cut: CutParts | None = None,
-    marked_rows: Array | None = None,
     costs: Amounts | None = None,
     supplies: Amounts | None = None,
 ) -> NetworkScene:
     """Describe a network with whichever of these parts a result has.
 
-    ``flows`` has a number for each row. ``ends`` holds the sources and the sinks. Without a
-    ``cut``, the ``marked_rows`` are drawn as if they were cut.
+    ``flows`` has a number for each row. ``ends`` holds the sources and the sinks.
     """
     nothing = arcs.tails[:0]
     sources, sinks = ends or (nothing, nothing)
-    side, cut_rows, cut_nodes = cut or (
-        None,
-        nothing if marked_rows is None else marked_rows,
-        nothing,
-    )
+    side, cut_rows, cut_nodes = cut or (None, nothing, nothing)
     rows = drawn_rows(arcs, flows, cut_rows)
     drawn = rows * arcs.per_row
     tails, heads = arcs.tails[drawn], arcs.heads[drawn]
@@ -128,9 +122,7 @@ def network_scene(
     return NetworkScene(
         title=title,
         value=value,
-        names=list(
-            map(str, range(arcs.nodes) if arcs.names is None else arcs.names.listed.tolist())
-        ),
+        names=list(map(str, arcs.node_names.tolist())),
         limits=dict(zip(arcs.limited.tolist(), arcs.limits.numbers().tolist(), strict=True)),
         supplies=None if supplies is None else supplies.numbers().tolist(),
         sources=sources,
@@ -154,10 +146,8 @@ def drawn_rows(arcs: Arcs, flows: Array | None, cut_rows: Array) -> Array:
     An undirected NetworkX edge has a row for each direction. Only one is drawn: the one that
     carries flow or is cut, if either does.
     """
-    rows = np.arange(len(arcs.tails) // arcs.per_row)
+    rows = np.arange(arcs.row_count)
     if not arcs.has_both_ways:
         return rows
-    assert arcs.edges is not None
     is_shown = np.isin(rows, cut_rows) | (False if flows is None else flows != 0)
-    twins = [arcs.edge_number((head, tail, *key)) for tail, head, *key in arcs.edges]
-    return np.flatnonzero(is_shown | (~is_shown[np.array(twins, int)] & (arcs.tails <= arcs.heads)))
+    return np.flatnonzero(is_shown | (~is_shown[arcs.opposites(rows)] & (arcs.tails <= arcs.heads)))

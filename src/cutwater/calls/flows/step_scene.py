@@ -139,8 +139,6 @@ def overlaid(moment: Moment, paths: int, overlay: Overlay) -> NetworkScene | Ste
         drawn += arcs.tails[drawn] != scene.tails
     roles = overlay.roles[:, drawn]
     if arcs.is_two_way:
-        edges = (arcs.edges[arc] for arc in drawn) if arcs.edges else ()
-        twins = [arcs.edge_number((head, tail, *key)) for tail, head, *key in edges]
-        roles |= overlay.roles[::-1, drawn ^ 1 if arcs.per_row == 2 else np.array(twins, int)]
+        roles |= overlay.roles[::-1, arcs.opposites(drawn)]
     roles = np.hstack((roles, overlay.roles[:, own:]))
     return scene._replace(overlay=overlay._replace(roles=roles))

@@ -16,7 +16,7 @@ from cutwater.model.faces import MeshArcs
 from cutwater.model.grids import has_colours
 from cutwater.model.positions import read_positions
 from cutwater.model.sites import Sites
-from cutwater.pictures.scenes import GridScene, LabelScene, LevelScene, Mesh, View
+from cutwater.pictures.scenes import GridScene, LabelScene, LevelScene, View
 from cutwater.results import Array
 
 Index = tuple[int | slice | None, ...]
@@ -83,8 +83,7 @@ def _view(
             "a network needs pos= with the position of each node; for a grid, leave pos= out"
         )
     if isinstance(arcs, MeshArcs) and len(arcs.faces.sizes):
-        mesh = Mesh(arcs.faces.corners, arcs.faces.following(), arcs.faces.sizes)
-        return (), View(_LANDSCAPE, pixels, points=_read_vertices(pos, arcs), mesh=mesh)
+        return (), View(_LANDSCAPE, pixels, points=_read_vertices(pos, arcs), mesh=arcs.faces)
     if arcs:
         return (), View(_LANDSCAPE, pixels, points=read_positions(pos, arcs)[0])
     index: Index = (np.newaxis,) * (2 - parts.ndim)

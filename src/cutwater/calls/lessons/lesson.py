@@ -75,7 +75,7 @@ def lesson_of(instance: Instance, method: str, base: int = 0) -> Lesson:
 
 def _require_small(instance: Instance) -> None:
     arcs, floor = instance.arcs, floor_of(instance)
-    rows = len(arcs.tails) // arcs.per_row
+    rows = arcs.row_count
     if floor is None:
         is_small = arcs.nodes <= MOST_NODES and rows <= MOST_ARCS
         size = f"this network has {counted(arcs.nodes, 'node')} and {counted(rows, 'arc')}"

@@ -20,15 +20,15 @@ class Blocks:
     """
 
     def __init__(self, shape: Shape, offsets: list[Shape]) -> None:
-        self.shape, self.offsets = shape, needed_offsets(shape, offsets)
-        require_at_most(math.prod(shape) * len(self.offsets), MAX_JUMPS, "cells times offsets")
-        reach = np.abs(np.reshape(self.offsets, (-1, len(shape)))).max(axis=0, initial=0)
+        self.shape, self.offsets, self.needed = shape, offsets, needed_offsets(shape, offsets)
+        require_at_most(math.prod(shape) * len(self.needed), MAX_JUMPS, "cells times offsets")
+        reach = np.abs(np.reshape(self.needed, (-1, len(shape)))).max(axis=0, initial=0)
         self.padded = (shape[0], *np.add(shape, reach).astype(int).tolist()[1:])
         self.size = math.prod(self.padded) + 1  # The last cell stands for any beyond the array.
         require_at_most(self.size, MAX_PADDED_CELLS, "cells once a border of one offset is added")
 
-    def cells(self) -> Cells:
-        steps = sorted(flat_offset(self.padded, offset) for offset in self.offsets)
+    def topology(self) -> Cells:
+        steps = sorted(flat_offset(self.padded, offset) for offset in self.needed)
         return Cells(np.array(steps, np.int32), self.spread(np.array(LEFT, np.uint8)), LEFT)
 
     def spread(self, values: Array) -> Array:
@@ -42,11 +42,9 @@ class Blocks:
 
     def flat_cells(self, cells: Array) -> Array:
         """Convert indices into the padded array to indices into the flattened model."""
-        return (
-            np.ravel_multi_index(np.unravel_index(cells, self.padded), self.shape)
-            if len(cells)
-            else cells
-        )
+        if not len(cells):
+            return cells
+        return np.ravel_multi_index(np.unravel_index(cells, self.padded), self.shape)
 
 
 def needed_offsets(shape: Shape, offsets: list[Shape]) -> list[Shape]:

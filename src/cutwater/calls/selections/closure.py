@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, cast, overload
 
-from cutwater.calls.selections.needs import Needs, Requirements, read_graph_of_needs, read_needs
+from cutwater.calls.selections.needs import Needs, read_graph_of_needs, read_needs
 from cutwater.choices import SIDES, Side, require_choice
 from cutwater.engine import solution
 from cutwater.errors import InputError
@@ -91,7 +91,7 @@ def max_closure(
     require_choice(side, SIDES, "side")
     if not is_graph(weights):
         forbid_graph_options(ignore, weight)
-        needs = read_needs(Requirements(tails, heads, requires, offsets), weights=weights)
+        needs = read_needs(tails, heads, requires, offsets, weights=weights)
         amounts = needs.read(weights, "weights", "weight")
     elif all(part is None for part in (tails, heads, requires, offsets)):
         needs, amounts = read_graph_of_needs(

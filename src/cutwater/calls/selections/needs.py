@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from cutwater.calls.selections.blocks import Blocks
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.listing import listed, only
-from cutwater.engine.flow.problem import Cells
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts
-from cutwater.geometry import Shape, cell_at
+from cutwater.geometry import cell_at
 from cutwater.inputs.arrays import as_array
 from cutwater.inputs.headings import NEEDING, REQUIRED
 from cutwater.inputs.labels import index_of
@@ -32,18 +31,10 @@ from cutwater.proofs.selection import check_needs
 from cutwater.results import Array, frozen
 
 
-class Requirements(NamedTuple):
-    """The arguments that can give a closure's requirements. Those not given are None."""
-
-    tails: object
-    heads: object
-    requires: object
-    offsets: object
-
-
-def read_needs(given: Requirements, **amounts: object) -> Needs:
+def read_needs(
+    tails: object, heads: object, requires: object, offsets: object, **amounts: object
+) -> Needs:
     """Read the requirements, and find the nodes from the ``amounts`` that are given for them."""
-    tails, heads, requires, offsets = given
     what = " and ".join(amounts)
     ways = [tails is not None or heads is not None, requires is not None, offsets is not None]
     if sum(ways) != 1 or (tails is None) != (heads is None):
@@ -109,10 +100,7 @@ class ByArcs:
     def __init__(self, nodes: Nodes, tails: Array, heads: Array) -> None:
         self.nodes, self.arcs = nodes, ArcList(tails, heads, np.zeros(nodes.count, np.uint8))
         self.name, self.title, self.marked = nodes.name, nodes.title, nodes.marked
-        self.read, self.claimed_marks = nodes.read, nodes.claimed_marks
-
-    def keys(self) -> list[Any] | None:
-        return self.nodes.keys()
+        self.read, self.keys, self.claimed_marks = nodes.read, nodes.keys, nodes.claimed_marks
 
     def topology(self) -> ArcList:
         return self.arcs
@@ -137,17 +125,11 @@ class ByArcs:
         return self.arcs.tails[indices], self.arcs.heads[indices]
 
 
-class ByOffsets:
-    """Requirements that are given as offsets on a grid.
-
-    The engine works on a padded grid. ``spread`` pads a table, and ``own`` removes the padding.
-    """
-
-    def __init__(self, shape: Shape, offsets: list[Shape]) -> None:
-        self.offsets, self.blocks = offsets, Blocks(shape, offsets)
+class ByOffsets(Blocks):
+    """Requirements that are given as offsets on a grid."""
 
     def name(self, node: int) -> object:
-        return cell_at(self.blocks.shape, node)
+        return cell_at(self.shape, node)
 
     def title(self, node: int) -> str:
         return f"cell {self.name(node)}"
@@ -156,7 +138,7 @@ class ByOffsets:
         return None
 
     def read(self, given: object, what: str, one: str) -> Amounts:
-        table, shape = as_array(given, what), self.blocks.shape
+        table, shape = as_array(given, what), self.shape
         if broadcast_shape(grid=np.broadcast_to(0, shape), **{what: table}) != shape:
             raise InputError(
                 f"{what} has shape {table.shape}: give one number, or an array of shape {shape}"
@@ -169,16 +151,7 @@ class ByOffsets:
         return frozen(marks)
 
     def claimed_marks(self, handed: object, what: str) -> Array:
-        return claimed_marks(handed, self.blocks.shape, what)
-
-    def topology(self) -> Cells:
-        return self.blocks.cells()
-
-    def spread(self, table: Array) -> Array:
-        return self.blocks.spread(table)
-
-    def own(self, table: Array) -> Array:
-        return self.blocks.own(table)
+        return claimed_marks(handed, self.shape, what)
 
     def within(self, groups: Array) -> tuple[ArcList, Array]:
         arcs = listed(only(self.topology(), groups > 0))
@@ -189,8 +162,8 @@ class ByOffsets:
         check_grid_needs(self.offsets, ranks)
 
     def checked_ends(self, indices: Array, tails: Array, heads: Array) -> tuple[Array, Array]:
-        tails, heads = map(self.blocks.flat_cells, (tails, heads))
-        check_grid_moves(self.blocks.shape, self.offsets, tails, heads)
+        tails, heads = map(self.flat_cells, (tails, heads))
+        check_grid_moves(self.shape, self.offsets, tails, heads)
         return tails, heads
 
 

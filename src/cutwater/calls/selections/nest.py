@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cutwater.arithmetic.lines import Floors, Lines
-from cutwater.calls.selections.needs import Needs, Requirements, read_needs
+from cutwater.calls.selections.needs import Needs, read_needs
 from cutwater.engine.cuts.parametric import breakpoints, closure_of, shells_at
 from cutwater.errors import InputError, VerificationError, shortened
 from cutwater.exact.amounts import Amounts, zeros
@@ -70,7 +70,7 @@ def nested_closures(
     """
     if offsets is not None:
         require_same_labels({"gains": gains, "costs": costs, "floor": floor})
-    needs = read_needs(Requirements(tails, heads, requires, offsets), gains=gains, costs=costs)
+    needs = read_needs(tails, heads, requires, offsets, gains=gains, costs=costs)
     gain, lines, forbidden = _read_lines(needs, gains, costs, floor)
     padded = needs.topology(), lines.arranged(needs.spread), needs.spread(forbidden)
     if factors is None:

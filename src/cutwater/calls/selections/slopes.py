@@ -12,7 +12,7 @@ import numpy as np
 from cutwater.errors import InputError, shown
 from cutwater.geometry import Shape
 from cutwater.inputs.labels import as_mapping
-from cutwater.inputs.measures import finite_floats, positive_floats
+from cutwater.inputs.measures import finite_floats, positive_floats, read_count
 from cutwater.inputs.offsets import Cone
 from cutwater.limits import MAX_CELLS, require_at_most
 from cutwater.results import Array
@@ -70,9 +70,7 @@ def slope_offsets(
     walls = _Walls(azimuths, angles, widths.clip(1 / _MOST_STRETCH, _MOST_STRETCH).tolist())
     if benches is None:
         return Cone(walls.offsets_in)
-    if isinstance(benches, bool) or not isinstance(benches, int | np.integer) or benches < 1:
-        raise InputError(f"benches must be a whole number of 1 or more, not {shown(benches)}")
-    require_at_most(benches := int(benches), MAX_CELLS, "benches")
+    require_at_most(benches := read_count(benches, "benches", 1), MAX_CELLS, "benches")
     reach = walls.reach(benches)
     require_at_most(4 * math.prod(reach) * benches, MAX_CELLS, "blocks round the cone")
     walls.require_next_columns(benches)

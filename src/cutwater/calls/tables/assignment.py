@@ -255,10 +255,7 @@ class Assignment(Result):
 
     def _left_out(self, axis: int) -> Array | list[Any]:
         absent = _absent(self._pairs[:, axis], self._costs.count(axis))
-        if self._costs.labels is None:
-            return absent
-        names = self._costs.names(axis)
-        return [names[line] for line in absent.tolist()]
+        return absent if self._costs.labels is None else self._costs.names_at(axis, absent)
 
     def __repr__(self) -> str:
         return f"<Assignment of {len(self._pairs)} pairs and cost {number_text(self.cost)}>"

@@ -16,13 +16,13 @@ from cutwater.calls.tables.batches import (
     costs_of,
     plain_arrays,
     read_tables,
-    read_workers,
     solve_each,
     verify_batch,
 )
 from cutwater.engine.tables.batch import Batch, solve_batch
 from cutwater.errors import InputError
 from cutwater.inputs.arrays import require_flag
+from cutwater.inputs.measures import read_count
 from cutwater.model.cost_matrices import read_costs, with_outside
 from cutwater.results import Array
 
@@ -58,7 +58,7 @@ def assign_many(
     """
     require_flag(maximize, "maximize")
     require_flag(partial, "partial")
-    workers, sign = read_workers(workers), -1 if maximize else 1
+    workers, sign = read_count(workers, "workers", 1), -1 if maximize else 1
     given, is_stacked = read_tables(tables)
     arrays: list[Array | None] = [None] * len(given)
     if not options and not (partial and unassigned is not None):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -83,12 +82,6 @@ def _converted(table: Any, sign: int) -> Array | None:
         return None
     array = matrix.values.reshape(matrix.height, matrix.cols)
     return array if matrix.forbidden is None and _is_plain(array) else None
-
-
-def read_workers(given: object) -> int:
-    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < 1:
-        raise InputError(f"workers must be a whole number from 1 up, not {shown(given)}")
-    return int(given)
 
 
 def _name_table(error: Exception, at: int) -> None:

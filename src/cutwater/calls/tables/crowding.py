@@ -26,9 +26,7 @@ def too_crowded(
     ends = costs.matrix.allowed()
     partners = np.unique(ends[1 - axis][np.isin(ends[axis], lines)])
     partners = partners if costs.points is None else np.arange(costs.count(1 - axis))
-    these, those = (
-        _names(costs, side, some) for side, some in ((axis, lines), (1 - axis, partners))
-    )
+    these, those = costs.names_at(axis, lines), costs.names_at(1 - axis, partners)
     needed, possible = map(number_text, amounts[:2])
     message = f"no {words[0]} exists: {_listed(axis, these)} "
     if those:
@@ -37,11 +35,6 @@ def too_crowded(
     else:
         message += f"can use no {LINES[1 - axis]}"
     return InfeasibleError(message + advice, frozenset(these), amounts[2])
-
-
-def _names(costs: Costs, axis: int, lines: Array) -> list[object]:
-    names = costs.names(axis)
-    return [names[line] for line in lines.tolist()]
 
 
 def _listed(axis: int, names: list[object]) -> str:

@@ -16,7 +16,6 @@ from cutwater.calls.tables.batches import (
     is_by_position,
     plain_arrays,
     read_tables,
-    read_workers,
     solve_each,
     verify_batch,
 )
@@ -25,6 +24,7 @@ from cutwater.engine.tables.shipping_batch import NO_MASSES, PlainMasses, Shippi
 from cutwater.errors import InputError
 from cutwater.inputs.arrays import as_array, require_flag
 from cutwater.inputs.labels import labels_of
+from cutwater.inputs.measures import read_count
 from cutwater.inputs.numbers import read_amounts
 from cutwater.results import Array
 
@@ -65,7 +65,7 @@ def transport_many(
     """
     require_flag(partial, "partial")
     require_flag(normalize, "normalize")
-    workers = read_workers(workers)
+    workers = read_count(workers, "workers", 1)
     given, is_stacked = read_tables(tables)
     count = len(given)
     each, plain = zip(
