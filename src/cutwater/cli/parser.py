@@ -278,9 +278,12 @@ def _add_judge_options(parser: argparse.ArgumentParser) -> None:
 def _add_limits(parser: argparse.ArgumentParser, title: str, *options: str) -> None:
     group = parser.add_argument_group(title)
     for option in options:
-        letter, meaning = _LIMITS[option]
-        kind = values.whole if option == "--max-obstacles" else values.positive
-        group.add_argument(option, type=kind, metavar=letter, help=meaning)
+        _add_count(group, option, _LIMITS[option][1])
+
+
+def _add_count(parser: argparse._ActionsContainer, option: str, meaning: str) -> None:
+    kind = values.whole if option == "--max-obstacles" else values.positive
+    parser.add_argument(option, type=kind, metavar=_LIMITS[option][0], help=meaning)
 
 
 def _add_stress_options(parser: argparse.ArgumentParser) -> None:
@@ -491,18 +494,8 @@ def _add_generate_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--suite", metavar="DIR", help="write a set of tests and their answers to DIR"
     )
-    parser.add_argument(
-        "--size",
-        type=values.positive,
-        metavar="N",
-        help="the number of rows and of columns; for flow, the number of nodes",
-    )
-    parser.add_argument(
-        "--cols",
-        type=values.positive,
-        metavar="N",
-        help="the number of columns (default: the same as --size)",
-    )
+    _add_count(parser, "--size", "the number of rows and of columns; for flow, the number of nodes")
+    _add_count(parser, "--cols", "the number of columns (default: the same as --size)")
     _add_seed(parser)
     parser.add_argument(
         "--family",
@@ -516,11 +509,10 @@ def _add_generate_options(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="the share of cells with an obstacle, or of pillars with a lizard (default: 0.2)",
     )
-    parser.add_argument(
+    _add_count(
+        parser,
         "--max-weight",
-        type=values.positive,
-        metavar="W",
-        help="knights: give the cells weights from 1 to W; solve the board with --format weights",
+        "knights: give the cells weights from 1 to W; solve the board with --format weights",
     )
     parser.add_argument(
         "--jump",
@@ -529,30 +521,15 @@ def _add_generate_options(parser: argparse.ArgumentParser) -> None:
         help="lizards: the longest jump (default: 3 for the families metric-trap and tight, "
         "1 for pins, otherwise 2)",
     )
-    parser.add_argument(
-        "--max-height",
-        type=values.positive,
-        metavar="H",
-        help="lizards: the greatest height of a pillar (default: 3)",
-    )
+    _add_count(parser, "--max-height", "lizards: the greatest height of a pillar (default: 3)")
     parser.add_argument(
         "--degree",
         type=values.positive,
         metavar="D",
         help="flow: the number of arcs out of a node (default: 3)",
     )
-    parser.add_argument(
-        "--max-capacity",
-        type=values.positive,
-        metavar="C",
-        help="flow: the greatest capacity of an arc (default: 100)",
-    )
-    parser.add_argument(
-        "--rooms",
-        type=values.positive,
-        metavar="K",
-        help="lizards: the number of rooms, with --format icpc (default: 1)",
-    )
+    _add_count(parser, "--max-capacity", "flow: the greatest capacity of an arc (default: 100)")
+    _add_count(parser, "--rooms", "lizards: the number of rooms, with --format icpc (default: 1)")
     _add_written_layout(parser, "judge with --suite, otherwise dimacs")
     _add_limits(parser, "further limits for --suite", "--max-obstacles", "--max-arcs")
     _add_piece(parser, None)

@@ -105,10 +105,9 @@ def check_flow(record: Record, file: NetworkFile) -> str:
     arcs = file.instance.arcs
     record.confirm(nodes=file.nodes)
     value, flows = record.number("value"), _flows(record, arcs)
-    rows = len(arcs.tails) // arcs.per_row
-    cut = (
-        record.indices("cut", record.items("cut"), rows, "arc") if "cut" in record.fields else None
-    )
+    cut = None
+    if "cut" in record.fields:
+        cut = record.indices("cut", record.items("cut"), arcs.row_count, "arc")
     file.instance.check(
         value, as_claimed(flows), _source_side(record, file), cut, np.empty(0, np.int32)
     )
@@ -174,7 +173,7 @@ def _named_nodes(record: Record, key: str, written: list[object], names: Names) 
 
 
 def _flows(record: Record, arcs: Arcs) -> Amounts:
-    flows, rows = record.amounts("flows", record.items("flows")), len(arcs.tails) // arcs.per_row
+    flows, rows = record.amounts("flows", record.items("flows")), arcs.row_count
     if len(flows.values) != rows:
         raise VerificationError(f"there are {len(flows.values)} flows for {rows} arcs")
     return flows_by_arc(arcs, flows)

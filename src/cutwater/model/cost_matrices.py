@@ -17,11 +17,7 @@ from cutwater.errors import InputError, shortened, shown
 from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.combining import common_kind, in_common
 from cutwater.inputs.headings import AMOUNTS, DEMAND, SUPPLY, role_of
-from cutwater.inputs.labels import (
-    Labels,
-    labels_of,
-    require_along,
-)
+from cutwater.inputs.labels import Labels, labels_of, require_along
 from cutwater.inputs.matrices import Entries, read_dense, read_sparse
 from cutwater.inputs.numbers import read_amounts
 from cutwater.limits import MAX_ARCS, MAX_DISTANCE
@@ -321,31 +317,30 @@ def read_limits(given: Any, costs: Costs, axis: int, one: str, what: str) -> Amo
 
 def with_outside(costs: Costs, unassigned: object) -> Costs:
     """Allow each row to stay unassigned, at the cost ``unassigned``."""
-    amounts, sign = (
-        read_per_line(unassigned, costs, 0, "cost of staying out", "unassigned"),
-        costs.matrix.sign,
-    )
+    sign = costs.matrix.sign
+    amounts = read_per_line(unassigned, costs, 0, "cost of staying out", "unassigned")
     if amounts.infinite is not None and amounts.is_infinite(-sign).any():
         row = shown(costs.names(0)[int(np.argmax(amounts.is_infinite(-sign)))])
         raise InputError(
             f"unassigned is {-sign * math.inf} for row {row}, which is an infinite gain: give a "
             "finite number"
         )
-    if (
-        costs.points is not None
-        and max(map(abs, amounts.extremes)) > MAX_DISTANCE * amounts.denominator
-    ):
-        raise InputError(f"unassigned may be at most {MAX_DISTANCE} for points, or else infinite")
+    if costs.points is not None:
+        require_within_reach(amounts, "unassigned")
     matrix = costs.matrix._replace(outside=on_scale_of(costs, amounts))
     return costs._replace(matrix=matrix, kind=common_kind({costs.kind, amounts.kind}))
 
 
+def require_within_reach(amounts: Amounts, what: str) -> None:
+    """Refuse a cost that is too large to compare with the distances between points."""
+    if max(map(abs, amounts.extremes)) > MAX_DISTANCE * amounts.denominator:
+        raise InputError(f"{what} may be at most {MAX_DISTANCE} for points, or else infinite")
+
+
 def on_scale_of(costs: Costs, amounts: Amounts) -> Array:
     """Convert other costs to the matrix's sign and denominator, as floats or Python numbers."""
-    sign, floats = (
-        costs.matrix.sign,
-        in_common([amounts, Amounts(np.empty(0), kind=float)])[0].values,
-    )
+    sign = costs.matrix.sign
+    floats = in_common([amounts, Amounts(np.empty(0), kind=float)])[0].values
     if floats.dtype == float and costs.denominator == 1:
         scaled = sign * floats
     else:

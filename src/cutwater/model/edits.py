@@ -99,13 +99,8 @@ def read_edit(
     amounts = read_vector(given, len(rows), what, f"the new {one} at place {{}}")
     if arcs.lower is None and one == "capacity":
         forbid_negative(amounts, name)
-    if arcs.per_row == 2:
-        places = np.column_stack((2 * rows, 2 * rows + 1))
-    elif arcs.edges is not None and arcs.has_both_ways:
-        opposite = [(head, tail, *key) for tail, head, *key in map(arcs.edges.__getitem__, rows)]
-        places = np.column_stack((rows, _edges(arcs, opposite)))
-    else:
-        places = rows[:, None]
+    own = rows * arcs.per_row
+    places = np.column_stack((own, arcs.opposites(own))) if arcs.is_two_way else own[:, None]
     lowest = places.min(axis=1)
     order = np.argsort(lowest, kind="stable")
     if len(twice := np.flatnonzero(np.diff(lowest[order]) == 0)):
@@ -141,8 +136,7 @@ def _pick_rows(arcs: Arcs, which: Any) -> Array:
     is_labelled = index_of(which) is not None or hasattr(which, "get_indexer")
     if _is_mask(which):
         if index_of(which) is not None:
-            every_row = np.arange(len(arcs.tails) // arcs.per_row)
-            which = _for_rows(arcs, every_row, which, "the mask of arcs")
+            which = _for_rows(arcs, np.arange(arcs.row_count), which, "the mask of arcs")
         return _rows(arcs, which)
     if is_labelled and arcs.edges is None:
         if arcs.labels is None or arcs.labels.axes[0] is None:
@@ -153,7 +147,7 @@ def _pick_rows(arcs: Arcs, which: Any) -> Array:
 
 
 def _rows(arcs: Arcs, which: object) -> Array:
-    count = len(arcs.tails) // arcs.per_row
+    count = arcs.row_count
     if isinstance(which, slice):
         try:
             return np.arange(*which.indices(count))

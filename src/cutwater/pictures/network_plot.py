@@ -21,14 +21,7 @@ from cutwater.pictures.network_layout import (
     label_places,
     node_places,
 )
-from cutwater.pictures.pens import (
-    HALO,
-    SOURCE_SIDE,
-    Pen,
-    explain_nodes,
-    node_fill,
-    pen_for,
-)
+from cutwater.pictures.pens import HALO, SOURCE_SIDE, Pen, explain_nodes, node_fill, pen_for
 from cutwater.pictures.scenes import NetworkScene, Role
 from cutwater.pictures.symbols import BLUE, INK, ORANGE, VERMILION, WHITE, Colour, tint
 from cutwater.results import Array

@@ -14,11 +14,7 @@ from cutwater.calls.connectivity.edge_cut import TreeCut, edge_set_of
 from cutwater.calls.connectivity.edge_set import EdgeSet
 from cutwater.calls.flows.instance import Instance
 from cutwater.certificates import Edges
-from cutwater.engine.cuts.connectivity import (
-    Tree,
-    gomory_hu,
-    joining_flows,
-)
+from cutwater.engine.cuts.connectivity import Tree, gomory_hu, joining_flows
 from cutwater.engine.solution import require_bounded
 from cutwater.errors import InputError, VerificationError
 from cutwater.exact.amounts import Number

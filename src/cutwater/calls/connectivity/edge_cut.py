@@ -12,10 +12,7 @@ from cutwater.calls.connectivity.edge_set import EdgeSet
 from cutwater.calls.flows.instance import Instance
 from cutwater.calls.flows.scene import CutParts, Drawable, network_scene
 from cutwater.cut import Cut
-from cutwater.engine.cuts.connectivity import (
-    edge_counts,
-    joining_flows,
-)
+from cutwater.engine.cuts.connectivity import edge_counts, joining_flows
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.errors import InputError, VerificationError
 from cutwater.exact.amounts import Number, number_text

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from cutwater.calls.connectivity.edge_cut import GlobalCut, edge_set_of
-from cutwater.engine.cuts.connectivity import (
-    weakest_cut,
-)
+from cutwater.engine.cuts.connectivity import weakest_cut
 from cutwater.errors import UnboundedError
 from cutwater.model.graphs import is_graph
 from cutwater.model.network import as_network

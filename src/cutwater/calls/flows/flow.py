@@ -27,16 +27,7 @@ from cutwater.model.network import Network, as_network
 from cutwater.pictures.scenes import NetworkScene
 from cutwater.proofs.faults import forbid
 from cutwater.proofs.handed import claimed_marks, require_numbers
-from cutwater.results import (
-    Array,
-    Marks,
-    PerArc,
-    Result,
-    SomeArcs,
-    SomeNodes,
-    is_read,
-    lazy,
-)
+from cutwater.results import Array, Marks, PerArc, Result, SomeArcs, SomeNodes, is_read, lazy
 
 if TYPE_CHECKING:
     from cutwater.model.arcs import Edge

@@ -22,13 +22,7 @@ from cutwater.model.network import as_network
 from cutwater.pictures.scenes import NetworkScene
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.handed import claimed_value
-from cutwater.results import (
-    Array,
-    Marks,
-    SomeArcs,
-    SomeNodes,
-    lazy,
-)
+from cutwater.results import Array, Marks, SomeArcs, SomeNodes, lazy
 
 if TYPE_CHECKING:
     from cutwater.model.arcs import Edge

@@ -14,9 +14,7 @@ from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts, Number, number_text
 from cutwater.exact.claims import given
 from cutwater.exact.combining import concatenate
-from cutwater.inputs.labels import (
-    require_along,
-)
+from cutwater.inputs.labels import require_along
 from cutwater.inputs.numbers import forbid_infinite_gain
 from cutwater.model.bipartite import Side, arcs_between, read_bipartite
 from cutwater.model.graphs import forbid_graph_options, is_graph, read_node_weights

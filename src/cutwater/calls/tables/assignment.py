@@ -24,12 +24,7 @@ from cutwater.engine.tables.assignment import (
 from cutwater.errors import InfeasibleError, InputError, VerificationError
 from cutwater.exact.amounts import Amounts, Number, no_amounts, number_text
 from cutwater.inputs.arrays import require_flag
-from cutwater.model.cost_matrices import (
-    Costs,
-    forbid_tight_arcs,
-    read_costs,
-    with_outside,
-)
+from cutwater.model.cost_matrices import Costs, forbid_tight_arcs, read_costs, with_outside
 from cutwater.model.loads import read_loads
 from cutwater.proofs.faults import require_value
 from cutwater.proofs.handed import claimed_value

@@ -15,9 +15,14 @@ from cutwater.errors import InfeasibleError, InputError
 from cutwater.exact.amounts import Amounts, infinities, number_text, zeros
 from cutwater.exact.combining import concatenate
 from cutwater.exact.wholes import Wholes
-from cutwater.limits import MAX_DISTANCE
 from cutwater.model.arcs import Arcs
-from cutwater.model.cost_matrices import Costs, fits_in_table, on_scale_of, require_for_lines
+from cutwater.model.cost_matrices import (
+    Costs,
+    fits_in_table,
+    on_scale_of,
+    require_for_lines,
+    require_within_reach,
+)
 from cutwater.model.leftovers import LeftoverCosts, read_leftover_costs
 
 _ARGUMENTS = "unused_cost", "unmet_cost"
@@ -40,10 +45,7 @@ def ship_with_leftovers(
         unused, unmet = (exact_objects(on_scale_of(costs, side)) for side in leftover_costs)
         if (unmet == unmet[0]).all():
             for what, side in zip(_ARGUMENTS, leftover_costs, strict=True):
-                if max(map(abs, side.extremes)) > MAX_DISTANCE * side.denominator:
-                    raise InputError(
-                        f"{what} may be at most {MAX_DISTANCE} for points, or else infinite"
-                    )
+                require_within_reach(side, what)
             shipping = ship_points_or_keep(clouds, costs.matrix, masses.units, unused, unmet[0])
             return costs._replace(matrix=shipping.matrix._replace(outside=None)), shipping
         if not fits_in_table(clouds):

@@ -24,14 +24,7 @@ from cutwater.calls.tables.leftovers import (
 from cutwater.engine.points.sifting import ship_between
 from cutwater.engine.shipping import Shipping, ship_masses
 from cutwater.errors import InfeasibleError, InputError, VerificationError, shown
-from cutwater.exact.amounts import (
-    Amounts,
-    Number,
-    narrowest,
-    no_amounts,
-    number_text,
-    zeros,
-)
+from cutwater.exact.amounts import Amounts, Number, narrowest, no_amounts, number_text, zeros
 from cutwater.exact.claims import claimed
 from cutwater.exact.combining import added, common_kind, concatenate, dot
 from cutwater.exact.decimals import is_within
