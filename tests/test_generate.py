@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from oracles import leaps
 
-from cutwater import escape, generate, place
+from cutwater import InputError, escape, generate, place
 from cutwater.choices import BOARD_FAMILIES, NETWORK_FAMILIES, ROOM_FAMILIES
 
 SEEDS = range(6)
@@ -163,3 +163,22 @@ def test_options_of_networks(run):
     assert judge.startswith(f"50 {7 * 6 * 5 + 12} 1 50\n")
     for wrong in ("flow --jump 0", "flow --density 0", "knights --degree 2", "flow --family grid"):
         assert run(f"generate {wrong} --size 3").code == 2
+
+
+@pytest.mark.parametrize(
+    ("make", "arguments", "fault"),
+    [
+        (generate.board, ("mazes", (9, 9), 0), "family must be one of random, clustered"),
+        (generate.room, ("tigth", (9, 9), 0), "family must be one of random, metric-trap"),
+        (generate.network, ("layers", 9, 0), "family must be one of random, levels"),
+        (generate.board, ("random", (9, 9), -1), "seed must be a whole number of 0 or more"),
+        (generate.board, ("random", (9, 0), 0), "a size of 1 or more"),
+        (generate.room, ("random", (9, 0), 0), "a size of 1 or more"),
+        (generate.weights, (np.ones((2, 2), bool), 0, 0), "heaviest must be"),
+        (generate.room, ("tight", (9, 9), 0, 0.2, 2, 0), "tallest must be"),
+        (generate.network, ("random", 9, 0, 3, 0), "widest must be"),
+    ],
+)
+def test_a_bad_argument_is_named(make, arguments, fault):
+    with pytest.raises(InputError, match=fault):
+        make(*arguments)

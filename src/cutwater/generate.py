@@ -9,7 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cutwater.choices import BOARD_FAMILIES, NETWORK_FAMILIES, ROOM_FAMILIES, require_choice
 from cutwater.errors import InputError
+from cutwater.inputs.measures import read_count
 from cutwater.limits import MAX_ARCS, MAX_CELLS, require_at_most
 from cutwater.results import Array
 
@@ -28,7 +30,7 @@ class Dice:
     """
 
     def __init__(self, seed: int) -> None:
-        self.bits = np.random.PCG64(seed)
+        self.bits = np.random.PCG64(read_count(seed, "seed", 0))
 
     def chances(self, shape: Shape, chance: float | Array) -> Array:
         """Return a boolean table in which each cell is True with the probability ``chance``."""
@@ -75,6 +77,8 @@ def board(family: str, shape: Shape, seed: int, density: float = 0.2) -> Array:
     >>> board("random", (2, 3), seed=0, density=0).tolist()
     [[True, True, True], [True, True, True]]
     """
+    require_choice(family, BOARD_FAMILIES, "family")
+    _require_size(shape, 1)
     require_at_most(math.prod(shape), MAX_CELLS, "cells")
     return _BOARDS[family](Dice(seed), shape, density)
 
@@ -93,6 +97,7 @@ def weights(free: Array, seed: int, heaviest: int) -> Array:
     >>> weights(board("random", (2, 3), seed=0), seed=0, heaviest=9).shape
     (2, 3)
     """
+    seed, heaviest = read_count(seed, "seed", 0), read_count(heaviest, "heaviest", 1)
     table: Array = Dice(seed + 2**64).integers(free.shape, 1, heaviest) * free
     return table
 
@@ -133,9 +138,11 @@ def room(
     >>> heights.shape, int(heights.max())
     ((6, 6), 1)
     """
+    require_choice(family, ROOM_FAMILIES, "family")
+    _require_size(shape, 1)
     require_at_most(math.prod(shape), MAX_CELLS, "cells")
-    dice = Dice(seed)
-    heights = dice.integers(shape, 0 if family == "random" else 1, tallest)
+    dice, lowest = Dice(seed), 0 if family == "random" else 1
+    heights = dice.integers(shape, lowest, read_count(tallest, "tallest", lowest))
     occupied = dice.chances(shape, density)
     if family != "random":
         _ROOMS[family](dice, heights, occupied, jump)
@@ -168,6 +175,8 @@ def network(family: str, nodes: int, seed: int, degree: int = 3, widest: int = 1
     >>> network("matching", 4, seed=0, degree=1).tolist()
     [[0, 1, 1], [1, 2, 1], [2, 3, 1]]
     """
+    require_choice(family, NETWORK_FAMILIES, "family")
+    widest = read_count(widest, "widest", 1)
     if nodes < (least := 2 if family == "random" else 4):
         raise InputError(f"this family needs a size of {least} or more: ask for more nodes")
     require_at_most(nodes * max(degree, 4), MAX_ARCS, "arcs")
