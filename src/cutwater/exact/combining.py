@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import Claimed, exact_sum, size_of
+from cutwater.arithmetic.numbers import exact_sum, size_of
 from cutwater.exact.amounts import Amounts, has_fractions, narrowest
 from cutwater.results import Array
 
@@ -134,13 +134,6 @@ def products(prices: Amounts, factors: Amounts) -> Amounts:
     fits = max(*map(abs, prices.extremes), 1) * max(factors.extremes[1], 1) < 2**62
     one, other = (part.values.astype(np.int64 if fits else object) for part in (prices, factors))
     return Amounts(one * other, prices.denominator * factors.denominator, kind)
-
-
-def totals_by(amounts: Amounts, keys: Array, count: int) -> Amounts:
-    """The exact sum of the finite amounts with each key, as integers."""
-    amounts = amounts.as_integers()
-    totals = Claimed(amounts.values).totals_by(keys, count).whole
-    return Amounts(totals, amounts.denominator, amounts.kind)
 
 
 def exact_dot(one: Array, other: Array) -> Fraction:

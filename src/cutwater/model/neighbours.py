@@ -10,7 +10,8 @@ from cutwater.engine.flow.arc_list import NOTHING
 from cutwater.engine.flow.neighbourhood import GridPairs, ListedPairs, Neighbourhood
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts, zeros
-from cutwater.exact.combining import concatenate, differences, in_common, totals_by
+from cutwater.exact.combining import concatenate, differences, in_common
+from cutwater.exact.sums import sums_by
 from cutwater.inputs.tables import has_headed_ends
 from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.model.graphs import is_graph
@@ -70,7 +71,7 @@ def _summed(prices: Amounts, pair: Array, count: int) -> Amounts:
         sums = Amounts(np.zeros(count, prices.values.dtype), prices.denominator, prices.kind)
         sums.values[pair] = prices.values
     else:
-        sums = totals_by(prices, pair, count)
+        sums = sums_by([(prices, pair)], count)
     is_infinite = np.bincount(pair[prices.is_infinite()], minlength=count) > 0
     sums.values[is_infinite] = 0
     return replace(sums, infinite=is_infinite.view(np.int8) if is_infinite.any() else None)

@@ -12,7 +12,8 @@ import numpy as np
 
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts
-from cutwater.exact.combining import added, totals_by
+from cutwater.exact.combining import added
+from cutwater.exact.sums import sums_by
 from cutwater.inputs.numbers import read_vector
 from cutwater.inputs.tables import read_table
 from cutwater.model.arcs import Arcs, Rows
@@ -101,7 +102,7 @@ def _ship_alike(arcs: Arcs, old: Amounts, new: Amounts) -> bool:
     tails, heads = arcs.tails[:: arcs.per_row], arcs.heads[:: arcs.per_row]
 
     def at_nodes(amounts: Amounts, sign: int) -> Amounts:
-        sent, received = (totals_by(amounts, ends, arcs.nodes) for ends in (tails, heads))
+        sent, received = (sums_by([(amounts, ends)], arcs.nodes) for ends in (tails, heads))
         return added(sent, received, sign)
 
     misses = at_nodes(added(old, new, -1), -1)

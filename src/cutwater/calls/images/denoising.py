@@ -19,8 +19,9 @@ from cutwater.engine.cuts.levels import Terraced, solved_by_cuts
 from cutwater.engine.flow.neighbourhood import Neighbourhood
 from cutwater.errors import InputError, VerificationError, shortened, shown
 from cutwater.exact.amounts import Amounts, Number, no_amounts, number_text
-from cutwater.exact.combining import exact_dot, products, totals_by
+from cutwater.exact.combining import exact_dot, products
 from cutwater.exact.rounding import largest_size
+from cutwater.exact.sums import sums_by
 from cutwater.geometry import Shape
 from cutwater.inputs.labels import Labels, require_same_labels
 from cutwater.model.grids import as_table, has_colours, require_grid
@@ -224,7 +225,7 @@ def _least_total(problem: Denoising, levels: Levels) -> Number:
     """
     values, weights = problem.values.as_integers(), problem.weights.as_integers()
     squares = exact_dot(products(values, weights).values, values.values) / values.denominator**2
-    totals = totals_by(weights, levels.group, len(levels.overs)).values.astype(object)
+    totals = sums_by([(weights, levels.group)], len(levels.overs)).values.astype(object)
     bits = 200 + 2 * (int(levels.unders.max(initial=1)) * values.denominator).bit_length()
     terms = (totals * levels.overs**2 << bits) // levels.unders**2
     if (least := squares - Fraction(sum(terms.tolist()), 1 << bits)) * 2**bits <= len(terms):

@@ -18,7 +18,7 @@ from cutwater.engine.costs.pricing import NeedsIntegers, Pricing
 from cutwater.engine.flow.arc_list import ArcList, forest_of, net_inflow
 from cutwater.exact.amounts import Amounts, extremes_of, has_fractions
 from cutwater.exact.combining import concatenate
-from cutwater.exact.rounding import coarse_enough, round_down, times_unit
+from cutwater.exact.rounding import coarse_enough, round_down, times_unit, whole_units
 from cutwater.exact.scaled import Scaled, scaled_alike
 from cutwater.kernels.searches.along_forests import pass_up
 from cutwater.kernels.support.scans import sum_of_positives
@@ -126,7 +126,7 @@ class _Routing:
             plenty += self.capacities.upper_sum() + exact_sum(self.amounts)
         numbers = next(filter(has_fractions, (self.capacities.values, self.amounts)), left)
         shift = coarse_enough(2 * plenty * (count + len(used) + 2), numbers)
-        whole = (plenty.numerator << max(-shift, 0)) // (plenty.denominator << max(shift, 0))
+        whole = whole_units(plenty, shift)
         ceiling = 1 << whole.bit_length()
         rooms, inexact = self.capacities.units(shift, ceiling)
         returns = _NO_AMOUNTS
