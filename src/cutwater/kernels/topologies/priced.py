@@ -80,7 +80,7 @@ class Priced:
                 if tail == head and costs[arc] < 0:
                     self.pipes[back].residual = capacities[arc]
                 self.pipes[slot].twin, self.pipes[back].twin = back, slot
-                steps.add(4)
+                steps.add(2)
         return 0
 
     def fill_negative_arcs(self) -> int:
