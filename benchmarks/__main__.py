@@ -6,6 +6,7 @@ from importlib.metadata import version
 from statistics import geometric_mean
 
 from benchmarks import (
+    batches,
     budgets,
     chart,
     connectivity,
@@ -32,6 +33,7 @@ BUDGETS = (
     | edits.SUITES
     | costs.SUITES
     | tables.SUITES
+    | batches.SUITES
     | points.SUITES
     | connectivity.SUITES
     | survey.SUITES

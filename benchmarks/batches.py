@@ -7,7 +7,7 @@ import numpy as np
 import ot
 
 import cutwater
-from benchmarks.timing import Race, best_time, in_child
+from benchmarks.timing import Figure, Race, best_time, in_child
 
 ENTRIES = 2_000_000  # In each batch.
 
@@ -86,14 +86,35 @@ def _race(title, solve, rival, name, problems):
     return Race(title, lambda: float(solve(problems).sum()), None, peer=peer)
 
 
-def batches(seed):
+def _tables(seed):
     rng = np.random.default_rng(seed)
     for name, make, rows, cols in BATCHES:
         tables = make(rng, ENTRIES // (rows * cols), rows, cols)
-        title = f"{len(tables):,} tables of {rows}x{cols}, {name}"
-        yield _race(title, ours, theirs, "lapcpp", tables)
+        yield f"{len(tables):,} tables of {rows}x{cols}, {name}", tables
+
+
+def _plans(seed):
+    rng = np.random.default_rng(seed)
     for name, make, weigh, rows, cols in PLANS:
         count = ENTRIES // (10 * rows * cols)
         problems = make(rng, count, rows, cols), weigh(rng, count, rows), weigh(rng, count, cols)
-        title = f"transport, {count:,} tables of {rows}x{cols}, {name}"
-        yield _race(title, our_plans, their_plans, "POT", problems)
+        yield f"{count:,} plans of {rows}x{cols}, {name}", problems
+
+
+def batches(seed):
+    return (_race(title, ours, theirs, "lapcpp", tables) for title, tables in _tables(seed))
+
+
+def transport_batches(seed):
+    return (_race(title, our_plans, their_plans, "POT", given) for title, given in _plans(seed))
+
+
+def two_workers(seed):
+    for solve, named in ((ours, _tables(seed)), (our_plans, _plans(seed))):
+        for title, given in named:
+            one, two = (best_time(partial(solve, given, workers)) for workers in (1, 2))
+            assert np.array_equal(one[1], two[1])
+            yield Figure(title, one[0] / two[0], "x as fast as one worker")
+
+
+SUITES = {"two_workers": two_workers}

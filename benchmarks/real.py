@@ -1,8 +1,7 @@
 """Networks made from other people's data: circuits, roads, a brain, and a stereo pair.
 
 The seed picks the districts, the strokes, the hemisphere and the labels. So another seed gives
-instances that no kernel was tuned on. The circuits have no seed, so ``ibm12`` is kept out of
-all tuning.
+instances that no kernel was tuned on. The circuits have no seed.
 """
 
 import gzip

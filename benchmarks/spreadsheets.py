@@ -1,4 +1,4 @@
-"""`cutwater flow` on CSV files of a million rows, against a script with pandas and OR-Tools."""
+"""`cutwater flow` on CSV files and workbooks, against a script with pandas and OR-Tools."""
 
 import subprocess
 import sys
@@ -34,6 +34,18 @@ graph.solve()
 lanes.assign(flow=graph.flows(arcs)).to_csv(sys.argv[3], index=False)
 print(graph.optimal_cost())
 """
+_WORKBOOK = """
+import sys, pandas as pd
+from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
+lanes, sites = pd.read_excel(sys.argv[1], ["Lanes", "Sites"], engine="calamine").values()
+codes, names = pd.concat([lanes["from"], lanes["to"]]).factorize()
+graph, numbers = SimpleMinCostFlow(), lanes[["capacity", "cost"]].to_numpy().T
+arcs = graph.add_arcs_with_capacity_and_unit_cost(*codes.reshape(2, -1), *numbers)
+graph.set_nodes_supplies(names.get_indexer(sites["site"]), sites["supply"].to_numpy())
+graph.solve()
+lanes.assign(flow=graph.flows(arcs)).to_excel(sys.argv[2], index=False, engine="xlsxwriter")
+print(graph.optimal_cost())
+"""
 
 
 def _output(*arguments):
@@ -50,6 +62,30 @@ def _race(name, ours, theirs):
     return Race(name, solve, None, peer=peer)
 
 
+def _sheets(net, names):
+    """The lanes and the sites."""
+    ends, nodes = {"from": names[net.tails], "to": names[net.heads]}, np.flatnonzero(net.supplies)
+    return (
+        pd.DataFrame({**ends, "capacity": net.capacities, "cost": net.costs}),
+        pd.DataFrame({"site": names[nodes], "supply": net.supplies[nodes]}),
+    )
+
+
+def workbooks(seed):
+    rng = np.random.default_rng(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        model, plan = Path(folder) / "model.xlsx", Path(folder) / "plan.xlsx"
+        for nodes in (100, 30_000):
+            net = jobs.deliveries(rng, jobs.town(rng, nodes), 5, nodes // 10)
+            lanes, sites = _sheets(net, np.char.add("site ", np.arange(nodes).astype(str)))
+            with pd.ExcelWriter(model) as book:
+                lanes.to_excel(book, sheet_name="Lanes", index=False)
+                sites.to_excel(book, sheet_name="Sites", index=False)
+            yield _race(
+                f"{len(lanes):,} lanes", (model, "--output", plan), (_WORKBOOK, model, plan)
+            )
+
+
 def spreadsheets(seed):
     rng = np.random.default_rng(seed)
     names = np.char.add("n", rng.integers(10**14, 10**15, 300_000).astype(str))
@@ -61,15 +97,10 @@ def spreadsheets(seed):
         for name, quoting in (("maximum flow", 0), ("the same, with quotes", 2)):
             table.to_csv(lanes, index=False, quoting=quoting)
             yield _race(name, (lanes, *options), (_READ + _MAX_FLOW, lanes, *tails[:2]))
-        net = jobs.tracking(rng, 370, 300)
-        ends = {"from": names[net.tails], "to": names[net.heads]}
-        pd.DataFrame({**ends, "capacity": net.capacities, "cost": net.costs}).to_csv(
-            lanes, index=False
-        )
-        nodes = np.flatnonzero(net.supplies)
-        pd.DataFrame({"site": names[nodes], "supply": net.supplies[nodes]}).to_csv(
-            sites, index=False
-        )
+        for path, sheet in zip(
+            (lanes, sites), _sheets(jobs.tracking(rng, 370, 300), names), strict=True
+        ):
+            sheet.to_csv(path, index=False)
         ours = lanes, "--supplies", sites, "--output", plan
         yield _race(
             "least cost, with a plan written", ours, (_READ + _MIN_COST, lanes, sites, plan)
