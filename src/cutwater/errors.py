@@ -41,8 +41,7 @@ def needing_extra(name: str, user: str = "this plot", extra: str = "plot") -> It
         yield
     except ImportError as error:
         raise ImportError(
-            f'{user} needs {name}: run pip install "cutwater[{extra}]", '
-            f'or pip install ".[{extra}]" in a clone',
+            f'{user} needs {name}: run pip install ".[{extra}]" in your clone of cutwater',
             name=name,
         ) from error
 

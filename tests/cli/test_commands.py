@@ -150,7 +150,7 @@ def test_plot_without_matplotlib_gives_the_install_command(tmp_path):
         cwd=tmp_path,
     )
     assert done.returncode == 2
-    assert "cutwater[plot]" in done.stderr
+    assert 'pip install ".[plot]"' in done.stderr
 
 
 @pytest.mark.parametrize(("command", "text"), [("knights", KNIGHTS), ("lizards", ROOM)])

@@ -286,4 +286,4 @@ def test_a_missing_library_names_the_extra(run, monkeypatch, package):
     save()
     monkeypatch.setitem(sys.modules, package, None)
     monkeypatch.delitem(sys.modules, "cutwater.formats.plan_workbooks", raising=False)
-    assert 'pip install "cutwater[excel]"' in run("flow model.xlsx --output plan.xlsx").err
+    assert 'pip install ".[excel]"' in run("flow model.xlsx --output plan.xlsx").err

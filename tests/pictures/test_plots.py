@@ -165,5 +165,5 @@ def test_new_axes_belong_to_pyplot_and_leave_settings_alone():
 def test_without_matplotlib_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     monkeypatch.delitem(sys.modules, "cutwater.pictures.plots")
-    with pytest.raises(ImportError, match=r'pip install "cutwater\[plot\]"'):
+    with pytest.raises(ImportError, match=r'pip install "\.\[plot\]"'):
         importlib.import_module("cutwater.pictures.plots")
