@@ -65,9 +65,9 @@ def as_csv(rows, delimiter=","):
         ("from,to,-rate\nA,B,2\n", SITES, [8]),
         ('from,to,"Bob\'s\n$(rate) \x1b[2J"\nA,B,2\n', SITES, [8]),
         (LANES, "node,supply,weekly demand\nA,4,\nB,-4,0\n", [8, 8]),
-        (LANES, "node,supply,penalty\nA,4,\nB,-4,0\n", [8, 8]),
+        (LANES, "node,supply,penalty\nA,4,\nB,-4,0\n", [8, 8, 8, 8]),
         (LANES, "node,supply,cost\nA,4,1\nB,-4,1\n", [8, 8, 8]),
-        (LANES, "node,supply,demand,trucks\nA,4,,9\nB,,4,\n", [8, 8]),
+        (LANES, "node,supply,demand,trucks\nA,4,,9\nB,,4,\n", [8, 8, 8, 8]),
         (LANES, "Town,supply,note\nA,4,x\nB,-4,y\n", [8]),
     ],
 )

@@ -211,6 +211,7 @@ def test_edges_print_their_names(run):
         (FLOW, "from,to,capacity\nA,C,1,500\n", "line 2: this row has 4 cells"),
         (FLOW, "A,C,1,7\n", "line 1: .*--tail '#1' --head '#2'"),
         (FLOW, "A,C,1\nA,,1\n", "line 2: the head is empty"),
+        (FLOW, "A,C,1\nA,B,\n", "line 2: the capacity is empty: .*inf for no limit"),
         (FLOW, "A,C,1\nA,C,-1\n", "line 2: a capacity cannot be negative"),
         (FLOW, "A,C,five\nA,C,1\n", "line 1: .*has no capacity"),
         (FLOW, "A,C,\nA,C,1\n", "line 1: .*has no capacity"),

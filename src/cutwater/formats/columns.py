@@ -48,9 +48,10 @@ def forbid(sheet: Sheet, faults: Array, cause: str) -> None:
 def require_filled(sheet: Sheet, role: Role, what: str, width: int | None = None) -> None:
     """Refuse an empty cell in the columns of this role, or in the first ``width`` of them."""
     places = sheet.parts.get(role, [sheet.places[role]])
+    advice = "fill it in (write inf for no limit)" if role is CAPACITY else "fill it in"
     for at in places[:width]:
         part = f"column {shown(sheet.table.headings[at])} of the " * (len(places) > 1)
-        cause = f"the {part}{what} is empty: fill it in, or delete the row"
+        cause = f"the {part}{what} is empty: {advice}, or delete the row"
         forbid(sheet, sheet.table.columns[at].is_empty(), cause)
 
 

@@ -146,7 +146,7 @@ def find_columns(table: Table, form: Form, choices: Choices, advice: Advice) -> 
     if numeric and is_strict:
         fault = f"the numbers in {_titles([headings[at] for at in numeric])} are not read"
         start = f"no column is headed {lacking.headings[0]!r}, and " if lacking else ""
-        raise refusal(start + fault, lacking, numeric)
+        raise refusal(start + fault, lacking, numeric, may_be_costs=True)
     read = {*places.values(), *chain.from_iterable(parts.values())}
     unread = (name for at, name in enumerate(headings) if at not in read)
     return Columns(
@@ -163,14 +163,19 @@ class _Refusal(NamedTuple):
     choices: Choices
     advice: Advice
 
-    def __call__(self, fault: str, role: Role | None, places: list[int]) -> InputError:
-        """The error for columns that are in doubt. The first of them might have this role."""
+    def __call__(
+        self, fault: str, role: Role | None, places: list[int], may_be_costs: bool = False
+    ) -> InputError:
+        """The error for columns that are in doubt. The first of them might have this role.
+
+        If ``may_be_costs``, it might instead hold the costs of what is left over.
+        """
         headings = [self.table.headings[place] for place in places]
         ignoring = self.advice.ignoring([*self.choices.ignored, *headings])
         remedies = [
             f"If {shown(headings[0])} holds the {one.noun}, {self.advice.naming(one, headings[0])}"
             for one in self.form.amounts
-            if one is role or (role is COST and one in LEFTOVER_COSTS)
+            if one is role or ((may_be_costs or role is COST) and one in LEFTOVER_COSTS)
         ]
         last = f"Otherwise {ignoring}" if remedies else f"If that is right, {ignoring}"
         return InputError(". ".join([fault, *remedies, last]))
