@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint32_t
 
 from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.lattice cimport Lattice
@@ -16,12 +16,12 @@ ctypedef fused Room:
     int64_t
 
 
-cdef inline int64_t units_of(Room residual, int shift) noexcept nogil:
+cdef inline int16_t units_of(Room residual, int shift) noexcept nogil:
     if Room is int64_t:
-        # No residual is negative, and x86-64 can shift 64-bit vectors only as unsigned.
-        return min(<int64_t>(<uint64_t>residual >> shift), MOST)
+        return <int16_t>min(residual >> shift, <Room>MOST)
     else:
-        return min(<int64_t>residual >> shift, MOST)
+        # x86-64 vectorises this only in 32 bits. It takes two shifts, as `shift` may exceed 31.
+        return <int16_t>min(residual >> (shift >> 1) >> (shift - (shift >> 1)), <Room>MOST)
 
 
 @cython.final
@@ -39,7 +39,7 @@ cdef class Balancer:
     cdef inline Py_ssize_t step(self, Py_ssize_t link) noexcept nogil
 
 
-@cython.locals(ahead=Room, behind=Room, units=int64_t)
+@cython.locals(ahead=Room, behind=Room, units=int16_t)
 cdef void copy_in(
     Balancer coarse, Room[:, ::1] table, Py_ssize_t link, Py_ssize_t node, Py_ssize_t count
 ) noexcept nogil

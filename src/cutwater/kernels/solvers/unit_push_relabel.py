@@ -71,7 +71,7 @@ class UnitPushRelabel:
         (reached, unreached), pushers, takers, label = result, self.pushers, self.takers, self.label
         with cython.nogil:
             relabel_all(self, graph, False)
-            for node in range(len(pushers)):
+            for node in range(len(pushers)):  # Vectorised.
                 reached[node] = pushers[node] > SEEN
                 unreached[node] = (takers[node] != 0) & (label[node] == DEAD)
             forget_search(pushers)
@@ -130,7 +130,7 @@ def match_greedily(matching: UnitPushRelabel, graph: Neighbours) -> int:
 
 
 def forget_search(pushers: Buffer) -> None:
-    for node in range(len(pushers)):
+    for node in range(len(pushers)):  # Vectorised.
         pushers[node] &= SEEN - 1
 
 
@@ -267,5 +267,5 @@ def cap(takers: Buffer, label: Buffer, top: int) -> None:
 
     Such a search shows only that the takers it did not reach are at least ``top`` away.
     """
-    for node in range(len(takers)):
+    for node in range(len(takers)):  # Vectorised.
         label[node] = min(label[node], top if takers[node] else DEAD)
