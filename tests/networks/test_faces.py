@@ -97,3 +97,22 @@ def test_a_function_cannot_change_the_edges():
 def test_bad_meshes(arguments, message):
     with pytest.raises(InputError, match=message):
         Network.from_faces(*arguments)
+
+
+@pytest.mark.parametrize(
+    "net",
+    [
+        Network.from_faces([[0, 1, 2]], nodes=3),
+        Network([0, 1], [1, 2], 1, nodes=3),
+        np.eye(3, k=1),
+    ],
+)
+def test_costs_cannot_add_nodes_to_a_network_that_was_counted(net):
+    with pytest.raises(InputError, match="there are 3 nodes"):
+        graph_cut([1, 2, 3, 4], 0, net)
+    assert len(graph_cut([1, 2, 3, 4], 0, Network.from_faces([[0, 1, 2]])).mask) == 4
+
+
+def test_vertices_in_place_of_faces_are_named():
+    with pytest.raises(InputError, match="not their coordinates"):
+        Network.from_faces([[0.0, 0.5, 1.0], [0.25, 1.0, 2.0]])

@@ -155,7 +155,12 @@ def test_levels_get_a_colour_bar_if_one_can_show_them(ax, low, high, bars):
 
 @pytest.mark.parametrize(
     ("value", "text"),
-    [(0.1 + 0.2, "~0.3"), (1234567.891, "~1234568"), (2.5, "2.5"), (10**12 + 1, "1000000000001")],
+    [
+        (0.1 + 0.2, "about 0.3"),
+        (1234567.891, "about 1234568"),
+        (2.5, "2.5"),
+        (10**12 + 1, "1000000000001"),
+    ],
 )
 def test_titles_round_floats(ax, value, text):
     assert f"cut: {text}\n" in grid_cut([value], [2 * value], 0).plot(ax=ax).get_title()

@@ -31,12 +31,14 @@ def read_arcs(tails: object, heads: object, nodes: int | None) -> tuple[Array, A
     return tail_nodes, head_nodes, max(top_tail, top_head) + 1 if nodes is None else nodes
 
 
-def read_nodes(given: Any, limit: int, what: str, name: str) -> tuple[Array, int]:
+def read_nodes(
+    given: Any, limit: int, what: str, name: str, hint: str = NAMES_HINT
+) -> tuple[Array, int]:
     """A 32-bit copy of node numbers below ``limit``, and the highest of them."""
     integers = plain_integers(given)
     array = as_array(given, what) if integers is None else integers
     if array.ndim != 1:
-        raise InputError(f"{what} must be a flat list, not of shape {array.shape}. {NAMES_HINT}")
+        raise InputError(f"{what} must be a flat list, not of shape {array.shape}. {hint}")
     require_at_most(len(array), MAX_ARCS, what)
     is_scanned = array.dtype in SCANNED and array.dtype.kind == "i"
     if integers is None and not (is_scanned and array is given):
@@ -45,7 +47,7 @@ def read_nodes(given: Any, limit: int, what: str, name: str) -> tuple[Array, int
         if types & {bool, np.bool_}:
             raise InputError(f"{what} must hold node numbers, not booleans")
         if array.dtype.kind in "US" or types & {str, tuple}:
-            raise InputError(f"{what} must hold node numbers. {NAMES_HINT}")
+            raise InputError(f"{what} must hold node numbers. {hint}")
     if is_scanned:
         copy = np.empty(len(array), np.int32)
         extremes = copy_as_int32(array.ravel(), copy)
@@ -53,6 +55,6 @@ def read_nodes(given: Any, limit: int, what: str, name: str) -> tuple[Array, int
             return copy, extremes[1] if len(copy) else -1
     valid = f"nodes are numbered from 0 to {limit - 1}" if limit else "there are no nodes"
     if limit == MAX_NODES:
-        valid += f". {NAMES_HINT}"
+        valid += f". {hint}"
     copy = read_whole_numbers(array, limit, what, name.format, valid).astype(np.int32)
     return copy, int(copy.max(initial=-1))

@@ -75,6 +75,7 @@ class Arcs:
     rows: Rows | None = None  # The user's DataFrame, if there was one.
     floor: Floor | None = None  # If this is the textbook network of a puzzle.
     lookalikes: Sequence[tuple[int, int]] = ()
+    is_counted: bool = False  # Whether the user said how many nodes there are.
 
     @property
     def index(self) -> Nodes:

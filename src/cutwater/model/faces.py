@@ -16,6 +16,7 @@ from cutwater.model.arcs import Arcs
 from cutwater.results import Array
 
 _RAGGED = "If faces differ in size, pass a list of lists, with no padding"
+_NUMBERS = "A face lists the numbers of its vertices, and not their coordinates or names"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -62,4 +63,4 @@ def _read_vertices(corners: Any, sizes: Array, limit: int) -> tuple[Array, int]:
         raise InputError(
             f"face {face} has the vertex {array.min()}, but vertices count from 0. {_RAGGED}"
         )
-    return read_nodes(array, limit, "faces", "a vertex in faces")
+    return read_nodes(array, limit, "faces", "a vertex in faces", _NUMBERS)

@@ -39,7 +39,7 @@ def read_capacity_matrix(matrix: Any) -> Arcs:
     else:
         array, labels = read_dense(matrix, what, _EDGES, _GAP)
         shape, (tails, heads, amounts) = (len(array), array.shape[1]), _nonzero(array, what)
-    arcs = Arcs(tails, heads, amounts, shape[0], extras=_NO_COSTS)
+    arcs = Arcs(tails, heads, amounts, shape[0], extras=_NO_COSTS, is_counted=True)
     if labels and _has_nodes(labels):
         arcs = _by_labels(arcs, *map(list, labels.axes))
     elif shape[0] != shape[1]:

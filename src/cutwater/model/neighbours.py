@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -35,9 +36,9 @@ def network_sites(values: Any, links: Any, axes: int) -> Sites | None:
     if not is_matrix or (isinstance(values, np.ndarray) and values.ndim > axes):
         return None
     sites = Sites.of_network(arcs := linking_arcs(links), values)
-    if sites.shape != (arcs.nodes,):
+    if (count := length_hint(values)) > arcs.nodes:
         raise InputError(
-            f"links is a matrix for {arcs.nodes} nodes, but there are {sites.shape[0]}: give it a "
+            f"links is a matrix for {arcs.nodes} nodes, but there are {count}: give it a "
             "row and a column for each node. For a grid, give one number or a dict of offsets"
         )
     return sites

@@ -96,7 +96,10 @@ class Network:
         if nodes is None:
             _forbid_unused(count, len(tail_nodes))
         amounts = read_vector(capacities, len(tail_nodes), "capacities", "the capacity of arc {}")
-        arcs = Arcs(tail_nodes, head_nodes, amounts, count, labels=labels).with_costs(
+        arcs = Arcs(
+            tail_nodes, head_nodes, amounts, count, labels=labels, is_counted=nodes is not None
+        )
+        arcs = arcs.with_costs(
             lower, costs, lambda arc: f"arc {arc} (from {tail_nodes[arc]} to {head_nodes[arc]})"
         )
         self._arcs = (arcs if directed else arcs.undirected()).with_limits(node_capacities)
@@ -184,6 +187,7 @@ class Network:
         nodes = None if nodes is None else _read_count(nodes)
         polygons, highest = read_faces(faces, MAX_NODES if nodes is None else nodes)
         tails, heads = polygons.edges()
+        is_counted = nodes is not None
         if nodes is None:
             _forbid_unused(nodes := highest + 1, len(tails))
         if callable(capacity):
@@ -194,7 +198,7 @@ class Network:
             "the capacities of the edges",
             lambda edge: f"the capacity of the edge from {tails[edge]} to {heads[edge]}",
         )
-        arcs = MeshArcs(tails, heads, amounts, nodes, faces=polygons)
+        arcs = MeshArcs(tails, heads, amounts, nodes, faces=polygons, is_counted=is_counted)
         return network_of(arcs.with_costs(None, None).undirected())
 
     @classmethod

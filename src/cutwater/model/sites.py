@@ -53,9 +53,9 @@ class Sites:
     def of_network(cls, arcs: Arcs, *values: object) -> Sites:
         """The nodes of a network. If their names are the numbers from 0, they go by number.
 
-        If there are more ``values`` than numbered nodes, the rest are for nodes with no links.
+        Unless the user has counted the nodes, any further ``values`` are for nodes with no links.
         """
-        count = max(arcs.nodes, *map(length_hint, values))
+        count = arcs.nodes if arcs.is_counted else max(arcs.nodes, *map(length_hint, values))
         require_grid((count,), "the network")
         if arcs.names is not None:
             names = arcs.names.listed

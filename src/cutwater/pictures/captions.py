@@ -47,7 +47,7 @@ def total(number: object) -> str:
     if not isinstance(number, float):
         return label(number, LONGEST_TOTAL)
     text = f"{number:.0f}" if 1e5 <= abs(number) < 1e15 else f"{number:.6g}"
-    return str(number) if float(text) == number else ROUGHLY + text
+    return str(number) if float(text) == number else f"about {text}"
 
 
 def label(number: object, longest: int) -> str:
