@@ -65,7 +65,7 @@ def test_comparisons_and_sums_are_exact(kind):
 
 @pytest.mark.parametrize("shift", [-1070, -950, -40, 0, 900])
 @pytest.mark.parametrize("bits", [0, 20, 32, 33, 70])
-def test_fine_parts_at_the_edge_of_a_limb(shift, bits):
+def test_fine_parts_decide_near_a_float(shift, bits):
     """A unit is ``2**shift``, and each number is a float, or beside one by a single bit."""
     rng, denominator = random.Random(bits), 1 << max(bits - shift, 0)
     unit = denominator << shift if shift > 0 else denominator >> -shift

@@ -13,8 +13,6 @@ from cutwater.results import Array
 
 MANTISSA_BITS = 53
 BLOCK = 1 << 15  # Passes over this many numbers at a time stay in cache.
-LIMB_BITS = 32  # Comparisons use this many bits below a claim's unit before any Python numbers.
-_UNCOUNTED = np.int64((4 << LIMB_BITS) + 1)
 
 
 class Given(NamedTuple):
@@ -56,28 +54,20 @@ class Claimed:
     unit: int | Fraction = 1
     at: Array = field(default_factory=lambda: np.empty(0, np.intp))
     fine: Array = field(default_factory=lambda: np.empty(0, object))
-    # Each fine part in 64 bits: see ``_limbs_of``. It is computed if not given.
-    limbs: Array = field(default_factory=lambda: np.empty(0, np.int64))
-
-    def __post_init__(self) -> None:
-        if len(self.limbs) != len(self.fine):
-            object.__setattr__(self, "limbs", _limbs_of(self.fine, self.unit))
 
     def __getitem__(self, places: Array) -> Claimed:
         """Pick the numbers at ``places``, which must ascend."""
         found = np.searchsorted(places, self.at)
         kept = found < len(places)
         kept[kept] = places[found[kept]] == self.at[kept]
-        fine, limbs = self.fine[kept], self.limbs[kept]
-        return replace(self, whole=self.whole[places], at=found[kept], fine=fine, limbs=limbs)
+        return replace(self, whole=self.whole[places], at=found[kept], fine=self.fine[kept])
 
     def __add__(self, other: Claimed) -> Claimed:
         at, fine = np.concatenate((self.at, other.at)), np.concatenate((self.fine, other.fine))
-        limbs = np.concatenate((self.limbs, other.limbs))
-        return replace(self, whole=self.whole + other.whole, at=at, fine=fine, limbs=limbs)
+        return replace(self, whole=self.whole + other.whole, at=at, fine=fine)
 
     def __neg__(self) -> Claimed:
-        return replace(self, whole=-self.whole, fine=-self.fine, limbs=-self.limbs)
+        return replace(self, whole=-self.whole, fine=-self.fine)
 
     def used(self) -> Array:
         """The places whose numbers may not be zero."""
@@ -111,72 +101,35 @@ class Claimed:
             for keys in (ones, others):
                 np.add.at(totals, keys[some], self.whole[some].astype(totals.dtype))
         at = np.concatenate((ones[self.at], others[self.at]))
-        fine, limbs = np.tile(self.fine, 2), np.tile(self.limbs, 2)
-        return replace(self, whole=totals, at=at, fine=fine, limbs=limbs)
+        return replace(self, whole=totals, at=at, fine=np.tile(self.fine, 2))
 
     def number(self, place: int) -> Fraction:
         return self[np.array([place])].total()
 
-    def exact(self, terms: Array | slice = slice(None)) -> tuple[Array, Array]:
-        """Return the distinct places in ``at[terms]``, and the full numerator at each.
-
-        ``terms`` must select either all or none of the fine parts of each place.
-        """
-        at = self.at[terms]
-        if (np.diff(at) > 0).all():
-            return at, self.whole[at].astype(object) * self.unit + self.fine[terms]
-        places, term_places = np.unique(at, return_inverse=True)
+    def exact(self) -> tuple[Array, Array]:
+        """Return the distinct places in ``at``, and the full numerator at each."""
+        places, term_places = np.unique(self.at, return_inverse=True)
         numerators = self.whole[places].astype(object) * self.unit
-        np.add.at(numerators, term_places, self.fine[terms])
+        np.add.at(numerators, term_places, self.fine)
         return places, numerators
 
     def compare(self, given: Given | None = None) -> Array:
         """The sign of each number less its ``given`` one or, by default, the sign of the number."""
         signs = np.empty(len(self.whole), np.int8)
         if given is None:
-            signs[:], gaps = np.sign(self.whole), self.whole[self.at]
+            signs[:] = np.sign(self.whole)
         else:
             for start in range(0, len(signs), BLOCK):
                 block = slice(start, start + BLOCK)
                 gap, is_above_floor = self._less_floors(given, block)
                 signs[block] = np.sign(gap) - (is_above_floor & (gap == 0))
-            gaps = self._less_floors(given, self.at)[0]
         if not len(self.at):
             return signs
-        places, numerators = self.exact(self._compare_limbs(given, gaps, signs))
+        places, numerators = self.exact()
         if given is not None:
             numerators -= given.times(self.denominator, places)
         signs[places] = np.sign(numerators)
         return signs
-
-    def _compare_limbs(self, given: Given | None, gaps: Array, signs: Array) -> Array | slice:
-        """Correct the ``signs`` that the limbs decide. Returns the fine parts that are left.
-
-        ``gaps`` has, for each fine part, the whole units of its place less the given ones.
-        """
-        if abs(self.limbs).max() > 2 << LIMB_BITS or len(self.at) >> (60 - LIMB_BITS):
-            return slice(None)
-        # No fine part is above one unit, so together they cannot close a wider gap than this.
-        terms = np.flatnonzero(abs(gaps) <= len(self.at))
-        at, limbs = self.at[terms], self.limbs[terms]
-        totals, is_ragged = np.zeros(len(signs), np.int64), np.zeros(len(signs), bool)
-        np.add.at(totals, at, limbs >> 1)
-        is_ragged[at[limbs & 1 == 1]] = True
-        gaps = (gaps[terms].astype(np.int64) << LIMB_BITS) + totals[at]
-        if given is None:
-            signs[at] = np.sign(gaps)
-        elif (power := self._unit_as_power(given)) is not None and size_of(self.whole[at]) < 2**61:
-            values = given.values[at]
-            floors = _floors(values, power, 62)[0]
-            finer, is_above_floor = _floors(values, power - LIMB_BITS, 62 + LIMB_BITS)
-            # The difference is a whole number of at most LIMB_BITS bits, so floats hold it.
-            gaps -= (finer - floors * 2.0**LIMB_BITS).astype(np.int64)
-            signs[at] = np.sign(gaps) - (is_above_floor & (gaps == 0))
-        else:
-            return terms
-        # A ragged limb is short by less than 1, and so is a given number's.
-        left: Array = terms[is_ragged[at] & (abs(gaps) <= len(self.at))]
-        return left
 
     def _unit_as_power(self, given: Given) -> int | None:
         """If ``given`` has floats, and one unit is a power of two on their scale, its exponent."""
@@ -186,7 +139,7 @@ class Claimed:
         is_power = over.bit_count() == under.bit_count() == 1
         return over.bit_length() - under.bit_length() if is_power else None
 
-    def _less_floors(self, given: Given, places: Array | slice) -> tuple[Array, Array]:
+    def _less_floors(self, given: Given, places: slice) -> tuple[Array, Array]:
         """Round the given numbers down to whole units, and subtract them from ``whole``.
 
         Also returns a mask of the given numbers that lost something in that rounding.
@@ -196,42 +149,22 @@ class Claimed:
             if values.dtype.kind != "f" and self.unit * given.denominator == self.denominator:
                 return whole - np.clip(values.astype(np.int64), -(2**62), 2**62), np.zeros(1, bool)
             if (power := self._unit_as_power(given)) is not None:
-                floors, is_above_floor = _floors(values, power, 62)
+                floors, is_above_floor = _floors(values, power)
                 return whole - floors.astype(np.int64), is_above_floor
         exact = given.times(self.denominator, places)
         floors = exact // self.unit
         return whole - floors, floors * self.unit != exact
 
 
-def _floors(floats: Array, power: int, bits: int) -> tuple[Array, Array]:
-    """Round down to whole units of ``2**power``, and clip at ``2**bits`` units either way.
+def _floors(floats: Array, power: int) -> tuple[Array, Array]:
+    """Round down to whole units of ``2**power``, and clip at ``2**62`` units either way.
 
     Returns the units as floats, and a mask of the numbers that changed.
     """
     with np.errstate(over="ignore", under="ignore"):
-        floors = np.floor(np.clip(times_power_of_two(floats, -power), -(2.0**bits), 2.0**bits))
+        floors = np.floor(np.clip(times_power_of_two(floats, -power), -(2.0**62), 2.0**62))
         floors -= (floors == 0) & (floats < 0)  # It underflowed.
         return floors, times_power_of_two(floors, power) != floats
-
-
-def _limbs_of(fine: Array, unit: int | Fraction) -> Array:
-    """Count each fine part in halves of ``unit / 2**LIMB_BITS``, rounding to an odd count.
-
-    An even limb is thus exact, and an odd one is called ragged. Negating a part negates its limb.
-    If any part is a unit or more, all get the limb ``_UNCOUNTED``.
-    """
-    if max(fine.max(initial=0), -fine.min(initial=0)) >= unit:
-        return np.full(len(fine), _UNCOUNTED)
-    if not isinstance(unit, int) or unit.bit_count() != 1 or set(map(type, fine)) != {int}:
-        ratios = ((int(part.numerator), int(part.denominator)) for part in fine.tolist())
-        over, under = unit.as_integer_ratio()
-        pairs = [divmod(top * under << LIMB_BITS, bottom * over) for top, bottom in ratios]
-        return np.array([2 * count + bool(rest) for count, rest in pairs], np.int64)
-    if (spare := unit.bit_length() - 1 - LIMB_BITS) <= 0:
-        return fine.astype(np.int64) << 1 - spare
-    is_ragged = (fine & (1 << spare) - 1).astype(bool)
-    limbs: Array = 2 * (fine >> spare).astype(np.int64) + is_ragged
-    return limbs
 
 
 def times_power_of_two(values: Array, power: int) -> Array:

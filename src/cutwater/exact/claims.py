@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import LIMB_BITS, MANTISSA_BITS, Claimed, Given, times_power_of_two
+from cutwater.arithmetic.numbers import Claimed, Given, times_power_of_two
 from cutwater.exact.amounts import Amounts, has_fractions
 from cutwater.results import Array
 
@@ -42,13 +42,7 @@ def numbers(flows: Claimed, kind: type) -> Array:
         power = unit.bit_length() - denominator.bit_length()
         if -1074 <= power < 960 and flows.whole.dtype != object:
             floats = times_power_of_two(flows.whole, power)
-            terms: Array | slice = slice(None)
-            if power > -960 and (np.diff(flows.at) > 0).all():
-                # If floats hold both the whole units and the limb, their sum is rounded once.
-                whole, limbs = flows.whole[flows.at], flows.limbs
-                floats[flows.at] += times_power_of_two(limbs, power - LIMB_BITS - 1)
-                terms = (limbs & 1 == 1) | (abs(whole.astype(float)) >= 2**MANTISSA_BITS)
-            places, numerators = flows.exact(terms)
+            places, numerators = flows.exact()
             # Both branches round correctly. The first is quicker, but would overflow on huge
             # numbers.
             if max(unit, denominator).bit_length() < 960:
