@@ -23,8 +23,6 @@ from cutwater.arithmetic.numbers import (
 )
 from cutwater.results import Array
 
-_FEW_LIMBS = 4  # Adding more limbs than this one by one is slower than joining their bytes.
-
 Term = tuple[Given, Array]  # Finite numbers, and the key of each.
 
 
@@ -58,28 +56,11 @@ def _floats_hold(numbers: Given) -> bool:
 def _float_sums(terms: list[tuple[Array, Array]], count: int) -> Iterator[tuple[Array, int]]:
     """Yield arrays of integers, each with its power of two, which add up to the keys' totals."""
     # Each piece of a float is below 2**width, so all the pieces in a limb add up to under 2**62.
-    width = (62 - sum(len(values) for values, _ in terms).bit_length()) // 8 * 8
-    limbs = _limbs(terms, count, width)
-    if len(limbs) > _FEW_LIMBS:
-        yield _joined(limbs, count, width), min(limbs)
-        return
-    for power, limb in limbs.items():
+    width = 62 - sum(len(values) for values, _ in terms).bit_length()
+    for power, limb in _limbs(terms, count, width).items():
         if bits := int(np.bitwise_or.reduce(limb)):
             zeros = (bits & -bits).bit_length() - 1
             yield limb >> zeros, power + zeros
-
-
-def _joined(limbs: dict[int, Array], count: int, width: int) -> Array:
-    """Carry from each limb to the next, and read each key's bytes as one Python integer."""
-    powers, size = range(min(limbs), max(limbs) + 1, width), width // 8
-    digits, carry = np.empty((count, size * len(powers) + 8), np.uint8), np.zeros(count, "<i8")
-    for index, power in enumerate([*powers, powers[-1] + width]):
-        carry += limbs.get(power, 0)
-        # This writes eight bytes, and the next limb overwrites those beyond its own start.
-        digits[:, size * index : size * index + 8].view("<i8")[:, 0] = carry
-        carry >>= width
-    rows = digits.view(f"V{digits.shape[1]}").ravel().tolist()
-    return np.array([int.from_bytes(row, "little", signed=True) for row in rows], object)
 
 
 def _limbs(terms: list[tuple[Array, Array]], count: int, width: int) -> dict[int, Array]:
