@@ -109,8 +109,7 @@ def _break_ties(stage: Stage, first: Assigner) -> None:
         column_groups = np.full(stage.table.width, groups[-1])
         column_groups[columns] = groups[:-1]
         ties = stage.near_ties(doubt, rows, values, market.price_array, (groups, column_groups))
-        has_free_columns, is_dense = stage.table.width > height, stage.matrix.columns is None
-        stage = stage.next(doubt, ties, has_free_columns, may_fill=is_dense)
+        stage = stage.next(doubt, ties, has_free_columns=stage.table.width > height)
         del graph, ties  # They can be as large as the matrix.
         assigner = Assigner(stage.table)
         assigner.solve()

@@ -15,11 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import BLOCK
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.numbers import denominator_of
 from cutwater.kernels.searches.near_ties import near_ties
-from cutwater.kernels.searches.refining import densified, renumber
+from cutwater.kernels.searches.refining import renumber
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.kernels.topologies.market import doubt_of
 from cutwater.kernels.topologies.slots import decided_bits
@@ -106,13 +105,8 @@ class Stage(NamedTuple):
         values, prices = np.rint(values / unit) * unit, np.rint(prices / unit) * unit
         return Ties(rows, prices, *near_ties(self.table, rows, values, prices, window, *groups))
 
-    def next(
-        self, doubt: Doubt, ties: Ties, has_free_columns: bool = False, may_fill: bool = False
-    ) -> Stage:
-        """Build the next stage from the near ties. It reuses and overwrites their arrays.
-
-        If ``may_fill``, a table that is a quarter full is made dense, which is quicker to read.
-        """
+    def next(self, doubt: Doubt, ties: Ties, has_free_columns: bool = False) -> Stage:
+        """Build the next stage from the near ties. It reuses and overwrites their arrays."""
         (unit, window), (rows, prices, starts, columns, costs) = doubt, ties
         shift = self.exponent + math.frexp(unit)[1] - 1
         # Leaving a column free forfeits its price, so taking the column earns that price as a
@@ -121,10 +115,5 @@ class Stage(NamedTuple):
         rows = rows if self.rows is None else self.rows[rows]
         cols = used if self.cols is None else self.cols[used]
         denominator = self.matrix.add_remainders(rows, cols, (starts, columns, costs), shift)
-        if may_fill and 4 * len(costs) > len(rows) * len(cols) > BLOCK:
-            table = CostTable(
-                densified(starts, columns, costs, len(cols)), len(rows), len(cols), 1.0
-            )
-        else:
-            table = CostTable(costs, len(rows), len(cols), 1.0, starts, columns)
+        table = CostTable(costs, len(rows), len(cols), 1.0, starts, columns)
         return Stage(self.matrix, table, shift, rows, cols, denominator)

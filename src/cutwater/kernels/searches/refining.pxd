@@ -33,8 +33,3 @@ cpdef double add_remainders(
     int sign,
     int shift,
 ) except -1
-
-@cython.locals(dense=double[::1], row=Py_ssize_t, at=Py_ssize_t)
-cpdef densified(
-    const int64_t[::1] starts, const int32_t[::1] columns, const double[::1] costs, Py_ssize_t width
-)

@@ -78,13 +78,3 @@ def add_remainders(
                 finest = size if 0 < size < finest else finest
             steps.add(starts[place + 1] - starts[place])
     return finest
-
-
-def densified(starts: Buffer, columns: Buffer, costs: Buffer, width: int) -> Buffer:
-    """The flat dense form of a sparse table, with infinity for each missing entry."""
-    dense = result = np.full((len(starts) - 1) * width, INFINITY)
-    with cython.nogil:
-        for row in range(len(starts) - 1):
-            for at in range(starts[row], starts[row + 1]):
-                dense[row * width + columns[at]] = costs[at]
-    return result
