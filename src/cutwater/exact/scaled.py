@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutwater.arithmetic.numbers import Given, float_parts
+from cutwater.arithmetic.numbers import Given
 from cutwater.exact.amounts import Amounts, extremes_of
 from cutwater.exact.combining import exact_dot, in_common
 from cutwater.exact.rounding import finest_bit_of, log2_above, round_down, upper_sum
@@ -43,17 +43,6 @@ class Scaled(NamedTuple):
         is_small = kind == "i" and least > -(2**60) and most < 2**60
         return values[places].astype(np.int64 if is_small else object)
 
-    def wrapped(self, places: Array) -> Array:
-        """The numerators modulo ``2**64``, as unsigned integers. None may be a fraction."""
-        values = self.values[places]
-        if values.dtype.kind == "f":
-            mantissas, exponents = float_parts(values)
-            shifted: Array = mantissas.astype(np.uint64) << (exponents + self.bits).astype(
-                np.uint64
-            )
-            return shifted
-        return wrap(values)
-
     def units(self, shift: int, ceiling: int) -> tuple[Array, int]:
         """Apply ``round_down`` to the numerators."""
         values, (least, most), _, bits = self
@@ -77,11 +66,6 @@ class Scaled(NamedTuple):
 
     def upper_sum(self) -> Fraction:
         return upper_sum(self.values) * (1 << self.bits)
-
-
-def wrap(integers: Array) -> Array:
-    """The integers modulo ``2**64``, as unsigned machine integers."""
-    return (integers & 2**64 - 1 if integers.dtype.hasobject else integers).astype(np.uint64)
 
 
 def scaled_alike(many: Amounts, few: Amounts) -> tuple[Scaled, Scaled]:

@@ -14,7 +14,7 @@ from cutwater.engine.costs.state import COST_BITS, CostProblem, CostState, netwo
 from cutwater.engine.flow.arc_list import ArcList, forest_of
 from cutwater.exact.amounts import Amounts, extremes_of, has_fractions
 from cutwater.exact.rounding import round_down, times_unit
-from cutwater.exact.scaled import Scaled, wrap
+from cutwater.exact.scaled import Scaled
 from cutwater.kernels.searches.along_forests import tighten
 from cutwater.kernels.searches.arcs import add_price_gaps
 from cutwater.kernels.support.scans import sum_of_positives
@@ -98,10 +98,7 @@ class Pricing:
         shift = max(shift, 0) if self.is_whole else shift
         rough, inexact = self.costs.units(shift, _NO_CEILING)
         if has_prices:
-            if shift > 0 and self.is_whole and self.prices.dtype == object:
-                prices, off = (self.prices >> shift).astype(np.int64), 1  # This is far quicker.
-            else:
-                prices, off = round_down(self.prices, shift, _NO_CEILING)
+            prices, off = round_down(self.prices, shift, _NO_CEILING)
             add_price_gaps(tails, heads, prices, rough)
             inexact += off
         return rough, shift, not inexact
@@ -121,15 +118,6 @@ class Pricing:
     ) -> bool:
         """Cancel negative cycles among the nearly tight arcs. Returns False if there were none."""
         rough, unit, _ = self._rough_reduced_costs(tails, heads)
-        wrapped = wrap(self.prices) if self.is_whole else _NO_PRICES
-
-        def reduced_costs(arcs: Array) -> Array:
-            # A sum modulo 2**64 is exact if the rough sum shows that it is small.
-            size = max(map(abs, extremes_of(rough[arcs]))) + _ERROR
-            if not self.is_whole or size.bit_length() + unit > 62:
-                return self._reduced_costs(tails, heads, arcs)
-            sums: Array = self.costs.wrapped(arcs) + wrapped[tails[arcs]] - wrapped[heads[arcs]]
-            return sums.view(np.int64)
 
         def residual_arcs(below: int) -> tuple[Array, Array, Array]:
             may_rise, may_fall = (
@@ -139,7 +127,8 @@ class Pricing:
             if not below:
                 may_rise[tight] = may_fall[tight] = False
             ahead, back = np.flatnonzero(may_rise), np.flatnonzero(may_fall)
-            return ahead, back, np.concatenate((reduced_costs(ahead), -reduced_costs(back)))
+            rises, falls = (self._reduced_costs(tails, heads, arcs) for arcs in (ahead, back))
+            return ahead, back, np.concatenate((rises, -falls))
 
         worst, nodes = -extremes_of(residual_arcs(0)[2])[0], len(self.prices)
         if not worst:
