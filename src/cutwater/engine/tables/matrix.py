@@ -18,7 +18,6 @@ from cutwater.engine.tables.numbers import (
 from cutwater.exact.amounts import Amounts
 from cutwater.exact.combining import in_common
 from cutwater.exact.rounding import log2_above
-from cutwater.kernels.searches.refining import add_remainders
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.results import Array
 
@@ -104,9 +103,6 @@ class CostMatrix(NamedTuple):
         ``cols``, in units of ``2**shift``. Each cost becomes the nearest number that differs from
         its entry by whole units.
         """
-        if self.is_dense_floats():
-            finest = add_remainders(self.values, self.cols, rows, cols, *table, self.sign, shift)
-            return finest.as_integer_ratio()[1]
         (starts, columns, costs), denominator = table, 1
         step = max(BLOCK * len(rows) // len(costs), 1)
         for first in range(0, len(rows), step):
