@@ -8,11 +8,10 @@ import pytest
 from grid_oracles import by_brute_force, by_network, listed
 
 from cutwater import grid_cut
-from cutwater.engine.rounding import finer_grid
 
 
 def stages_of(cut):
-    return cut._solved._version.solved._cut_stages
+    return cut._solved._version.solved._stages
 
 
 def nudged(rng, values, depth):
@@ -47,7 +46,7 @@ def assert_best(cut, side, problem, oracle):
     cut.verify()
 
 
-@pytest.mark.parametrize("most_stages", [2, 6])
+@pytest.mark.parametrize("seed", [2, 6])
 @pytest.mark.parametrize(
     ("shape", "oracle"),
     [
@@ -57,14 +56,13 @@ def assert_best(cut, side, problem, oracle):
         ((3, 4, 3), by_network),
     ],
 )
-def test_finer_grids_give_both_sides_exactly(monkeypatch, shape, oracle, most_stages):
-    monkeypatch.setattr(finer_grid, "MOST_STAGES", most_stages)
-    rng, refined = np.random.default_rng(most_stages), 0
+def test_tied_grids_give_both_sides_exactly(shape, oracle, seed):
+    rng, refined = np.random.default_rng(seed), 0
     for _ in range(15):
         problem = tied_grid(rng, shape)
         for side in ("smallest", "largest"):
             assert_best(cut := grid_cut(*problem, side), side, problem, oracle)
-            refined += bool(stages_of(cut)[0].problem.finer_shifts)
+            refined += len(stages_of(cut)) > 1
     assert refined >= 10
 
 
@@ -88,18 +86,17 @@ def test_edits_and_pickles_of_tied_grids_stay_exact(monkeypatch, seed, side):
 
 
 @pytest.mark.parametrize("links", [0.7, {(0, 0, 1): 0.7, (0, 1, 0): 0.7}])
-def test_a_volume_that_half_ties_lists_no_arcs(links):
+def test_a_tied_half_takes_a_second_stage_only_if_it_is_apart(links):
     """With the first links, the tied half hangs on the other half. With the second, it is apart."""
-    cost_out = 2 * np.random.default_rng(1).random((20, 20, 20))
-    cost_in = cost_out + 9 * (np.arange(20)[:, None, None] >= 10)
+    cost_out = 2 * np.random.default_rng(1).random((40, 40, 40))
+    cost_in = cost_out + 9 * (np.arange(40)[:, None, None] >= 20)
     cut = grid_cut(cost_in + 0.7 + 0.7 + 0.7 - 0.7 - 0.7 - 0.7, cost_out, links)
-    (stage,) = stages_of(cut)
-    assert stage.problem.finer_shifts or not isinstance(links, dict)
+    assert (len(stages_of(cut)) > 1) == isinstance(links, dict)
     cut.verify()
 
 
 @pytest.mark.parametrize(("side", "sign"), [("largest", 1), ("smallest", -1)])
-def test_a_stroke_leaves_a_cell_that_only_a_finer_grid_decides(side, sign):
+def test_a_stroke_leaves_a_cell_that_only_a_later_stage_decides(side, sign):
     """After the stroke, the middle cell's links outweigh its gain by less than the first unit."""
     links = {1: [2.0**53 + 4, 2.0]}
     cut = grid_cut(sign * np.array([-(2.0**63), -(2.0**53), -(2.0**53)]), 0, links, side)

@@ -97,7 +97,7 @@ def choose_unit(gains: Array, forced: Array, grid: Links) -> GridUnit:
         shift = max(shift, log2_above(largest or cap) - MANTISSA_BITS + 1)
         if can_cap and dearest_cell:
             narrow = log2_above(max(dearest)) - _NARROW_BITS
-            shift = narrow if narrow > shift and decides_most(narrow, grid, gains) else shift
+            shift = narrow if narrow > shift and _decides_most(narrow, grid, gains) else shift
     return GridUnit(shift, min(math.ceil(cap / Fraction(2) ** shift), _NO_CAP), can_cap)
 
 
@@ -111,10 +111,10 @@ def kind_of_gains(cost_in: Amounts, cost_out: Amounts) -> np.dtype[Any]:
     return np.promote_types(np.result_type(cost_in.values, cost_out.values), np.int64)
 
 
-def decides_most(shift: int, grid: Links, *gains: Array) -> bool:
+def _decides_most(shift: int, grid: Links, gains: Array) -> bool:
     """Whether, in a sample, few links or ``gains`` are too small for the unit ``2**shift``."""
     small = float(Fraction(2) ** shift * most_rests(grid))
-    for prices in (*gains, *(link.forward.values for link in grid.links)):
+    for prices in (gains, *(link.forward.values for link in grid.links)):
         sizes = abs(prices.flat[sample_of(prices.size)])
         if np.count_nonzero((sizes > 0) & (sizes < small)) > _SELDOM * np.count_nonzero(sizes):
             return False

@@ -12,9 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from cutwater.arithmetic.numbers import Claimed
-from cutwater.engine.rounding.finer_grid import finer_grid
 from cutwater.engine.rounding.lifting import lift
-from cutwater.engine.rounding.rounded_grid import RoundedGrid
 from cutwater.engine.rounding.rounded_network import RoundedNetwork, solve_rounded
 from cutwater.engine.rounding.rounded_problem import NO_ORIGIN, Remainder, RoundedProblem
 from cutwater.exact.amounts import has_fractions
@@ -55,7 +53,7 @@ class Refinement(Generic[First]):
         """
         if terminal not in self.sides:
             side = np.empty(0, bool)
-            stages = self._cut_stages if known is None else _cut_stages(self.first, known)
+            stages = self._stages if known is None else _stages_from(self.first, known)
             for problem, merged, remainder in reversed(stages):
                 inner, side = side[2:], merged == terminal
                 if remainder is not None:
@@ -81,29 +79,13 @@ class Refinement(Generic[First]):
         return self._stages[0].merged, arcs, amounts, scale
 
     @lazy
-    def _cut_stages(self) -> list[_Stage]:
-        return _cut_stages(self.first)
-
-    @lazy
     def _stages(self) -> list[_Stage]:
-        """The stages that give flows. A finer grid gives none, as its flow is never settled."""
-        stages = self._cut_stages
-        return stages if stages[0].problem is self.first else _stages_from(self.first)
+        return _stages_from(self.first)
 
     def _scale(self) -> int:
         """A power of two that makes every float of every stage whole, or 1 if there are none."""
         bits = [stage.problem.finest_bit() for stage in self._stages]
         return 1 << -min(0, *(bit or 0 for bit in bits))
-
-
-def _cut_stages(problem: RoundedProblem, merged: Array | None = None) -> list[_Stage]:
-    """The stages that give the minimum cuts. A grid stays on a lattice as long as that pays."""
-    while isinstance(problem, RoundedGrid) and problem.inexact:
-        merged = problem.merge() if merged is None else merged
-        if (finer := finer_grid(problem, merged)) is None:
-            break
-        problem, merged = finer, None
-    return _stages_from(problem, merged)
 
 
 def _stages_from(problem: RoundedProblem, merged: Array | None = None) -> list[_Stage]:

@@ -37,10 +37,9 @@ class RoundedGrid(RoundedProblem):
     # that no capped link is cut.
     supply: int | None
     forcing: Forcing | None  # Needed only if some link is infinite.
-    finer_shifts: tuple[int, ...] = ()  # The units that ``finer_grid`` has gone on to, in order.
 
     def __post_init__(self) -> None:
-        self.shift, self.method = min((self.unit.shift, *self.finer_shifts)), "auto"
+        self.shift, self.method = self.unit.shift, "auto"
 
     @property
     def grid(self) -> Links:
@@ -70,26 +69,14 @@ class RoundedGrid(RoundedProblem):
 
     def link_rests(self, index: int, cells: Array, is_forward: bool) -> Array:
         """What rounding took from the prices of one link at these cells."""
-        return self.rests_of_prices(self.grid.prices_at(index, cells, is_forward))
-
-    def rests_of_prices(self, prices: Amounts) -> Array:
-        """What rounding took from these prices of links."""
-        rests = split(prices.values.ravel(), self.unit.shift, self.ceiling)[1]
-        return self._finer_rests(rests).reshape(prices.values.shape)
-
-    def gain_rests(self, cells: Array) -> list[Array]:
-        """What rounding took from the gains of these cells, as a list of arrays to be added."""
-        return list(map(self._finer_rests, self.unit.rests_of_gains(*self.costs_at(cells))))
-
-    def _finer_rests(self, rests: Array) -> Array:
-        for shift in self.finer_shifts:
-            rests = np.copysign(split(abs(rests), shift, 1 << 62)[1], rests)
-        return rests
+        prices = self.grid.prices_at(index, cells, is_forward).values
+        return split(prices, self.shift, self.ceiling)[1]
 
     def leftovers(self, undecided: Array, nodes: Array) -> tuple[list[Leftovers], list[Leftovers]]:
         grid, count = self.grid, len(self.grid.links)
         table = grid.residuals(self.lattice).reshape(grid.cells, -1)
-        residuals, rests = [], [self.at_terminals(nodes, rest) for rest in self.gain_rests(nodes)]
+        of_gains = self.unit.rests_of_gains(*self.costs_at(nodes))
+        residuals, rests = [], [self.at_terminals(nodes, rest) for rest in of_gains]
         for index, step in enumerate(grid.steps()):
             before = grid.starts(index, nodes - step)
             ones = np.concatenate((grid.starts(index, nodes), before[~undecided[before]]))
