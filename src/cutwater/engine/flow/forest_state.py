@@ -133,5 +133,5 @@ def _unpickled(problem: Problem, forest: Forest) -> ForestState:
     return state
 
 
-def pseudoflow(state: ForestState, steps: StepCounter, in_waves: bool) -> bool:
-    return kernel.solve(state.graph(), state.forest, _NO_SIDE, in_waves, steps)
+def pseudoflow(state: ForestState, steps: StepCounter) -> bool:
+    return kernel.solve(state.graph(), state.forest, _NO_SIDE, False, steps)

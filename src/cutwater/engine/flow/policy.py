@@ -5,8 +5,6 @@ next goes on from the flow that it has left. Budgets affect the speed, and which
 found, but never the value or the cuts. Here a terminal is any node with an excess or a deficit.
 """
 
-from functools import partial
-
 import numpy as np
 
 from cutwater.choices import Method
@@ -24,7 +22,6 @@ from cutwater.engine.flow.solvers import (
     dinic,
     edmonds_karp,
     gather,
-    has_many_terminals,
     incremental_bfs,
     pseudoflow,
     push_relabel,
@@ -118,9 +115,7 @@ def _solve_unlimited(problem: Problem, form: ExcessForm | None) -> NetworkState:
     gets a short trial, and then the general solvers take turns from the forest's flow.
     """
     forest = forest_state.ForestState(problem, form)
-    # Where most nodes have a weight, as on a board, waves are up to a fifth slower.
-    in_waves = form is not None and not has_many_terminals(form.excess)
-    if run(partial(forest_state.pseudoflow, in_waves=in_waves), forest, PSEUDOFLOW_BUDGET):
+    if run(forest_state.pseudoflow, forest, PSEUDOFLOW_BUDGET):
         return forest
     # Dinic starts from no flow, because its first phase then serves neighbours in order.
     trial = listed_state(excess_form_of(problem, PLAIN))

@@ -38,14 +38,14 @@ _MANY_TERMINALS = 0.4
 _FEWEST_PASSES, _MOST_PASSES, _ARCS_IN_CACHE = 6, 32, 1 << 19
 
 
-def has_many_terminals(excess: Array) -> bool:
+def _has_many_terminals(excess: Array) -> bool:
     """Whether a large share of the nodes have an excess or a deficit."""
     return bool(np.count_nonzero(excess) > _MANY_TERMINALS * len(excess))
 
 
 def incremental_bfs(state: ResidualState, steps: StepCounter) -> bool:
     """Run incremental BFS. If many nodes have an excess or a deficit, a sweep goes first."""
-    if has_many_terminals(state.excess()) and state.can_gather_deficits():
+    if _has_many_terminals(state.excess()) and state.can_gather_deficits():
         state.kernel(sweep_kernel.sweep)(state.graph, state.balance, steps)
     return resumed_bfs(state, steps)
 
@@ -58,7 +58,7 @@ def balanced_bfs(state: ResidualState, steps: StepCounter) -> bool:
     """
     lattice, balance = state.graph, state.balance
     is_listed = state.problem.topology is not None
-    if is_listed or not isinstance(lattice, Lattice) or not has_many_terminals(state.excess()):
+    if is_listed or not isinstance(lattice, Lattice) or not _has_many_terminals(state.excess()):
         return incremental_bfs(state, steps)
     table = lattice.table()
     # The balancer works in 16-bit numbers. Choose its unit so that the total residual of a typical
