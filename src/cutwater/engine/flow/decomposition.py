@@ -21,19 +21,14 @@ def exact_flows_of(arcs: ArcList, flows: Array) -> ExactFlows:
     return ExactFlows(*arcs, flows, np.where(arcs.role == INNER, excess, 0), None)
 
 
-def settle(arcs: ArcList, exact: ExactFlows, terminals_first: bool = False) -> Array:
+def settle(arcs: ArcList, exact: ExactFlows) -> Array:
     """Turn a pseudoflow into a flow without cycles, in place.
 
-    Excesses and deficits are removed by lowering flows, on earlier arcs first. With
-    ``terminals_first``, the arcs at terminals are lowered before all others, which is quickest.
-    Returns the nodes in a topological order of the flow.
+    Excesses and deficits are removed by lowering flows, on earlier arcs first. Returns the
+    nodes in a topological order of the flow.
     """
     used, nodes = exact.used_arcs(), len(arcs.role)
     tails, heads = arcs.tails[used], arcs.heads[used]
-    if terminals_first:
-        order = np.argsort(arcs.role[tails] | arcs.role[heads] == INNER, kind="stable")
-        used, tails, heads = used[order], tails[order], heads[order]
-        del order
     entering = group(nodes, heads, used)
     has_deficits = exact.wholes[len(arcs.tails) : -1].min(initial=0) < 0
     settling = Settling(exact, entering, group(nodes, tails, used) if has_deficits else entering)

@@ -58,7 +58,7 @@ def lift(
         exact.send_each(corrected, corrections.tolist())
         drain_trees(exact, merged, found_from, tree, order)
     if not stage.is_weighted:
-        settle(arcs, exact, terminals_first=True)
+        settle(arcs, exact)
     whole = exact.wholes[: len(arcs.tails)]
     return arcs, Claimed(whole, scale * stage.table.base.denominator, unit, *exact.fine_flows())
 
