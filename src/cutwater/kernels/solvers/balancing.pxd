@@ -24,6 +24,15 @@ cdef inline int16_t units_of(Room residual, int shift) noexcept nogil:
         return <int16_t>min(residual >> (shift >> 1) >> (shift - (shift >> 1)), <Room>MOST)
 
 
+cdef inline Py_ssize_t place(Py_ssize_t half, Py_ssize_t node) noexcept nogil:
+    # Where a node is stored, if the even nodes come first and the odd nodes start at ``half``.
+    return (node >> 1) + (node & 1) * half
+
+
+cdef inline Py_ssize_t step_of(Lattice graph, Py_ssize_t link) noexcept nogil:
+    return graph.offsets[graph.degree // 2 + link]
+
+
 @cython.final
 cdef class Balancer:
     cdef Lattice graph
@@ -35,8 +44,6 @@ cdef class Balancer:
 
     @cython.locals(start=Py_ssize_t, end=Py_ssize_t, band=Py_ssize_t)
     cpdef int run(self, Room[:, ::1] table, Py_ssize_t passes, StepCounter steps) except -1
-    cdef inline Py_ssize_t place(self, Py_ssize_t node) noexcept nogil
-    cdef inline Py_ssize_t step(self, Py_ssize_t link) noexcept nogil
 
 
 @cython.locals(ahead=Room, behind=Room, units=int16_t)

@@ -26,6 +26,8 @@ if not cython.compiled:
     MOST: int
     BAND: int
     SHORTEST_BAND: int
+    place: Callable[[int, int], int]
+    step_of: Callable[[Lattice, int], int]
     units_of: Callable[[int, int], int]
 
 
@@ -57,7 +59,7 @@ class Balancer:
         lag = first + band
         with cython.nogil:
             for node in range(len(self.excess)):
-                self.level[self.place(node)] = max(
+                self.level[place(self.half, node)] = max(
                     min(self.excess[node] >> self.shift, MOST), -MOST
                 )
             for number in range((last + (passes + 1) * lag) // band + 1):
@@ -76,22 +78,15 @@ class Balancer:
                 steps.add(band * self.links)
         return 0
 
-    def place(self, node: int) -> int:
-        return (node >> 1) + (node & 1) * self.half
-
-    def step(self, link: int) -> int:
-        step: int = self.graph.offsets[self.links + link]
-        return step
-
 
 # The next three functions handle one link at each of ``count`` nodes: node, node + 2, and so on.
 
 
 def copy_in(coarse: Balancer, table: Buffer, link: int, node: int, count: int) -> None:
     forward = cython.address(table[node, coarse.links + link])
-    backward = cython.address(table[node + coarse.step(link), coarse.links - 1 - link])
-    room = cython.address(coarse.room[link, coarse.place(node)])
-    width = cython.address(coarse.width[link, coarse.place(node)])
+    backward = cython.address(table[node + step_of(coarse.graph, link), coarse.links - 1 - link])
+    room = cython.address(coarse.room[link, place(coarse.half, node)])
+    width = cython.address(coarse.width[link, place(coarse.half, node)])
     stride, shift = 4 * coarse.links, coarse.shift
     for index in range(count):  # Vectorised.
         ahead, behind = forward[index * stride], backward[index * stride]
@@ -100,10 +95,10 @@ def copy_in(coarse: Balancer, table: Buffer, link: int, node: int, count: int) -
 
 
 def even_out(coarse: Balancer, link: int, node: int, count: int) -> None:
-    ones = cython.address(coarse.level[coarse.place(node)])
-    others = cython.address(coarse.level[coarse.place(node + coarse.step(link))])
-    room = cython.address(coarse.room[link, coarse.place(node)])
-    width = cython.address(coarse.width[link, coarse.place(node)])
+    ones = cython.address(coarse.level[place(coarse.half, node)])
+    others = cython.address(coarse.level[place(coarse.half, node + step_of(coarse.graph, link))])
+    room = cython.address(coarse.room[link, place(coarse.half, node)])
+    width = cython.address(coarse.width[link, place(coarse.half, node)])
     for index in range(count):  # Vectorised.
         one, other, most = ones[index], others[index], room[index]
         # Send 7/8 of the difference. The new levels lie between the old ones, so fit 16 bits.
@@ -119,11 +114,11 @@ def push(coarse: Balancer, table: Buffer, link: int, node: int, count: int) -> N
     A link that is saturated in the copy is saturated exactly. Otherwise a small residual would
     remain, and the link would not separate its two ends.
     """
-    step, stride, shift = coarse.step(link), 4 * coarse.links, coarse.shift
+    step, stride, shift = step_of(coarse.graph, link), 4 * coarse.links, coarse.shift
     forward = cython.address(table[node, coarse.links + link])
     backward = cython.address(table[node + step, coarse.links - 1 - link])
-    room = cython.address(coarse.room[link, coarse.place(node)])
-    width = cython.address(coarse.width[link, coarse.place(node)])
+    room = cython.address(coarse.room[link, place(coarse.half, node)])
+    width = cython.address(coarse.width[link, place(coarse.half, node)])
     excess, unit = cython.address(coarse.excess[node]), cython.cast(cython.longlong, 1) << shift
     for index in range(count):  # Vectorised for 1 of 2 types.
         ahead, behind = forward[index * stride], backward[index * stride]

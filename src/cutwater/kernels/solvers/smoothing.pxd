@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport fabsf
 from libc.stdint cimport int64_t
 
+from cutwater.kernels.solvers.balancing cimport place, step_of
 from cutwater.kernels.support.steps cimport StepCounter
 from cutwater.kernels.topologies.lattice cimport Lattice
 
@@ -34,5 +35,3 @@ cdef class Smoother:
     cpdef double unsettled_share(self, float tolerance) except -1
     @cython.locals(node=Py_ssize_t, here=Py_ssize_t, amount=int64_t, ahead=int64_t, behind=int64_t)
     cpdef int push(self, int64_t[::1] masses, double[::1] levels) except -1
-    cdef inline Py_ssize_t place(self, Py_ssize_t node) noexcept nogil
-    cdef inline Py_ssize_t step(self, Py_ssize_t link) noexcept nogil

@@ -18,6 +18,7 @@ from cutwater.kernels.support.buffers import zero_bytes
 if not cython.compiled:
     from collections.abc import Callable
 
+    from cutwater.kernels.solvers.balancing import place, step_of
     from cutwater.kernels.support.buffers import Buffer
     from cutwater.kernels.support.steps import StepCounter
     from cutwater.kernels.topologies.lattice import Lattice
@@ -50,12 +51,12 @@ class Smoother:
         """Read the links and the levels. Even unused nodes must have positive weights."""
         with cython.nogil:
             for node in range(self.first, self.last):
-                here = self.place(node)
+                here = place(self.half, node)
                 self.level[here] = levels[node]
                 if not self.is_even:
                     self.ease[here] = 1 / weights[node]
                 for link in range(self.links):
-                    there = node + self.step(link)
+                    there = node + step_of(self.graph, link)
                     self.most[link, here] = self.graph.residual(node, self.links + link)
                     self.least[link, here] = -self.graph.residual(there, self.links - 1 - link)
                     if not self.is_even:
@@ -67,7 +68,7 @@ class Smoother:
         """Start one link from a flow, which the levels must already include."""
         with cython.nogil:
             for node in range(len(flows)):
-                self.flow[link, self.place(self.first + node)] = flows[node]
+                self.flow[link, place(self.half, self.first + node)] = flows[node]
         return 0
 
     def run(self, passes: int, factor: float, band: int) -> int:
@@ -82,7 +83,7 @@ class Smoother:
                 start = front = front + band
                 for stage in range(passes * self.links):
                     link = stage % self.links
-                    start -= ((self.step(link) - 1) // band + 1) * band
+                    start -= ((step_of(self.graph, link) - 1) // band + 1) * band
                     if start < self.first:
                         break
                     end = min(start + band, self.last)
@@ -95,7 +96,7 @@ class Smoother:
         """Handle one link at each of ``count`` nodes: node, node + 2, and so on."""
         if not cython.compiled:
             sent: Buffer
-        here, there = self.place(node), self.place(node + self.step(link))
+        here, there = place(self.half, node), place(self.half, node + step_of(self.graph, link))
         ones, others = cython.address(self.level[here]), cython.address(self.level[there])
         flows, gains = cython.address(self.flow[link, here]), cython.address(self.gain[link, here])
         most, least = cython.address(self.most[link, here]), cython.address(self.least[link, here])
@@ -129,8 +130,11 @@ class Smoother:
             for link in range(self.links):
                 for index in range((self.last - self.first) // SAMPLED):
                     node = self.first + index * SAMPLED
-                    here = self.place(node)
-                    drop = self.level[here] - self.level[self.place(node + self.step(link))]
+                    here = place(self.half, node)
+                    drop = (
+                        self.level[here]
+                        - self.level[place(self.half, node + step_of(self.graph, link))]
+                    )
                     flow = self.flow[link, here]
                     is_free = self.least[link, here] < flow < self.most[link, here]
                     unsettled += is_free & (fabsf(drop) > tolerance)
@@ -140,10 +144,10 @@ class Smoother:
         """Push the flow on the lattice, and write the levels. A full link is filled exactly."""
         with cython.nogil:
             for node in range(self.first, self.last):
-                here = self.place(node)
+                here = place(self.half, node)
                 levels[node] = self.level[here]
                 for link in range(self.links):
-                    flow, there = self.flow[link, here], node + self.step(link)
+                    flow, there = self.flow[link, here], node + step_of(self.graph, link)
                     ahead = self.graph.residual(node, self.links + link)
                     behind = self.graph.residual(there, self.links - 1 - link)
                     # A float strictly between two rounded integers lies between the integers.
@@ -155,10 +159,3 @@ class Smoother:
                     masses[there] += amount
                 self.steps.add(self.links)
         return 0
-
-    def place(self, node: int) -> int:
-        return (node >> 1) + (node & 1) * self.half
-
-    def step(self, link: int) -> int:
-        step: int = self.graph.offsets[self.links + link]
-        return step
