@@ -22,7 +22,6 @@ from cutwater.engine.flow.decomposition import settle
 from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.flow.problem import Cells
 from cutwater.engine.rounding.rounded_network import RoundedNetwork
-from cutwater.exact.rounding import split
 from cutwater.kernels.searches.lifting import drain_trees, find_tree_arcs
 from cutwater.kernels.topologies.exact_flows import ExactFlows
 from cutwater.kernels.topologies.neighbours import INNER, LEFT, NONE, SINK, SOURCE
@@ -66,9 +65,6 @@ def lift(
 def _send_rests(stage: RoundedNetwork, exact: ExactFlows, cut: Array, scale: int) -> None:
     """Give each arc of the ``cut`` back what rounding took from it."""
     rests = stage.rest(cut)
-    if rests.dtype.kind == "f":
-        grains, rests = split(rests, stage.shift - exact.bits, 1 << 62)
-        exact.send_grains(cut, grains)
     left = np.flatnonzero(rests)
     exact.send_each(cut[left], Given(rests).times(scale, left).tolist())
 

@@ -23,7 +23,6 @@ cdef class ExactFlows:
     cdef StepCounter steps
 
     cpdef int send_each(self, const Py_ssize_t[::1] arcs, list amounts) except -1
-    cpdef int send_grains(self, const Py_ssize_t[::1] arcs, const int64_t[::1] grains) except -1
     @cython.locals(one=int64_t, units=int64_t)
     cdef void carry(self, Py_ssize_t entry, bint has_crumb) noexcept nogil
     cdef bint is_fine_less(self, Py_ssize_t one, Py_ssize_t other) except -1 nogil

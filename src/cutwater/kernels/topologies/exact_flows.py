@@ -75,15 +75,6 @@ class ExactFlows:
             self.steps.add(64)
         return 0
 
-    def send_grains(self, arcs: Buffer, grains: Buffer) -> int:
-        """Send each number of grains, which is less than a unit, along its arc."""
-        for index in range(len(arcs)):
-            self.whole[self.held], self.grains[self.held] = 0, grains[index]
-            self.carry(self.held, False)
-            self.send(arcs[index], 1)
-            self.steps.add(4)
-        return 0
-
     def used_arcs(self) -> Buffer:
         used = self.wholes[: self.arcs] != 0
         if self.mixed:
