@@ -32,4 +32,4 @@ def test_the_sites_that_go_short_are_marked(supplies, options, short):
 def test_the_title_rounds_both_numbers():
     most = min_cost_max_flow(Network([0, 0], [1, 1], [0.1, 0.2], costs=1), 0, 1)
     title = most.plot(Figure().subplots(), pos=PLACES[:2]).get_title()
-    assert title == "Maximum flow: ~0.3. Least cost: ~0.3"
+    assert title == "Maximum flow: about 0.3. Least cost: about 0.3"
