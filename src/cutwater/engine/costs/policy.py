@@ -2,7 +2,7 @@
 
 1. One search sends every excess towards its nearest deficit.
 2. If that leaves little to do, shortest paths run for as long as their progress is promising.
-3. Cost scaling routes the rest. Its tolerance starts fine, and grows whenever a budget is spent.
+3. Cost scaling routes the rest. Its tolerance starts fine, and doubles whenever a budget is spent.
 4. The simplex method, which is slow from afar but quick near the optimum, makes the flow exact.
 """
 
@@ -76,12 +76,13 @@ def _take_turns(state: CostState) -> None:
 
 
 def _has_more_takers(state: CostState) -> bool:
-    """Whether deficits outnumber excesses two to one, once the arcs of negative cost are full."""
+    """Whether more nodes have a deficit than an excess, once the arcs of negative cost are full."""
     tails, heads, costs, capacities, *_ = state.task
-    excess = state.excess
+    excess, margin = state.excess, 1
     if len(gains := np.flatnonzero(costs < 0)):
         excess = excess + net_inflow(len(excess), tails[gains], heads[gains], capacities[gains])
-    return bool(np.count_nonzero(excess < 0) > 2 * np.count_nonzero(excess > 0))
+        margin = 2  # Tracking graphs are then nearly even, and are quicker as they are.
+    return bool(np.count_nonzero(excess < 0) > margin * np.count_nonzero(excess > 0))
 
 
 def _cheap_sizes(task: CostProblem) -> Array:
@@ -130,11 +131,10 @@ def _by_scaling(graph: Priced, state: CostState, step: int) -> tuple[int, int]:
     finer = max(min(_UNIT_BITS - typical, COST_BITS - largest.bit_length()), 0)
     graph.shift_left(finer)
     bits = max(typical + finer - FIRST_BITS - max(nodes.bit_length() - _FEW_NODES_BITS, 0), 0)
-    scaling, budget, left = Scaling(graph), SCALING_BUDGET * step, graph.count_excess()
+    scaling, budget = Scaling(graph), SCALING_BUDGET * step
     while not scaling.refine(bits, StepCounter(budget)):
-        before, left = left, graph.count_excess()
         if bits < dearest.bit_length() + finer:
-            bits += 2 if 2 * left > before else 1
+            bits += 1
         else:  # A coarser tolerance would change nothing.
             budget *= 2
     return finer, bits
