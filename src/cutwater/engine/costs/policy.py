@@ -28,7 +28,7 @@ LITTLE_LEFT, FEW_TERMINALS = 0.25, 32
 # Paths between this many more pairs take no longer than it takes to set up the later solvers.
 FREE_PAIRS = 1000
 # Budgets are in steps for each node and arc. These values are for 10,000 nodes, and are scaled by
-# the fourth root of the number of nodes. Halving or doubling one makes no measurable difference.
+# the fourth root of the number of nodes.
 FIRST_LOOK, FEW_PATHS_BUDGET, PATHS_BUDGET, SCALING_BUDGET = 4, 100, 40, 15
 # The first tolerance is FIRST_BITS below a typical cost. From 2**14 nodes on, it is one bit finer
 # for each doubling, as the work that is left to the simplex method grows faster than the network.

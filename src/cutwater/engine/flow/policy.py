@@ -94,18 +94,22 @@ def maximise(state: ResidualState) -> None:
     """Make the flow maximal, starting from whatever flow the state holds."""
     if not len(state.balance):  # Kernels take the address of the first node.
         return
-    graph, balance = state.graph, state.balance
-    is_weak = state.kernel(are_weak)(graph, balance, sample_of(len(balance)), WEAK_RATIO)
-    wanted = int(NEAR_SHARE * len(balance[state.own]))
-    is_near = not is_weak and state.kernel(are_near)(
-        graph, balance, NEAR_HOPS, wanted, StepCounter()
-    )
-    if is_near and run(balanced_bfs, state, LOCAL_BUDGET):
+    if _is_local(state) and run(balanced_bfs, state, LOCAL_BUDGET):
         return
+    balance = state.balance
     is_lopsided = np.count_nonzero(balance > 0) > LOPSIDED * np.count_nonzero(balance < 0)
     solver = backward(pseudoflow) if is_lopsided and state.can_gather_deficits() else pseudoflow
     if not run(solver, state, PSEUDOFLOW_BUDGET):
         _take_turns(state)
+
+
+def _is_local(state: ResidualState) -> bool:
+    """Whether most of the flow is likely to go only a short way."""
+    graph, balance = state.graph, state.balance
+    if state.kernel(are_weak)(graph, balance, sample_of(len(balance)), WEAK_RATIO):
+        return False
+    wanted = int(NEAR_SHARE * len(balance[state.own]))
+    return state.kernel(are_near)(graph, balance, NEAR_HOPS, wanted, StepCounter())
 
 
 def _solve_unlimited(problem: Problem, form: ExcessForm | None) -> NetworkState:

@@ -34,7 +34,6 @@ class Priced:
 
     def __init__(self, prices: Buffer, excess: Buffer) -> None:
         self.prices, self.excess, self.stranded = prices, excess, zero_int64s(len(excess))
-        self.count_excess()
 
     def count_excess(self) -> int:
         """Return the total excess, and count the ``senders`` of it and the ``takers``."""
