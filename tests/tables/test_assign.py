@@ -276,3 +276,13 @@ def test_the_proof_outlives_changes_to_the_table(size, options):
     costs[:] = 0
     best.verify()
     assert pickle.loads(pickle.dumps(best)).pairs.tolist() == best.pairs.tolist()
+
+
+def test_tiny_costs_beside_huge_ones_raise_no_underflow():
+    rng = np.random.default_rng(1)
+    for trial in range(300):
+        rows = rng.integers(2, 8)
+        costs = rng.choice([1e300, 1e-300, 3e-300, 1e200, 1, 0, 5e-324], (rows, rows + trial % 3))
+        with np.errstate(all="raise"):
+            result = assign(costs)
+        result.verify()

@@ -18,7 +18,6 @@ import numpy as np
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.numbers import denominator_of
 from cutwater.kernels.searches.near_ties import near_ties
-from cutwater.kernels.searches.refining import renumber
 from cutwater.kernels.topologies.cost_table import CostTable
 from cutwater.kernels.topologies.market import doubt_of
 from cutwater.kernels.topologies.slots import decided_bits
@@ -102,16 +101,24 @@ class Stage(NamedTuple):
         each row and for each column, and an entry is kept only if its two numbers agree.
         """
         unit, window = doubt
-        values, prices = np.rint(values / unit) * unit, np.rint(prices / unit) * unit
+        with np.errstate(under="ignore"):
+            values, prices = np.rint(values / unit) * unit, np.rint(prices / unit) * unit
         return Ties(rows, prices, *near_ties(self.table, rows, values, prices, window, *groups))
 
     def next(self, doubt: Doubt, ties: Ties, has_free_columns: bool = False) -> Stage:
         """Build the next stage from the near ties. It reuses and overwrites their arrays."""
         (unit, window), (rows, prices, starts, columns, costs) = doubt, ties
         shift = self.exponent + math.frexp(unit)[1] - 1
-        # Leaving a column free forfeits its price, so taking the column earns that price as a
-        # reward. Rewards are capped, because all those beyond the window have the same effect.
-        used = renumber(columns, costs, prices, unit, 2 * window * has_free_columns)
+        if has_free_columns:
+            # Leaving a column free forfeits its price, so taking the column earns that price as a
+            # reward. Rewards are capped, because all those beyond the window have the same effect.
+            costs -= np.minimum(prices - prices.min(), 2 * window)[columns]
+        with np.errstate(under="ignore"):
+            costs /= unit
+        is_used = np.zeros(len(prices), bool)
+        is_used[columns] = True
+        used = is_used.nonzero()[0]
+        columns[:] = (is_used.cumsum(dtype=np.int32) - 1)[columns]
         rows = rows if self.rows is None else self.rows[rows]
         cols = used if self.cols is None else self.cols[used]
         denominator = self.matrix.add_remainders(rows, cols, (starts, columns, costs), shift)
