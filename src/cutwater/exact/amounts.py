@@ -14,8 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cutwater.arithmetic.numbers import exact_sum, odd_parts, size_of
-from cutwater.kernels.support.narrowing import copy_as_int32
-from cutwater.kernels.support.sums import extremes, float_sum
+from cutwater.kernels.support.sums import copy_as_int32, extremes, float_sum
 from cutwater.results import Array, cached
 
 Number: TypeAlias = int | float | Fraction | Decimal

@@ -10,7 +10,7 @@ from cutwater.exact.amounts import SCANNED
 from cutwater.inputs.arrays import as_array, plain_integers
 from cutwater.inputs.labels import require_same_labels
 from cutwater.inputs.numbers import read_whole_numbers
-from cutwater.kernels.support.narrowing import copy_as_int32
+from cutwater.kernels.support.sums import copy_as_int32
 from cutwater.limits import MAX_ARCS, MAX_NODES, require_at_most
 from cutwater.results import Array
 

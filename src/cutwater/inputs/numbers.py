@@ -17,7 +17,6 @@ from cutwater.exact.amounts import Amounts, integer_amounts, narrowest
 from cutwater.exact.combining import common_kind
 from cutwater.inputs.arrays import GAP, as_array
 from cutwater.kernels.support.numbering import copy_integers
-from cutwater.kernels.support.sums import copy_floats
 from cutwater.limits import MAX_ARCS, MAX_DIGITS, require_at_most
 from cutwater.results import Array
 
@@ -54,11 +53,7 @@ def read_amounts(array: Array, what: str, name: Callable[[int], str], gap: str =
 
 
 def _read_floats(given: Array, name: Callable[[int], str], gap: str) -> Amounts:
-    amounts = Amounts(values := np.empty(given.shape), 1, float)
-    if given.dtype is values.dtype and given.flags.c_contiguous:
-        amounts.extremes = copy_floats(given.ravel(), values.ravel())
-    else:
-        values[...] = given
+    amounts = Amounts(values := np.array(given, float, order="C"), 1, float)
     least, most = amounts.extremes
     if -math.inf < least and most < math.inf:
         return amounts

@@ -54,8 +54,7 @@ def _take_turns(state: CostState) -> None:
     # The solvers are quicker when many excesses flow to a few deficits than the other way round.
     # So they may get the reversed network.
     if is_turned := _has_more_takers(state):
-        state.task = CostProblem(task.heads, task.tails, *task[2:])
-        graph.negate()
+        _turn_round(state)
     columns = list(state.task[:4])
     if len(flows) > DENSE * nodes:
         kept = _promising(task)
@@ -71,8 +70,14 @@ def _take_turns(state: CostState) -> None:
     if len(flows) < len(state.flows) or not is_solved or is_stranded:
         network_simplex(state, below=1 + (NEAR << bits >> finer))
     if is_turned:
-        state.task = task
-        graph.negate()
+        _turn_round(state)
+
+
+def _turn_round(state: CostState) -> None:
+    """Reverse every arc, and negate the prices and the excess to match."""
+    state.task = CostProblem(state.task.heads, state.task.tails, *state.task[2:])
+    state.prices *= -1
+    state.excess *= -1
 
 
 def _has_more_takers(state: CostState) -> bool:

@@ -13,6 +13,7 @@ from cutwater.engine.flow.problem import Cells, Problem
 from cutwater.kernels.searches.arcs import assign_flows
 from cutwater.kernels.searches.reach import reach
 from cutwater.kernels.solvers import pseudoflow as kernel
+from cutwater.kernels.support.scans import sum_of_positives
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.forest import Forest
 from cutwater.kernels.topologies.neighbours import LEFT, NONE, Adjacency, OneWayStencil
@@ -61,7 +62,7 @@ class ForestState(NetworkState):
         return self._general
 
     def stranded(self) -> int:
-        return self.forest.surplus()
+        return sum_of_positives(self.excess())
 
     def excess(self) -> Array:
         excess = np.empty(len(self.forest.records), np.int64)

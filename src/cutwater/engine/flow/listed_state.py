@@ -14,10 +14,17 @@ from cutwater.kernels.support.buffers import sparse_bytes
 from cutwater.kernels.topologies.journal import Journal, change_capacities
 from cutwater.kernels.topologies.lattice import Lattice
 from cutwater.kernels.topologies.neighbours import NONE
-from cutwater.kernels.topologies.renumbering import near_order, renumber
+from cutwater.kernels.topologies.renumbering import breadth_first, renumber
 from cutwater.kernels.topologies.residual import Residual
 from cutwater.kernels.topologies.terminals import fill_terminal_arcs
 from cutwater.results import Array
+
+# Scattered nodes are renumbered breadth first, unless one node in this many waits in the queue.
+# Shuffled images and volumes stay far below that, and random graphs pass it within a few levels.
+_NODES_PER_WAITING = 8
+# That search does not pass a node with more arcs than this, whose neighbours have no order.
+# It is above the degree of any usual grid.
+_HUB_DEGREE = 256
 
 
 @dataclass(eq=False)
@@ -120,7 +127,8 @@ def _on_residual(form: ExcessForm, closed: Array) -> ListedState:
     graph = _residual(form, degrees, closed, places, True) if may_pair else None
     graph = graph or _residual(form, degrees, closed, places, False)
     assert graph is not None
-    if not (form.layout.scattered and (near := near_order(graph))):
+    most_waiting = form.nodes // _NODES_PER_WAITING
+    if not (form.layout.scattered and (near := breadth_first(graph, most_waiting, _HUB_DEGREE))):
         return ListedState(form.problem, graph, form.excess, ALL, form.size, None, places)
     order, number = near
     graph, shifts = renumber(graph, order, number)

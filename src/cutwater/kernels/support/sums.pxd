@@ -9,6 +9,10 @@ cdef enum:
     # A float is a multiple of 2**-1074, and below 2**1024. That takes 66 limbs of 32 bits.
     LIMBS = 66
 
+ctypedef fused Integer:
+    int32_t
+    int64_t
+
 ctypedef fused Number:
     int32_t
     int64_t
@@ -18,8 +22,8 @@ ctypedef fused Number:
 @cython.locals(least=Number, most=Number, low=int64_t, high=int64_t)
 cpdef tuple extremes(const Number[::1] values)
 
-@cython.locals(low=int64_t, high=int64_t)
-cpdef tuple copy_floats(const double[::1] given, double[::1] copy)
+@cython.locals(least=int32_t, most=int32_t, narrow=int32_t, lost=Integer)
+cpdef tuple copy_as_int32(const Integer[::1] given, int32_t[::1] copy)
 
 @cython.locals(
     limbs=int64_t[LIMBS], bits=Bits, place=cython.int, limb=cython.int, first=cython.int,

@@ -34,14 +34,20 @@ def extremes(values: Buffer) -> tuple[Any, Any]:
         return least, most
 
 
-def copy_floats(given: Buffer, copy: Buffer) -> tuple[float, float]:
-    """Copy floats, and return the ``extremes`` of the copy."""
-    low = high = 0
+def copy_as_int32(given: Buffer, copy: Buffer) -> tuple[int, int] | None:
+    """Copy ``given`` into the 32-bit array ``copy``, and return the ``extremes`` of the copy.
+
+    Returns None if an integer does not fit in 32 bits. Each is read once, so the extremes fit the
+    copy even if ``given`` changes meanwhile.
+    """
+    least = most = lost = 0
     with cython.nogil:
         for index in range(len(copy)):  # Vectorised.
-            copy[index] = value = given[index]
-            low, high = min(low, ordered(value)), max(high, ordered(value))
-    return as_double(low), as_double(high)
+            value = given[index]
+            narrow = value
+            copy[index] = narrow
+            least, most, lost = min(least, narrow), max(most, narrow), lost | value ^ narrow
+    return None if lost else (least, most)
 
 
 def float_sum(values: Buffer) -> tuple[int, int]:

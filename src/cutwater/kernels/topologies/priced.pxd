@@ -28,7 +28,6 @@ cdef class Priced:
 
     @cython.locals(total=int64_t, senders=Py_ssize_t, takers=Py_ssize_t)
     cpdef int64_t count_excess(self) except -1
-    cpdef int negate(self) except -1
     @cython.locals(slot=int32_t, back=int32_t, is_open=int32_t)
     cpdef int insert(
         self,

@@ -44,12 +44,6 @@ class Priced:
         self.senders, self.takers = senders, takers
         return total
 
-    def negate(self) -> int:
-        """Give the nodes the prices and the excess that they have once all arcs are reversed."""
-        for node in range(len(self.excess)):
-            self.prices[node], self.excess[node] = -self.prices[node], -self.excess[node]
-        return 0
-
     def insert(self, tails: Buffer, heads: Buffer, costs: Buffer, capacities: Buffer) -> int:
         """Build the network from these arcs, with no flow between nodes.
 

@@ -11,17 +11,6 @@ if not cython.compiled:
     from cutwater.kernels.topologies.neighbours import NONE
     from cutwater.kernels.topologies.residual import Residual
 
-    NODES_PER_WAITING: int
-    HUB_DEGREE: int
-
-
-def near_order(graph: Residual) -> tuple[Buffer, Buffer] | None:
-    """Order the nodes breadth first, and return the order and each node's place in it.
-
-    Returns None if the search spreads so fast that no order would keep neighbours near in memory.
-    """
-    return breadth_first(graph, len(graph.spans) // NODES_PER_WAITING, HUB_DEGREE)
-
 
 def renumber(graph: Residual, order: Buffer, number: Buffer) -> tuple[Residual, Buffer]:
     """Copy the graph with its nodes in ``order``. ``number`` is each node's place in the order.
