@@ -60,6 +60,25 @@ def test_doubtful_tables_are_refused(change, options, cause):
         Network.from_edges(LANES | change, **ENDS | options)
 
 
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda sites: sites,
+        lambda sites: pl.DataFrame(sites.to_dict("list")),
+        lambda sites: sites.to_dict("records"),
+        lambda sites: sites.set_index(["site", "week"]),
+        lambda sites: sites.rename(columns={"site": "place"}),
+        lambda sites: sites.assign(week=["first", "second"]),
+    ],
+)
+def test_a_table_of_supplies_is_told_to_become_a_series(arrange):
+    net = Network.from_edges(LANES, **ENDS)
+    sites = pd.DataFrame({"site": ["mill", "shop"], "week": [1, 2], "supply": [4, -4]})
+    with pytest.raises(InputError, match=r"\('mill', 1\).*a Series whose index has the same parts"):
+        min_cost_flow(net, arrange(sites))
+    assert min_cost_flow(net, sites.set_index(["site", "week"])["supply"]).cost == 24
+
+
 @pytest.fixture
 def files(run):
     pd.DataFrame(LANES).to_csv("lanes.csv", index=False)

@@ -22,6 +22,11 @@ from cutwater.model.names import Names, distinct_names
 from cutwater.proofs.handed import claimed_indices, claimed_marks
 from cutwater.results import Array, frozen
 
+_BY_WHOLE_NAME = (
+    "pass a dict whose keys are the whole names, or a Series whose index has the same parts, as in "
+    'table.set_index(["site", "week"])["amount"]'
+)
+
 
 @dataclass(eq=False)
 class Nodes:
@@ -85,7 +90,7 @@ class Nodes:
         """
         if isinstance(given, Amounts):
             return given
-        if (pairs := keyed(given, what, self.names is not None)) is None:
+        if (pairs := self.keyed(given, what)) is None:
             if self.names is not None and np.iterable(given):
                 self.require_ordered(what)
             return read_vector(given, self.count, what, lambda at: f"the {one} of {self.title(at)}")
@@ -94,6 +99,18 @@ class Nodes:
         if default is None:
             return amounts[nodes.argsort()]
         return replace(with_changes(default, nodes, amounts), float_type=amounts.float_type)
+
+    def keyed(self, given: object, what: str) -> tuple[list[Any], Any] | None:
+        """The keys and the values of ``given``, or None if it does not go by key."""
+        try:
+            return keyed(given, what, self.names is not None)
+        except InputError:
+            if len(headings_of(given)) < 3 or not (compound := _first_tuple(self.keys() or ())):
+                raise
+            raise InputError(
+                f"names such as {shown(compound)} have several parts, and the table of {what} does "
+                f"not show which columns hold them: {_BY_WHOLE_NAME}"
+            ) from None
 
     def require_ordered(self, what: str) -> None:
         """Refuse a plain list if the user cannot know the order of the nodes."""
@@ -108,7 +125,9 @@ class Nodes:
         try:
             nodes = self.numbers(keys, f"in {what}, the key")
         except InputError as error:
-            raise InputError(f"{error}: correct that key{hint}") from None
+            lacks_parts = _first_tuple(self.keys() or ()) and not _first_tuple(keys)
+            remedy = _BY_WHOLE_NAME if lacks_parts else "correct that key"
+            raise InputError(f"{error}: {remedy}{hint}") from None
         counts = np.bincount(nodes, minlength=self.count)
         if counts.max(initial=0) > 1:
             title = self.title(int(counts.argmax()))
@@ -139,6 +158,10 @@ class Nodes:
         if (names := self.names) is not None:
             handed = [-1 if (number := names.number(name)) is None else number for name in handed]
         return claimed_indices(handed, self.count, what)
+
+
+def _first_tuple(names: Sequence[Any]) -> tuple[Any, ...] | None:
+    return next((name for name in names if isinstance(name, tuple)), None)
 
 
 def _are_same(keys: Sequence[Any], names: Any) -> bool:

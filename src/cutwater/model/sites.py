@@ -18,7 +18,7 @@ from cutwater.inputs.labels import Labels, index_of, labels_of
 from cutwater.inputs.numbers import read_amounts
 from cutwater.model.arcs import Arcs
 from cutwater.model.grids import as_table, require_grid
-from cutwater.model.nodes import Nodes, keyed, keyed_rows
+from cutwater.model.nodes import Nodes, keyed_rows
 from cutwater.results import Array, cached, frozen
 
 # A region that fills this share of its box is quicker to solve as a lattice than as a network.
@@ -151,8 +151,10 @@ class Sites:
 
         Only the nodes of the region that the index ``where`` picks need a value.
         """
+        if not self.arcs:
+            return None
         index = self.index
-        pairs = self.arcs and (keyed_rows if has_rows else keyed)(given, what, bool(index.names))
+        pairs = keyed_rows(given, what, bool(index.names)) if has_rows else index.keyed(given, what)
         if not pairs:
             return None
         nodes = index.places(pairs[0], what, index_of(given) is not None, False)

@@ -12,7 +12,6 @@ from cutwater.exact.amounts import Amounts, zeros
 from cutwater.exact.combining import added
 from cutwater.model.arcs import Arcs
 from cutwater.model.handed import by_key
-from cutwater.model.nodes import keyed
 
 
 def read_supplies(arcs: Arcs, given: object) -> Amounts:
@@ -43,7 +42,7 @@ def read_supplies(arcs: Arcs, given: object) -> Amounts:
 def with_new_supplies(arcs: Arcs, old: Amounts, given: object) -> tuple[Arcs, Amounts]:
     """Replace the supplies of the nodes that ``given`` names, in a graph's own attributes too."""
     supplies = _read(arcs, given, old)
-    if keyed(given, "supplies", arcs.names is not None) is not None:  # Old numbers may remain.
+    if arcs.index.keyed(given, "supplies") is not None:  # Old numbers may remain.
         coarsest = max(old.float_type, supplies.float_type, key=lambda sort: np.finfo(sort).eps)
         supplies = replace(supplies, float_type=coarsest)
     if (held := arcs.extras).supplies is not None or held.demands is not None:
