@@ -95,13 +95,6 @@ class Result(metaclass=ShowsPublicParts):
         return {name: getattr(self, name) for name in (*names, *self._pickled)}
 
 
-def copy_of(record: Part) -> Part:
-    """A shallow copy of a dataclass with no cached parts. It is far quicker than ``replace``."""
-    copy = object.__new__(type(record))
-    copy.__dict__.update(record.__dict__)
-    return copy
-
-
 def is_read(result: Result, part: str) -> bool:
     """Whether a lazy part has been computed. ``verify`` skips large parts that nobody has read."""
     return part in vars(result)

@@ -88,10 +88,6 @@ def _combined(parts: list[tuple[Array, int]], count: int) -> Array:
     fits = all(part.dtype != object for part, _ in parts)
     fits = fits and sum(max(size_of(part), 1) * factor for part, factor in parts) < 2**62
     totals = np.zeros(count, np.int64 if fits else object)
-    for index, (part, factor) in enumerate(parts):
-        is_dense = fits or not index or 2 * np.count_nonzero(part) > count
-        used = slice(None) if is_dense else np.flatnonzero(part)
-        scaled = part[used].astype(totals.dtype, copy=False)
-        scaled = scaled if factor == 1 else scaled * factor
-        totals[used] = totals[used] + scaled if index else scaled
+    for part, factor in parts:
+        totals += part.astype(totals.dtype, copy=False) * factor
     return totals

@@ -55,6 +55,14 @@ class Claimed:
     at: Array = field(default_factory=lambda: np.empty(0, np.intp))
     fine: Array = field(default_factory=lambda: np.empty(0, object))
 
+    @classmethod
+    def of(cls, values: Array, denominator: int) -> Claimed:
+        """The numbers ``values / denominator``, where the values are integers or fractions."""
+        if values.dtype != object or Fraction not in set(map(type, values.flat)):
+            return cls(values, denominator)
+        used = np.flatnonzero(values)
+        return cls(np.zeros(len(values), int), denominator, 1, used, values[used])
+
     def __getitem__(self, places: Array) -> Claimed:
         """Pick the numbers at ``places``, which must ascend."""
         found = np.searchsorted(places, self.at)
@@ -106,12 +114,16 @@ class Claimed:
     def number(self, place: int) -> Fraction:
         return self[np.array([place])].total()
 
+    def numerators(self) -> Array:
+        """The full numerator of every number, as Python numbers."""
+        numerators: Array = self.whole.astype(object) * self.unit
+        np.add.at(numerators, self.at, self.fine)
+        return numerators
+
     def exact(self) -> tuple[Array, Array]:
         """Return the distinct places in ``at``, and the full numerator at each."""
         places, term_places = np.unique(self.at, return_inverse=True)
-        numerators = self.whole[places].astype(object) * self.unit
-        np.add.at(numerators, term_places, self.fine)
-        return places, numerators
+        return places, replace(self, whole=self.whole[places], at=term_places).numerators()
 
     def compare(self, given: Given | None = None) -> Array:
         """The sign of each number less its ``given`` one or, by default, the sign of the number."""

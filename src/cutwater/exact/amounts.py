@@ -46,10 +46,6 @@ class Amounts:
         """The minimum and the maximum of the values and 0."""
         return extremes_of(self.values)
 
-    def with_values(self, values: Array) -> Amounts:
-        """Other values on the same scale, with the same kind and the same infinities."""
-        return Amounts(values, self.denominator, self.kind, self.infinite, self.float_type)
-
     def arranged(self, arrange: Callable[[Array], Array]) -> Amounts:
         """Apply ``arrange`` to both the values and the marks of infinity.
 
@@ -194,30 +190,21 @@ def number_text(number: Number) -> str:
 
 def integer_amounts(integers: Array) -> Amounts:
     """Copy integers as ``narrowest`` does, and keep the extremes that the same pass finds."""
-    dtype = integers.dtype
-    if (
-        dtype in SCANNED
-        and dtype.kind == "i"
-        and (integers.ndim == 1 or integers.flags.c_contiguous)
-    ):
+    is_scanned = integers.dtype in SCANNED and integers.dtype.kind == "i"
+    if is_scanned and (integers.ndim == 1 or integers.flags.c_contiguous):
         amounts = Amounts(np.empty(integers.shape, np.int32))
         found = copy_as_int32(integers.ravel(), amounts.values.ravel())
         if found and found[0] > -(2**31):
             amounts.extremes = found
             return amounts
-    return Amounts(_narrowed(integers))
+    if (bits := size_of(integers).bit_length()) >= 64:
+        return Amounts(np.array([*map(int, integers.flat)], object).reshape(integers.shape))
+    return Amounts(integers.astype(np.int32 if bits < 32 else np.int64, order="C"))
 
 
 def narrowest(integers: Array) -> Array:
     """Copy integers to a contiguous array of int32 if they fit, or else of int64 or objects."""
     return integer_amounts(integers).values
-
-
-def _narrowed(integers: Array) -> Array:
-    bits = size_of(integers).bit_length()
-    if bits >= 64 and integers.dtype == object:
-        return np.array([int(item) for item in integers.flat], object).reshape(integers.shape)
-    return integers.astype(np.int32 if bits < 32 else np.int64 if bits < 64 else object, order="C")
 
 
 @cache

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutwater.arithmetic.numbers import Claimed, Given, times_power_of_two
-from cutwater.exact.amounts import Amounts, has_fractions
+from cutwater.exact.amounts import Amounts
 from cutwater.results import Array
 
 
@@ -12,20 +12,14 @@ def given(amounts: Amounts) -> Given:
 
 
 def claimed(amounts: Amounts) -> Claimed:
-    if not has_fractions(amounts.values):
-        amounts = amounts.as_integers()
-        return Claimed(amounts.values, amounts.denominator)
-    used = np.flatnonzero(amounts.values)
-    return Claimed(
-        np.zeros(len(amounts.values), int), amounts.denominator, 1, used, amounts.values[used]
-    )
+    amounts = amounts.as_integers() if amounts.values.dtype.kind == "f" else amounts
+    return Claimed.of(amounts.values, amounts.denominator)
 
 
 def exact_amounts(flows: Claimed, kind: type) -> Amounts:
     values, denominator = flows.whole, flows.denominator
     if flows.unit != 1 or len(flows.at):
-        values, (places, numerators) = values.astype(object) * flows.unit, flows.exact()
-        values[places] = numerators
+        values = flows.numerators()
     elif kind is float and values.dtype != object:
         # Cancel the factors of 2 that all the values share with the denominator. Floats that are
         # whole, or nearly so, have many.
@@ -43,11 +37,6 @@ def numbers(flows: Claimed, kind: type) -> Array:
         if -1074 <= power < 960 and flows.whole.dtype != object:
             floats = times_power_of_two(flows.whole, power)
             places, numerators = flows.exact()
-            # Both branches round correctly. The first is quicker, but would overflow on huge
-            # numbers.
-            if max(unit, denominator).bit_length() < 960:
-                floats[places] = numerators.astype(float) / float(denominator)
-            else:
-                floats[places] = numerators / denominator
+            floats[places] = numerators / denominator  # Python rounds this correctly at any size.
             return floats
     return exact_amounts(flows, kind).numbers()

@@ -18,10 +18,8 @@ from cutwater.results import Array
 def _times(integers: Array, factor: int) -> Array:
     if factor == 1:
         return integers
-    if integers.dtype == object:
-        return integers * factor
-    largest = max(size_of(integers), 1)
-    product: Array = integers.astype(np.int64 if largest * factor < 2**63 else object) * factor
+    fits = integers.dtype != object and max(size_of(integers), 1) * factor < 2**63
+    product: Array = integers.astype(np.int64 if fits else object, copy=False) * factor
     return product
 
 
@@ -115,7 +113,7 @@ def added(one: Amounts, other: Amounts, sign: int = 1) -> Amounts:
     values = combine(one.values, other.values, dtype=np.int64 if fits else object)
     if one.infinite is not None:
         values[one.infinite != 0] = 0
-    return one.with_values(values)
+    return replace(one, values=values)
 
 
 def dot(one: Amounts, other: Amounts) -> Fraction:

@@ -69,9 +69,6 @@ class Wholes(NamedTuple):
         whole, shift = total.exactly()
         if kind is int:
             return int(whole)
-        if kind is float:
-            with suppress(OverflowError):  # This saves reducing a fraction.
-                return float(whole / (denominator << shift))
         return no_amounts(kind).number(Fraction(whole, denominator << shift))
 
     def shares(self, first: int, count: int, kind: type) -> Wholes:

@@ -17,7 +17,7 @@ from cutwater.limits import MAX_ARCS, require_at_most
 from cutwater.model.names import Names, lookalikes
 from cutwater.model.nodes import Nodes
 from cutwater.pictures.scenes import Floor
-from cutwater.results import Array, copy_of, frozen
+from cutwater.results import Array, frozen
 
 Edge = tuple[Hashable, ...]
 
@@ -151,13 +151,8 @@ class Arcs:
 
     def output_type(self, *others: Amounts) -> Amounts:
         """An empty ``Amounts`` of the number type in which flows are returned."""
-        if self.lower is None and not others and not len(self.limited):
-            return no_amounts(self.capacities.kind)
-        kinds = {self.capacities.kind}
-        for part in (self.lower, self.limits if len(self.limited) else None, *others):
-            if part is not None:
-                kinds.add(part.kind)
-        return no_amounts(common_kind(kinds))
+        parts = self.capacities, self.lower, self.limits if len(self.limited) else None, *others
+        return no_amounts(common_kind({part.kind for part in parts if part is not None}))
 
     def by_arc(self, numbers: Array) -> Array | dict[Edge, Number]:
         """A number for each arc or row, as a read-only array or a dict by NetworkX edge."""
@@ -210,8 +205,7 @@ class Arcs:
                 f"the cost of {self.title(np.argmax(prices.is_infinite(-1)))} is minus infinity: "
                 "to force flow along it, give it a lower bound"
             )
-        arcs = copy_of(self)
-        arcs.lower, arcs.costs = least if least and any(least.extremes) else None, prices
+        arcs = replace(self, lower=least if least and any(least.extremes) else None, costs=prices)
         arcs.require_room(name)
         return arcs.without_forbidden()
 

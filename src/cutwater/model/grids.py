@@ -86,8 +86,5 @@ def is_moderate(part: Amounts) -> bool:
     """Whether these are machine numbers whose differences cannot overflow."""
     if (dtype := part.values.dtype).hasobject or dtype.itemsize == 4:
         return not dtype.hasobject
-    is_float = dtype.kind == "f"
-    return bool(
-        max(-part.extremes[0], part.extremes[1])
-        < (_LARGEST_FLOAT if is_float else _LARGEST_INTEGER)
-    )
+    limit = _LARGEST_FLOAT if dtype.kind == "f" else _LARGEST_INTEGER
+    return bool(max(map(abs, part.extremes)) < limit)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from cutwater.errors import InputError, shown
 from cutwater.inputs.numbers import is_missing
 from cutwater.kernels.support.numbering import copy_integers, number_integers, number_objects
-from cutwater.results import Array
+from cutwater.results import Array, cached
 
 _MOST_SCANS = 20  # A scan of integer names takes about a hundredth of the time to index them.
 
@@ -59,7 +58,7 @@ class Names:
     def _scan(self, name: int) -> int | None:
         return next(iter(np.flatnonzero(self.listed == name).tolist()), None)
 
-    @cached_property
+    @cached
     def _numbers(self) -> dict[Hashable, int]:
         return {name: number for number, name in enumerate(self.listed.tolist())}
 

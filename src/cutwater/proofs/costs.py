@@ -63,12 +63,11 @@ def check_min_cost(
     leaving = entering + _summable(tolls) if is_full.any() else entering
     _check_terminals(problem, sent.compare(), entering, leaving)
     used = flows.used()
-    amounts = flows.whole[used].astype(object) * flows.unit
-    np.add.at(amounts, np.searchsorted(used, flows.at), flows.fine)
-    paid = exact_sum(amounts * costs.times(costs.denominator, used))
+    paid = exact_sum(flows[used].numerators() * costs.times(costs.denominator, used))
     paid /= flows.denominator * costs.denominator
     require_value(cost, paid + for_leftovers, "the flows cost")
-    gains = _claimed(entering[problem.heads] - leaving[problem.tails], prices).compare(costs)
+    rises = entering[problem.heads] - leaving[problem.tails]
+    gains = Claimed.of(rises, prices.denominator).compare(costs)
     forbid(
         (gains > 0) & (problem.infinite | (flows.compare(problem.capacities) < 0)),
         lambda arc: f"{problem.arc_name(arc)} gains, and has room",
@@ -97,7 +96,7 @@ def check_leftovers(
     must ship or receive all if that is cheaper than leaving a unit over, and nothing if it is
     dearer.
     """
-    kept = _claimed(left.values, left)
+    kept = Claimed.of(*left)
     signs, beyond = _require_within(supplies, kept)
     entering, paid = prices.values.astype(object), Fraction(0)
     for side, charges, what, sign in (
@@ -109,7 +108,7 @@ def check_leftovers(
             is_left & side.is_forbidden,
             lambda node, what=what: f"node {name(node)} may leave no {what}",  # type: ignore[misc]
         )
-        dearer = _claimed(charges, prices).compare(side.costs)
+        dearer = Claimed.of(charges, prices.denominator).compare(side.costs)
         forbid(
             (is_left & (dearer < 0)) | (is_served & (dearer > 0) & ~side.is_forbidden),
             lambda node, what=what: f"node {name(node)} should leave more or less {what}",  # type: ignore[misc]
@@ -193,9 +192,3 @@ def _check_terminals(problem: FlowProblem, sent: Array, entering: Array, leaving
 def _summable(values: Array) -> Array:
     fits = values.dtype != object and abs(values).max(initial=0) < 2**59
     return values.astype(np.int64 if fits else object)
-
-
-def _claimed(rises: Array, prices: Given) -> Claimed:
-    if rises.dtype != object or Fraction not in set(map(type, rises)):
-        return Claimed(rises, prices.denominator)
-    return Claimed(np.zeros(len(rises), int), prices.denominator, 1, np.arange(len(rises)), rises)

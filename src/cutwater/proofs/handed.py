@@ -78,9 +78,8 @@ def _differs(numbers: Array, exact: Claimed) -> Array:
         ratios = [item if type(item) is int else _as_fraction(item) for item in numbers.tolist()]
         differs = exact.compare(Given(np.array(ratios, object))) != 0
         for place in np.flatnonzero(differs).tolist():
-            differs[place] = claimed_value(numbers[place], exact.number(place)) != exact.number(
-                place
-            )
+            number = exact.number(place)
+            differs[place] = claimed_value(numbers[place], number) != number
     return differs
 
 

@@ -84,8 +84,7 @@ class Refinement(Generic[First]):
 
     def _scale(self) -> int:
         """A power of two that makes every float of every stage whole, or 1 if there are none."""
-        bits = [stage.problem.finest_bit() for stage in self._stages]
-        return 1 << -min(0, *(bit or 0 for bit in bits))
+        return 1 << -min(0, *(stage.problem.finest_bit() for stage in self._stages))
 
 
 def _stages_from(problem: RoundedProblem, merged: Array | None = None) -> list[_Stage]:
@@ -110,9 +109,7 @@ def _corrections(flows: Claimed, remainder: Remainder | None, scale: int) -> tup
     assert remainder is not None
     used = flows.used()
     used = used[remainder.origins[used] != NO_ORIGIN]
-    flows, origins = flows[used], remainder.origins[used]
-    amounts = flows.whole.astype(object) * flows.unit
-    amounts[flows.at] += flows.fine
+    amounts, origins = flows[used].numerators(), remainder.origins[used]
     if flows.denominator != scale:
         amounts *= Fraction(scale, flows.denominator)
     return np.where(origins < 0, ~origins, origins), np.where(origins < 0, -amounts, amounts)

@@ -53,8 +53,8 @@ class RoundedGrid(RoundedProblem):
     def merge_threshold(self) -> int:
         return _merge_threshold(self.grid, self.inexact)
 
-    def finest_bit(self) -> int | None:
-        return self.shift if self.numbers.cost_in.base.values.dtype.kind == "f" else None
+    def finest_bit(self) -> int:
+        return self.shift if self.numbers.cost_in.base.values.dtype.kind == "f" else 0
 
     def costs_at(self, cells: Array | slice) -> tuple[Amounts, Amounts, Array]:
         """The costs in and out of these flat cells, and which are forced, as in ``Forcing``."""

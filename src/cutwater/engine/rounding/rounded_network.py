@@ -16,7 +16,7 @@ from cutwater.engine.flow.network_state import NetworkState
 from cutwater.engine.flow.policy import form_for, solve_closure, solve_network
 from cutwater.engine.flow.problem import Cells, Problem
 from cutwater.engine.rounding.rounded_problem import Leftovers, RoundedProblem
-from cutwater.exact.amounts import Amounts
+from cutwater.exact.amounts import Amounts, times_two_to
 from cutwater.exact.patched import Patched
 from cutwater.exact.rounding import (
     Rounded,
@@ -58,10 +58,7 @@ class RoundedNetwork(RoundedProblem):
 
     def rounded_value(self) -> Fraction:
         """The value of the rounded flow. For a closure, that is minus the best weight."""
-        units, denominator = self.supply - self.stranded, self.table.base.denominator
-        if not self.shift and denominator == 1:
-            return Fraction(units)
-        return Fraction(units << max(self.shift, 0), denominator << max(-self.shift, 0))
+        return times_two_to(self.supply - self.stranded, self.shift, self.table.base.denominator)
 
     def max_correction(self) -> int:
         """The most units by which making the flow exact can change any arc.
@@ -75,9 +72,9 @@ class RoundedNetwork(RoundedProblem):
         # for the whole correction.
         return 2 * self.max_correction()
 
-    def finest_bit(self) -> int | None:
+    def finest_bit(self) -> int:
         if self.table.base.values.dtype.kind != "f":
-            return None
+            return 0
         return min(self.shift, finest_bit_of(self.numbers.values)) if self.inexact else self.shift
 
     def rest(self, indices: Array) -> Array:

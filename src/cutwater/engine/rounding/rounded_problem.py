@@ -68,8 +68,8 @@ class RoundedProblem:
         """A residual of more units than this has room for any correction to the flow."""
         raise NotImplementedError
 
-    def finest_bit(self) -> int | None:
-        """For floats, the exponent of a power of two that divides every flow. Otherwise None."""
+    def finest_bit(self) -> int:
+        """For floats, the exponent of a power of two that divides every flow. Otherwise 0."""
         raise NotImplementedError
 
     def leftovers(self, undecided: Array, nodes: Array) -> tuple[list[Leftovers], list[Leftovers]]:
