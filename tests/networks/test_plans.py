@@ -275,6 +275,12 @@ def test_new_numbers_reach_the_table_and_the_graph():
     assert after.cost == min_cost_flow(after.network, unused_cost=0).cost == 10
 
 
+def test_an_update_to_unequal_totals_names_only_what_update_can_do():
+    best = min_cost_flow(Network([0], [1], [5], costs=[1]), [3, -3])
+    with pytest.raises(InfeasibleError, match=r"add up to 1\. Change another supply to match"):
+        best.update(supplies={0: 4})
+
+
 def test_supplies_that_an_update_keeps_have_their_old_rounding():
     net = Network([0, 0, 0], [1, 2, 3], INF, costs=1)
     best = min_cost_flow(net, np.float32([0.3, -0.1, -0.2, 0]))

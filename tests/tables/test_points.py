@@ -189,3 +189,13 @@ def test_points_on_a_line_agree_with_the_table(kind, metric, monkeypatch):
         best = transport(pairwise(x, y, metric), supplies, demands)
         best.verify()
         assert best.cost == transport(table_of(x, y, metric), supplies, demands).cost
+
+
+@pytest.mark.parametrize(("metric", "dimensions"), [("euclidean", 1), ("cityblock", 2)])
+@pytest.mark.parametrize("kind", ["normal", "tenths", "many scales"])
+def test_plans_that_tie_but_for_rounding_agree_with_the_table(kind, metric, dimensions):
+    rng = np.random.default_rng(dimensions)
+    x, y = (POINTS[kind](rng, (400, dimensions)) + shift for shift in (0, 0.3))
+    best = assign(pairwise(x, y, metric))
+    best.verify()
+    assert best.cost == assign(table_of(x, y, metric)).cost

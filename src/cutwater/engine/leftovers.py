@@ -65,6 +65,11 @@ class _ThroughHubs(Shipping):
     whole: Shipping | None = None
     finer: int = 1
 
+    def paid(self) -> tuple[ExactArray, Array, int]:
+        """What goes through the hubs counts too."""
+        assert self.whole is not None
+        return *self.whole.paid()[:2], self.finer
+
     @lazy
     def prices(self) -> tuple[Given, Given]:
         assert self.whole is not None

@@ -18,6 +18,7 @@ from cutwater.engine.tables.numbers import largest_finite
 from cutwater.exact.amounts import Amounts
 from cutwater.results import Array
 
+_FEW_COLUMNS = 64  # With more, a flow is quicker than transport to copies of the columns.
 _SPARE = 4  # How many entries each line starts with, beyond twice the number that it will use.
 # Prices are raised by this share and this amount, which far exceed any error of rounding.
 _ROUNDING, _TINY = 2.0**-48, 2.0**-1000
@@ -93,6 +94,7 @@ def cheapest_choice(matrix: CostMatrix, loads: Loads) -> Choice | None:
         or loads.is_partial
         or matrix.outside is not None
         or matrix.starts is not None
+        or matrix.cols > _FEW_COLUMNS
     ):
         return _choose_as_flow(matrix, loads)
     else:

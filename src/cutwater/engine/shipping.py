@@ -51,6 +51,11 @@ class Shipping(Result):
         used = self.plan.ends[2, : self.plan.used].argsort()
         return BasisEntries(rows[used], cols[used], amounts[used])
 
+    def paid(self) -> tuple[ExactArray, Array, int]:
+        """The amounts that are shipped, their costs, and a factor that has scaled those costs."""
+        ends, used, amounts, _ = self.plan
+        return amounts, self.matrix.values[ends[2, :used]], 1
+
     def pairs(self) -> Array:
         """The ``(row, column)`` of each of the ``entries``."""
         return np.column_stack(self.entries[:2]).astype(np.int64)

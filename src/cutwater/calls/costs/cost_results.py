@@ -25,7 +25,7 @@ from cutwater.calls.flows.readings import (
 )
 from cutwater.calls.flows.scene import Drawable, network_scene
 from cutwater.calls.flows.statements import check_cheapest, flow_problem
-from cutwater.errors import InfeasibleError, InputError
+from cutwater.errors import InfeasibleError, InputError, UnequalTotals
 from cutwater.exact.amounts import Amounts, Number, number_text, single, zeros
 from cutwater.exact.claims import claimed
 from cutwater.exact.combining import added
@@ -211,7 +211,14 @@ class MinCostFlow(Result, Drawable, Generic[PerArc, Marks]):
             raise InputError("give some arcs with their new numbers, or new supplies")
         if supplies is not None:
             edited, stated = with_new_supplies(edited, stated, supplies)
-        return cast(Self, self._solved_on(network_of(edited), stated))
+        try:
+            return cast(Self, self._solved_on(network_of(edited), stated))
+        except UnequalTotals as error:
+            remedy = (
+                "Change another supply to match, or call min_cost_flow again with partial=True, "
+                "unused_cost or unmet_cost"
+            )
+            raise UnequalTotals(error.fact, remedy, error.nodes, error.shortfall) from None
 
     def to_frame(self) -> Any:
         """Return a table with a row for each arc, and the arc's flow in a column ``flow``.

@@ -125,13 +125,14 @@ def _ship(
 def _cost(
     costs: Costs, masses: Wholes, shipping: Shipping, leftover_costs: LeftoverCosts | None
 ) -> Number:
-    if leftover_costs is not None:
-        output_type = no_amounts(common_kind({costs.kind, masses.kind, leftover_costs.kind}))
-        return output_type.number(_exact_cost(costs, masses, shipping, leftover_costs))
-    kind, (ends, used, amounts, _) = common_kind({costs.kind, masses.kind}), shipping.plan
-    shipped = Wholes(amounts, masses.denominator)
-    cost = shipped.dot(costs.matrix.values[ends[2, :used]], costs.denominator, kind)
-    return no_amounts(kind).number(_exact_cost(costs, masses, shipping)) if cost is None else cost
+    kinds, cost = {costs.kind, masses.kind}, None
+    kind = common_kind(kinds if leftover_costs is None else {*kinds, leftover_costs.kind})
+    if leftover_costs is None or costs.unbuilt is None:
+        amounts, rates, finer = shipping.paid()
+        cost = Wholes(amounts, masses.denominator).dot(rates, costs.denominator * finer, kind)
+    if cost is None:
+        return no_amounts(kind).number(_exact_cost(costs, masses, shipping, leftover_costs))
+    return cost
 
 
 def _exact_cost(

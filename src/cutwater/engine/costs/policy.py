@@ -8,7 +8,7 @@
 
 import numpy as np
 
-from cutwater.engine.costs.bipartite import start_from_table
+from cutwater.engine.costs.as_assignment import start_as_assignment
 from cutwater.engine.costs.state import COST_BITS, CostProblem, CostState, network_simplex
 from cutwater.engine.flow.arc_list import net_inflow
 from cutwater.engine.flow.sampling import sample_of
@@ -40,7 +40,7 @@ _UNIT_BITS = 16  # Typical costs are scaled up to this many bits, so that tolera
 
 def solve_costs(task: CostProblem) -> CostState:
     state = CostState(task)
-    if start_from_table(state):
+    if start_as_assignment(state):
         if not state.is_optimal():
             network_simplex(state, below=1)
     elif len(task.tails):

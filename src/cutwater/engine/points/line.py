@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
+from cutwater.engine.points.clouds import Clouds
 from cutwater.engine.points.scout import Scout
 from cutwater.engine.shipping import Shipping
 from cutwater.engine.tables.transport import Plan
@@ -38,4 +41,15 @@ def sorted_plan(scout: Scout, outside: Array, bits: int, masses: ExactArray) -> 
     plan = Plan(ends, int(np.count_nonzero(amounts)), words, False)
     prices = Shipping(matrix, bits, plan).prices
     ends[1, -1] = prices[1].values.argmax()  # Tied to the dummy, it leaves no price above 0.
-    return None if len(scout.gaining(prices, matrix, 1)) else plan
+    is_best = _rounds_nothing(scout.clouds) or not len(scout.gaining(prices, matrix, 1))
+    return plan if is_best else None
+
+
+def _rounds_nothing(clouds: Clouds) -> bool:
+    """Whether every distance is sure to be exact, so that Monge's argument holds."""
+    if clouds.is_whole or clouds.metric == "sqeuclidean":
+        return clouds.is_whole
+    # Each difference is below 2**53 units. The root of its rounded square is the difference again,
+    # unless that square underflows.
+    unit = 2.0 ** max(math.frexp(clouds.largest)[1] - 53, -500)
+    return not (np.fmod(clouds.x, unit).any() or np.fmod(clouds.y, unit).any())

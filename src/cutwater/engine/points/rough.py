@@ -22,7 +22,6 @@ _COARSEST = 40  # A side with no more points than this is not merged.
 _DEPTH = 4  # The most entries that one search finds for a row. 2 is a little slower.
 _FIRST_DEPTH = 8  # The same for the search at the coarser problem's prices.
 _NOISE = 4  # Rounding errors along a path of k arcs seldom add up to this many times sqrt(k) units.
-_BLEND = 3  # A point's first price is the mean of what so many coarse points suggest.
 
 
 def rough_simplex(clouds: Clouds, sign: int, outside: Array, masses: ExactArray) -> Transport:
@@ -78,10 +77,8 @@ def _start_from_coarser(
     # The shorter side gets the prices that fit the other's coarse ones, and the longer searches it.
     long = int(counts[1] > counts[0])
     prices = (coarse.prices()[len(y) + 1 : -1], -coarse.prices()[: len(y)])[long]
-    _, near, costs = lowest_entries(
-        clouds, sign, (x, y)[long], prices, clouds[:2][1 - long], _BLEND
-    )
-    prices = (costs - prices[near]).reshape(counts[1 - long], -1).mean(axis=1)
+    _, near, costs = lowest_entries(clouds, sign, (x, y)[long], prices, clouds[:2][1 - long], 1)
+    prices = costs - prices[near]
     depth = _FIRST_DEPTH * sum(counts) // (2 * counts[long])
     found = lowest_entries(clouds, sign, clouds[:2][1 - long], prices, clouds[:2][long], depth)
     rows, cols, costs = map(np.append, (found[long], found[1 - long], found[2]), planted)

@@ -17,7 +17,7 @@ from cutwater.engine.shipping import Shipping, path_bits, with_penalty
 from cutwater.engine.tables.matrix import CostMatrix
 from cutwater.engine.tables.numbers import as_floats, largest_finite
 from cutwater.engine.tables.stages import Stage
-from cutwater.engine.tables.transport import Plan, exact_plan
+from cutwater.engine.tables.transport import Plan, replanned
 from cutwater.exact.rounding import log2_above
 from cutwater.exact.wholes import in_words
 from cutwater.kernels.solvers.transport_simplex import Transport
@@ -91,9 +91,7 @@ def _sifted_plan(
     while True:
         matrix = scout.clouds.sparse(places, blank.sign, ordered)
         stage = Stage(matrix, *matrix.approximate(shares_outside=True))
-        simplex.set_costs(stage.table)
-        simplex.solve()
-        plan = exact_plan(stage, simplex)
+        plan = replanned(stage, simplex)
         gaining = scout.gaining(Shipping(matrix, bits, plan).prices, matrix, _DEPTH)
         if not len(gaining):
             return plan

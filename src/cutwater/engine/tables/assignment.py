@@ -17,8 +17,6 @@ from cutwater.kernels.searches.near_ties import exchanges, undecided_rows
 from cutwater.kernels.solvers.assigner import Assigner
 from cutwater.kernels.solvers.assigner import BadEntry as BadEntry
 from cutwater.kernels.solvers.assigner import Crowded as Crowded
-from cutwater.kernels.topologies.cost_table import CostTable
-from cutwater.kernels.topologies.market import Market
 from cutwater.results import Array, frozen
 
 # An answer has four parts, in a plain tuple because that is quickest to make:
@@ -67,13 +65,6 @@ def prices_of(matrix: CostMatrix, pairing: Pairing) -> tuple[Given, Given]:
         both = exact_prices(sparse, rows[is_kept], cols[is_kept], rough, Doubt(*doubt))
         both = both if is_kept.all() else with_gate_restored(matrix.sign, gate, *both)
     return both if order > 0 else both[::-1]
-
-
-def solve_market(table: CostTable) -> Market:
-    """Give each row a best column, as far as floats can tell."""
-    assigner = Assigner(table)
-    assigner.solve()
-    return assigner.market
 
 
 def _filled(pairs: Array, matrix: CostMatrix, is_turned: bool) -> Array:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutwater.engine.tables.coarse import GROUP, similar_order
-from cutwater.engine.tables.stages import Doubt, Stage
-from cutwater.exact.wholes import in_words
+from cutwater.engine.tables.stages import Doubt, Stage, Ties
 from cutwater.kernels.solvers.tall_transport import TallTransport
 from cutwater.kernels.solvers.transport_simplex import Transport
 from cutwater.kernels.support.exact_array import ExactArray
@@ -25,6 +24,8 @@ LEAST_TO_COARSEN = 150
 # rows if that is fewer. With less than TALL_MARGIN rows more, the two take the same time.
 TALL_RATIO = 50
 TALL_MARGIN = 100
+# A stage is left unsolved only if the next one has costs so many times smaller, so the stages end.
+_LEAST_SHRINKING = 256
 
 
 class BasisEntries(NamedTuple):
@@ -73,23 +74,43 @@ def cheapest_tree(stage: Stage, masses: ExactArray) -> Plan:
     matrix = stage.matrix
     if is_thin(matrix.height, matrix.cols):
         return _cheapest_by_paths(stage, masses)
-    return exact_plan(stage, _solve_roughly(stage.table, masses))
+    simplex = _solve_roughly(stage.table, masses)
+    return _exact_plan(stage, simplex, Doubt(simplex.unit, simplex.window))
 
 
-def exact_plan(stage: Stage, simplex: Transport) -> Plan:
-    """Go on from a simplex that has solved the first stage, until its plan is exactly optimal."""
-    matrix = stage.matrix
-    while (
-        not stage.is_decided(doubt := Doubt(simplex.unit, simplex.window))
-        and simplex.has_near_tie()
-    ):
-        prices, cols = simplex.prices(), matrix.cols + 1
-        every, groups = np.arange(matrix.height + 1), np.zeros(len(prices), np.int32)
-        ties = stage.near_ties(doubt, every, prices[cols:], prices[:cols], (groups, groups))
-        stage = stage.next(doubt, ties)
-        simplex.set_costs(stage.table)
-        simplex.solve()
+def replanned(stage: Stage, simplex: Transport) -> Plan:
+    """Return an exactly optimal plan, starting from the tree that the simplex has."""
+    return _exact_plan(stage, simplex, _switch_to(stage, simplex))
+
+
+def _exact_plan(stage: Stage, simplex: Transport, doubt: Doubt) -> Plan:
+    """Go on from a tree that is optimal within ``doubt``, until it is exactly optimal."""
+    while not stage.is_decided(doubt) and simplex.has_near_tie():
+        stage = stage.next(doubt, _near_ties(stage, simplex, doubt))
+        doubt = _switch_to(stage, simplex)
     return Plan(*simplex.read())
+
+
+def _switch_to(stage: Stage, simplex: Transport) -> Doubt:
+    """Give the simplex this stage's costs, and solve unless rounding explains every gain.
+
+    Pivots on such gains would spoil a tree that is nearly right for the exact costs.
+    """
+    table = stage.table
+    simplex.set_costs(table)
+    gap = -_near_ties(stage, simplex, Doubt(simplex.unit, 0)).costs.min(initial=0)
+    if gap <= simplex.window:
+        doubt = Doubt.of(0, min(table.height, table.cols) + 1, gap + simplex.unit)
+        if _LEAST_SHRINKING * doubt.window < table.largest() and not stage.is_decided(doubt):
+            return doubt
+    simplex.solve()
+    return Doubt(simplex.unit, simplex.window)
+
+
+def _near_ties(stage: Stage, simplex: Transport, doubt: Doubt) -> Ties:
+    prices, cols = simplex.prices(), stage.matrix.cols + 1
+    every, groups = np.arange(stage.matrix.height + 1), np.zeros(len(prices), np.int32)
+    return stage.near_ties(doubt, every, prices[cols:], prices[:cols], (groups, groups))
 
 
 def _cheapest_by_paths(stage: Stage, masses: ExactArray) -> Plan:
@@ -112,12 +133,6 @@ def _cheapest_by_paths(stage: Stage, masses: ExactArray) -> Plan:
         paths.set_costs(stage.table)
         paths.solve()
     return Plan(*paths.read())
-
-
-def rough_tree(table: CostTable, supplies: Array, demands: Array) -> tuple[BasisEntries, Array]:
-    """Return the best basis for the rounded costs, and its prices, with the columns' first."""
-    simplex = _solve_roughly(table, in_words(np.concatenate((supplies, demands))))
-    return Plan(*simplex.read()).entries(), simplex.prices()
 
 
 def _solve_roughly(table: CostTable, masses: ExactArray) -> Transport:
