@@ -187,6 +187,18 @@ def test_an_ignored_column_may_have_errors(run):
     assert run("flow model.xlsx --ignore note") == (0, "5.9\n", "")
 
 
+def test_only_the_very_column_that_is_ignored_may_have_errors(run):
+    def with_column(*cells):
+        save(Lanes=[[*row, cell] for row, cell in zip(LANES, cells, strict=True)], Sites=SITES)
+
+    with_column("capacity", "=1+1", None, None)
+    refusal = run(["flow", "model.xlsx", "--ignore", "capacity", "--capacity", "capacity (#5)"]).err
+    assert "cell E2 has a formula with no saved value" in refusal
+    assert run(["flow", "model.xlsx", "--ignore", "capacity (#5)"]) == (0, "5.9\n", "")
+    with_column(None, "#N/A", None, None)
+    assert run("flow model.xlsx --ignore #5") == (0, "5.9\n", "")
+
+
 @pytest.mark.parametrize(
     ("cell", "out"),
     [

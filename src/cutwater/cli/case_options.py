@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from cutwater.boards.moves import moves_of
 from cutwater.choices import Metric, require_choice
+from cutwater.cli.parser import LIMITS, given_options, key_of
 from cutwater.contest.statement import USUAL_SIZE, Limits
 from cutwater.errors import InputError
 from cutwater.limits import MAX_ARCS, MAX_CELLS, MAX_NODES, require_at_most
@@ -35,16 +36,11 @@ def chosen_cases(maker: Maker[Item_co], options: Namespace) -> Iterator[Item_co]
     return maker.networks(seed, limits)
 
 
-def given_limits(options: Namespace) -> dict[str, int]:
-    """The limits that the user typed. Each option has the name of its field in ``Limits``."""
-    given = {name: getattr(options, name, None) for name in Limits._fields}
-    return {name: limit for name, limit in given.items() if limit is not None}
-
-
 def limits_of(options: Namespace) -> Limits:
-    given, problem = given_limits(options), options.problem
-    size = given.get("size", USUAL_SIZE[problem])
-    limits = Limits(_layout(options), **{"size": size, "cols": size, **given})
+    given, problem = given_options(options, LIMITS), options.problem
+    size = given.get("--size", USUAL_SIZE[problem])
+    fields = {key_of(option): limit for option, limit in given.items()}
+    limits = Limits(_layout(options), size, size)._replace(**fields)
     if problem == "knights" and options.cols:
         raise InputError("the boards of these tests are square: leave out --cols")
     if options.rooms and limits.layout != "icpc":
@@ -53,9 +49,9 @@ def limits_of(options: Namespace) -> Limits:
         raise InputError("these tests write each height as one digit: give --max-height 9 or less")
     if not limits.jump:
         raise InputError("the jumps in these tests start at 1: give --jump 1 or more")
-    for name in ("max_weight", "max_capacity", "jump"):
-        if getattr(limits, name) > _GREATEST_AMOUNT:
-            raise InputError(f"--{name.replace('_', '-')} can be at most 10^18")
+    for option in ("--max-weight", "--max-capacity", "--jump"):
+        if given.get(option, 0) > _GREATEST_AMOUNT:
+            raise InputError(f"{option} can be at most 10^18")
     if problem != "flow":
         rooms = limits.rooms if limits.layout == "icpc" else 1
         require_at_most(rooms * size * limits.cols, MAX_CELLS, "cells")

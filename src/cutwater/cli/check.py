@@ -10,7 +10,7 @@ from cutwater.choices import LAYOUTS, METRICS, NETWORK_LAYOUTS
 from cutwater.cli.files import ZIP, named_errors, opened, require_one_standard_input
 from cutwater.cli.network_input import layout_of, read_file, remarks_on, uniform_costs
 from cutwater.cli.output import Output
-from cutwater.cli.parser import SITE_COSTS, foreign_option
+from cutwater.cli.parser import SITE_COSTS, foreign_option, key_of
 from cutwater.errors import InputError, VerificationError, shown
 from cutwater.formats import claims
 from cutwater.formats.headed_table import typed
@@ -18,7 +18,6 @@ from cutwater.formats.layouts import board_layout, read_board
 from cutwater.formats.network_file import CostFile
 from cutwater.formats.records import Record, read_records
 from cutwater.formats.rooms import read_rooms
-from cutwater.formats.solutions import cost_key
 from cutwater.formats.text import Text
 
 
@@ -92,13 +91,13 @@ def _flow(options: Namespace, records: list[Record], output: Output) -> Iterator
             if saved and set(saved) != set(getattr(options, end)):
                 words = (shlex.quote(name) if name.isprintable() else shown(name) for name in saved)
                 other_rules += [f"--{end} {word}" for word in words]
-    if record.fields.get("undirected", options.undirected) != options.undirected:
-        other_rules.append("no --undirected" if options.undirected else "--undirected")
-    if record.fields.get("partial", options.partial) != options.partial:
-        other_rules.append("no --partial" if options.partial else "--partial")
+    for key in ("undirected", "partial"):
+        is_given = getattr(options, key)
+        if record.fields.get(key, is_given) != is_given:
+            other_rules.append(f"no --{key}" if is_given else f"--{key}")
     given = uniform_costs(options)
     for option in SITE_COSTS:
-        if (key := cost_key(option)) in record.fields:
+        if (key := key_of(option)) in record.fields:
             with named_errors(options.solution):
                 saved_cost = record.number(key)
             cost = given.get(option)
@@ -122,7 +121,7 @@ def _flow(options: Namespace, records: list[Record], output: Output) -> Iterator
         f"--{end} {shown(name)}" for end in ("source", "sink") for name in getattr(options, end)
     ]
     rules += ["--undirected"] * options.undirected + ["--partial"] * options.partial
-    rules += [typed(option, getattr(options, cost_key(option))) for option in given]
+    rules += [typed(option, getattr(options, key_of(option))) for option in given]
     yield f"Proved: {proved} ({' '.join(rules)})." if rules else f"Proved: {proved}."
 
 

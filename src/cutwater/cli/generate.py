@@ -5,6 +5,7 @@ from argparse import Namespace
 from cutwater import generate
 from cutwater.choices import BOARD_FAMILIES, NETWORK_FAMILIES, ROOM_FAMILIES, require_choice
 from cutwater.cli.output import Output
+from cutwater.cli.parser import given_options
 from cutwater.errors import InputError
 from cutwater.formats.problems import (
     write_icpc_rooms,
@@ -15,14 +16,11 @@ from cutwater.formats.problems import (
 )
 from cutwater.limits import MAX_CELLS, require_at_most
 
-_FOR_ONE_PROBLEM = "family density degree"
-
 
 def run(options: Namespace, output: Output) -> str:
     if options.suite:
-        for name in _FOR_ONE_PROBLEM.split():
-            if getattr(options, name) is not None:
-                raise InputError(f"--suite chooses its own tests: leave out --{name}")
+        for option in given_options(options, ("--family", "--density", "--degree")):
+            raise InputError(f"--suite chooses its own tests: leave out {option}")
         from cutwater.cli.suite import write_suite
 
         return write_suite(options, output)

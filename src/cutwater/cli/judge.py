@@ -4,13 +4,16 @@ import os
 from argparse import Namespace
 from html import escape
 
+from cutwater.calls.costs.cost_results import solve_supplies
+from cutwater.calls.flows.flow import solve_instance
 from cutwater.choices import LAYOUTS, NETWORK_LAYOUTS, require_choice
-from cutwater.cli.case_options import given_limits, limits_of
+from cutwater.cli.case_options import limits_of
 from cutwater.cli.files import opened, require_one_standard_input
 from cutwater.cli.network_input import read_file
 from cutwater.cli.output import Output, print_error
+from cutwater.cli.parser import LIMITS, given_options
 from cutwater.contest.validator import fault_in_test
-from cutwater.contest.verdicts import BoardJudge, CostJudge, FlowJudge, Judge, RoomJudge, Unreadable
+from cutwater.contest.verdicts import BoardJudge, FlowJudge, Judge, RoomJudge, Unreadable
 from cutwater.errors import InputError, VerificationError
 from cutwater.formats.layouts import read_board
 from cutwater.formats.network_file import CostFile
@@ -31,8 +34,8 @@ def run(options: Namespace, output: Output) -> str:
         raise InputError("-appes goes after the REPORT file of --testlib")
     if options.input_validator:
         return _as_input_validator(options, output)
-    for name in given_limits(options):
-        raise InputError(f"--{name.replace('_', '-')} limits a test: it is for --input-validator")
+    for option in given_options(options, LIMITS):
+        raise InputError(f"{option} limits a test: it is for --input-validator")
     if options.testlib:
         return _as_checker(options, files, output)
     if options.icpc_validator:
@@ -132,11 +135,9 @@ def _judge(options: Namespace) -> Judge:
         require_choice(options.format, layouts, "--format")
     if options.problem == "flow":
         file = read_file(options)
-        return (
-            CostJudge(file)
-            if isinstance(file, CostFile)
-            else FlowJudge(file.instance, options.method)
-        )
+        if isinstance(file, CostFile):
+            return FlowJudge(solve_supplies(file.network, file.supplies, file.is_partial))
+        return FlowJudge(solve_instance(file.instance, options.method))
     with opened(options.input) as data:
         if options.problem == "lizards":
             rooms, icpc = read_rooms(Text.of(data), options.metric or "euclidean")

@@ -5,25 +5,18 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from cutwater.cli.files import ZIP, named_errors, opened, require_one_standard_input
-from cutwater.cli.parser import EDGE_COLUMNS, SITE_COLUMNS, SITE_COSTS
+from cutwater.cli.parser import EDGE_COLUMNS, SITE_COLUMNS, SITE_COSTS, given_options, key_of
 from cutwater.errors import InputError, listing
 from cutwater.exact.amounts import Amounts, infinities
 from cutwater.formats.coordinates import read_coordinates
 from cutwater.formats.edge_table import read_edge_table, read_lanes
-from cutwater.formats.headed_table import (
-    ColumnOptions,
-    HeadedTable,
-    find_table,
-    option_of,
-    plain_heading,
-)
-from cutwater.formats.layouts import network_layout, opens_as_judge_layout, read_network
+from cutwater.formats.headed_table import ColumnOptions, HeadedTable, find_table, option_of
+from cutwater.formats.layouts import network_layout, opens_as_judge_layout, read_numbered_network
 from cutwater.formats.network_file import CostFile, NetworkFile
 from cutwater.formats.numerals import exact_amounts, parse_number
 from cutwater.formats.sites import is_dead_end, read_sites
@@ -62,33 +55,27 @@ def read_file(options: Namespace) -> NetworkFile | CostFile:
             f"{option} names a column of the sites: give their file as --supplies FILE"
         )
     file = _read_edges(source, options, columns)
-    is_partial = getattr(options, "partial", False)
     if isinstance(file, CostFile):
-        return _with_leftovers(file, is_partial, columns, {})
-    for option in ["--partial"] * is_partial + [*columns.numbers]:
+        return _with_leftovers(file, getattr(options, "partial", False), columns, {})
+    for option in given_options(options, ("--partial", *SITE_COSTS)):
         raise InputError(f"{option} is for the least cost: pass --supplies, or a `p min` file")
     return file
 
 
 def _column_options(options: Namespace) -> ColumnOptions:
     named, numbers = {}, uniform_costs(options)
-    for option in EDGE_COLUMNS | SITE_COLUMNS | SITE_COSTS:
-        if (given := _setting(options, option)) is not None and option not in numbers:
+    for option, given in given_options(options, EDGE_COLUMNS | SITE_COLUMNS | SITE_COSTS).items():
+        if option not in numbers:
             named[option] = [given] if isinstance(given, str) else given
     return ColumnOptions(named, options.ignore, numbers)
-
-
-def _setting(options: Namespace, option: str) -> Any:
-    return getattr(options, option[2:].replace("-", "_"), None)
 
 
 def uniform_costs(options: Namespace) -> dict[str, Amounts]:
     """The number of each option that gives all sites one cost, and does not name a column."""
     numbers = {}
-    for option in SITE_COSTS:
+    for option, given in given_options(options, SITE_COSTS).items():
         with suppress(InputError):
-            number = parse_number(_setting(options, option) or "")
-            numbers[option] = exact_amounts(np.array([number], object))
+            numbers[option] = exact_amounts(np.array([parse_number(given)], object))
         if option in numbers and numbers[option].is_infinite(-1).any():
             raise InputError(f"{option} cannot be -inf: give a number, or inf")
     return numbers
@@ -110,7 +97,8 @@ def _with_leftovers(
             )
     has_costs = not all(side.is_infinite().all() for side in sides)
     costs = LeftoverCosts(*sides) if has_costs else None
-    return file._replace(is_partial=is_partial, leftover_costs=costs, uniform_costs=columns.numbers)
+    by_key = {key_of(option): cost for option, cost in columns.numbers.items()}
+    return file._replace(is_partial=is_partial, leftover_costs=costs, uniform_costs=by_key)
 
 
 class _Source(NamedTuple):
@@ -137,11 +125,10 @@ class _Source(NamedTuple):
             return self._replace(title=self.book.find(title, may_be_alone)) if self.book else self
 
     def table(self, form: Form, columns: ColumnOptions, labels: str | None) -> HeadedTable:
-        named = chain.from_iterable(columns.named.values())
-        ignored = {*map(plain_heading, columns.ignored)} - {*map(plain_heading, named)}
         with self.blamed():
-            rows = self.book.rows(self.title, ignored) if self.book else read_rows(self.data)
-            return find_table(rows, form, columns, labels)
+            if self.book:
+                return self.book.table(self.title, form, columns, labels)
+            return find_table(read_rows(self.data), form, columns, labels)
 
     def unread_sites(self) -> list[str]:
         return self.book.titled("Sites") if self.book else []
@@ -165,33 +152,35 @@ class _Source(NamedTuple):
 def _read_edges(
     source: _Source, options: Namespace, columns: ColumnOptions
 ) -> NetworkFile | CostFile:
-    terminals = options.source, options.sink
-    if source.book:
-        if not all(terminals):
-            raise InputError("a maximum flow needs both --source NAME and --sink NAME")
-        source = source.sheet("Lanes")
-        table = source.table(EDGES, columns, options.labels)
+    if layout_of(options) != "csv":
         with source.blamed():
-            file = read_edge_table(table, columns.ignored, *terminals, options.undirected)
-        return file._replace(unread_sheets=source.unread_sites())
+            return _read_numbered(source.data, options)
+    if not options.source or not options.sink:
+        raise InputError("a table of edges needs --source NAME and --sink NAME, or --supplies FILE")
+    source = source.sheet("Lanes")
+    table = source.table(EDGES, columns, options.labels)
     with source.blamed():
-        data = source.data
-        if not options.format and layout_of(options) == "dimacs" and opens_as_judge_layout(data):
-            options.format = "judge"
-        return read_network(
-            data, layout_of(options), *terminals, options.undirected, options.labels, columns
-        )
+        file = read_edge_table(table, options.source, options.sink, options.undirected)
+    return file._replace(unread_sheets=source.unread_sites())
+
+
+def _read_numbered(data: bytes, options: Namespace) -> NetworkFile | CostFile:
+    if not options.format and opens_as_judge_layout(data):
+        options.format = "judge"
+    layout, for_tables = layout_of(options), ("--source", "--sink", "--labels", "--ignore")
+    for option in given_options(options, (*for_tables, *EDGE_COLUMNS)):
+        raise InputError(f"{option} is for --format csv, not {layout}")
+    return read_numbered_network(data, layout, options.undirected)
 
 
 def _read_lanes_and_sites(source: _Source, options: Namespace, columns: ColumnOptions) -> CostFile:
     if layout_of(options) != "csv":
         raise InputError(f"--supplies is for --format csv, not {options.format}")
-    for option in ("source", "sink"):
-        if getattr(options, option):
-            raise InputError(
-                f"--{option} is an option for a maximum flow, not for the least cost: leave "
-                "out that or --supplies"
-            )
+    for option in given_options(options, ("--source", "--sink")):
+        raise InputError(
+            f"{option} is an option for a maximum flow, not for the least cost: leave out that or "
+            "--supplies"
+        )
     is_apart = options.supplies not in (None, options.input) or not source.book
     if source.book and not is_apart and not source.book.titled("Sites"):
         raise InputError(
@@ -203,10 +192,10 @@ def _read_lanes_and_sites(source: _Source, options: Namespace, columns: ColumnOp
     site_source = (_Source.of(options.supplies) if is_apart else source).sheet("Sites")
     site_table = site_source.table(SITES, columns, options.labels)
     with lane_source.blamed():
-        arcs, lanes = read_lanes(lane_table, columns.ignored, site_table)
+        arcs, lanes = read_lanes(lane_table, site_table)
         arcs = arcs.undirected() if options.undirected else arcs
     with site_source.blamed():
-        arcs, supplies, costs, sites = read_sites(site_table, columns.ignored, lanes, arcs)
+        arcs, supplies, costs, sites = read_sites(site_table, lanes, arcs)
         assert arcs.names is not None
         places = read_coordinates(sites, arcs.names) if getattr(options, "plot", None) else None
     file = CostFile(network_of(arcs), supplies, arcs.nodes, sheet=lanes, sites=sites)

@@ -21,6 +21,11 @@ from cutwater.cli import descriptions, values
 from cutwater.errors import InputError
 from cutwater.version import __version__
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
 # The options that name a column of a CSV file, and what that column holds.
 EDGE_COLUMNS = {
     "--tail": "the node at which each edge starts",
@@ -42,7 +47,7 @@ SITE_COSTS = {
 }
 _NAME_COLUMNS = ("--tail", "--head", "--node")
 # The limits that a setter can put on tests: each option's letter, and its meaning.
-_LIMITS = {
+LIMITS = {
     "--size": (
         "N",
         "the longest side of a grid, or the most nodes (default: 200, but 20 for lizards)",
@@ -58,18 +63,13 @@ _LIMITS = {
 }
 # Where one command serves several problems, these options are for some of them only.
 _PROBLEMS_BY_OPTION: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("piece", "max_weight", "max_obstacles"), ("knights",)),
-    **dict.fromkeys(("metric", "jump", "max_height", "shortest", "rooms"), ("lizards",)),
-    **dict.fromkeys(
-        ("source", "sink", "undirected", "supplies", "partial", "degree", "max_capacity"), ("flow",)
-    ),
-    **{
-        o[2:].replace("-", "_"): ("flow",)
-        for o in (*EDGE_COLUMNS, *SITE_COLUMNS, *SITE_COSTS, "--ignore")
-    },
-    "max_arcs": ("flow",),
-    **dict.fromkeys(("cols", "density"), ("knights", "lizards")),
-    **dict.fromkeys(("format", "labels"), ("knights", "flow")),
+    **dict.fromkeys(("--piece", "--max-weight", "--max-obstacles"), ("knights",)),
+    **dict.fromkeys(("--metric", "--jump", "--max-height", "--shortest", "--rooms"), ("lizards",)),
+    **dict.fromkeys(("--source", "--sink", "--undirected", "--supplies", "--partial"), ("flow",)),
+    **dict.fromkeys((*EDGE_COLUMNS, *SITE_COLUMNS, *SITE_COSTS, "--ignore"), ("flow",)),
+    **dict.fromkeys(("--degree", "--max-capacity", "--max-arcs"), ("flow",)),
+    **dict.fromkeys(("--cols", "--density"), ("knights", "lizards")),
+    "--labels": ("knights", "flow"),
 }
 
 
@@ -162,18 +162,30 @@ def _settle_tracing(options: argparse.Namespace) -> None:
         options.lesson, options.plot = options.plot, None
 
 
+def key_of(option: str) -> str:
+    """The name under which an option such as ``--max-arcs`` is stored: ``max_arcs``."""
+    return option.removeprefix("--").replace("-", "_")
+
+
+def given_options(options: argparse.Namespace, among: Iterable[str]) -> dict[str, Any]:
+    """The value of each of these options that the user typed."""
+    found = {option: getattr(options, key_of(option), None) for option in among}
+    return {
+        o: value for o, value in found.items() if value not in (None, []) and value is not False
+    }
+
+
 def foreign_option(options: argparse.Namespace, problem: str) -> str | None:
     """The first option that was given but is for another problem."""
-    for name, problems in _PROBLEMS_BY_OPTION.items():
-        if name == "format" and getattr(options, "input_validator", False):
-            continue  # Every problem has layouts to validate.
-        if name == "format" and options.command in ("generate", "stress"):
-            problems = ("lizards",) if options.format == "icpc" else ("flow",)
-        given = getattr(options, name, None)
-        if given is not None and given is not False and given != [] and problem not in problems:
-            is_layout = name == "format" and options.command in ("generate", "stress")
-            return f"--format {given}" if is_layout else f"--{name.replace('_', '-')}"
-    return None
+    for option in given_options(options, _PROBLEMS_BY_OPTION):
+        if problem not in _PROBLEMS_BY_OPTION[option]:
+            return option
+    if not options.format or getattr(options, "input_validator", False):
+        return None  # Every problem has layouts to validate.
+    if options.command in ("generate", "stress"):
+        owner = "lizards" if options.format == "icpc" else "flow"
+        return None if problem == owner else f"--format {options.format}"
+    return "--format" if problem == "lizards" else None
 
 
 def is_testlib_checker(arguments: list[str]) -> bool:
@@ -272,18 +284,18 @@ def _add_judge_options(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(option, metavar="NAME", help="with --testlib: accepted and ignored")
     _add_rules(parser, "icpc")
     _add_method(parser)
-    _add_limits(parser, "limits for --input-validator", *_LIMITS)
+    _add_limits(parser, "limits for --input-validator", *LIMITS)
 
 
 def _add_limits(parser: argparse.ArgumentParser, title: str, *options: str) -> None:
     group = parser.add_argument_group(title)
     for option in options:
-        _add_count(group, option, _LIMITS[option][1])
+        _add_count(group, option, LIMITS[option][1])
 
 
 def _add_count(parser: argparse._ActionsContainer, option: str, meaning: str) -> None:
     kind = values.whole if option == "--max-obstacles" else values.positive
-    parser.add_argument(option, type=kind, metavar=_LIMITS[option][0], help=meaning)
+    parser.add_argument(option, type=kind, metavar=LIMITS[option][0], help=meaning)
 
 
 def _add_stress_options(parser: argparse.ArgumentParser) -> None:
@@ -313,7 +325,7 @@ def _add_stress_options(parser: argparse.ArgumentParser) -> None:
     _add_piece(parser, None)
     _add_metric(parser, None)
     _add_written_layout(parser, "judge")
-    _add_limits(parser, "limits on the problems", *_LIMITS)
+    _add_limits(parser, "limits on the problems", *LIMITS)
 
 
 def _add_seed(parser: argparse.ArgumentParser) -> None:

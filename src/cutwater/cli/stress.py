@@ -108,6 +108,4 @@ def _drawing(case: Case) -> str:
         return "\n".join(map(_drawing, case.rooms)) if len(case.rooms) <= _MOST_DRAWN_ROOMS else ""
     if len(case.arcs) > _MOST_PROBLEM_LINES:
         return ""
-    return "A maximum flow, and a minimum cut:\n" + flow_lines(
-        case.judge().flow, cut=True, paths=True
-    )
+    return "A maximum flow, and a minimum cut:\n" + flow_lines(case.flow(), cut=True, paths=True)

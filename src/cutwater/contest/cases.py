@@ -12,10 +12,10 @@ from itertools import compress
 import numpy as np
 
 from cutwater.boards.board import Board
+from cutwater.calls.flows.flow import Flow, solve_instance
 from cutwater.choices import Metric
 from cutwater.contest.verdicts import BoardJudge, FlowJudge, RoomJudge
-from cutwater.formats.layouts import read_network
-from cutwater.formats.network_file import NetworkFile
+from cutwater.formats.arc_lists import read_judge
 from cutwater.formats.problems import (
     write_icpc_rooms,
     write_network,
@@ -23,6 +23,7 @@ from cutwater.formats.problems import (
     write_rows,
     write_weights,
 )
+from cutwater.formats.text import Text
 from cutwater.results import Array
 from cutwater.rooms.arguments import read_room
 from cutwater.rooms.room import Room
@@ -169,10 +170,12 @@ class NetworkCase:
     def text(self) -> str:
         return write_network(self.nodes, self.arcs, self.source, self.sink, self.layout)
 
+    def flow(self) -> Flow:
+        text = Text(replace(self, layout="judge").text())
+        return solve_instance(read_judge(text, undirected=False).instance, "auto")
+
     def judge(self) -> FlowJudge:
-        file = read_network(self.text().encode(), self.layout, [], [], False, None)
-        assert isinstance(file, NetworkFile)
-        return FlowJudge(file.instance)
+        return FlowJudge(self.flow())
 
     def size(self) -> tuple[int, ...]:
         return len(self.arcs), self.nodes, self.arcs[:, 2].sum(dtype=object)

@@ -14,13 +14,11 @@ import numpy as np
 
 from cutwater.boards.board import Board
 from cutwater.boards.placement import solve_board
-from cutwater.calls.costs.cost_results import solve_supplies
-from cutwater.calls.flows.flow import solve_instance
-from cutwater.calls.flows.instance import Instance
+from cutwater.calls.costs.cost_results import MinCostFlow
+from cutwater.calls.flows.flow import Flow
 from cutwater.choices import Method
 from cutwater.errors import InputError, VerificationError, shortened, shown
 from cutwater.exact.amounts import Number, number_text
-from cutwater.formats.network_file import CostFile
 from cutwater.formats.numerals import parse_number
 from cutwater.formats.rooms import answer_line
 from cutwater.formats.text import decode, normalised, quoted
@@ -42,7 +40,7 @@ class BoardJudge:
 
     def judge(self, output: bytes) -> None:
         """Judge the number, and the row and column of each piece if the output lists them."""
-        first, *rest = _words(output)
+        first, *rest = _text(output).split()
         _require_number(first, self.best.value)
         if rest:
             cells, worth = self._read_pieces(rest), self.board.worth
@@ -120,26 +118,16 @@ class RoomJudge:
 
 
 class FlowJudge:
-    def __init__(self, instance: Instance, method: Method = "auto") -> None:
-        self.flow = solve_instance(instance, method)
-        self.flow.verify()
-        self.answer = self.full_answer = number_text(self.flow.value)
+    def __init__(self, best: Flow | MinCostFlow) -> None:
+        self.best = best
+        best.verify()
+        self.answer = self.full_answer = number_text(best.value)
 
     def judge(self, output: bytes) -> None:
-        _require_number_alone(output, self.flow.value)
+        _require_number_alone(output, self.best.value)
 
 
-class CostJudge:
-    def __init__(self, file: CostFile) -> None:
-        self.best = solve_supplies(file.network, file.supplies, file.is_partial)
-        self.best.verify()
-        self.answer = self.full_answer = number_text(self.best.cost)
-
-    def judge(self, output: bytes) -> None:
-        _require_number_alone(output, self.best.cost)
-
-
-Judge = BoardJudge | RoomJudge | FlowJudge | CostJudge
+Judge = BoardJudge | RoomJudge | FlowJudge
 
 
 def _text(output: bytes) -> str:
@@ -147,10 +135,6 @@ def _text(output: bytes) -> str:
     if not text.split():
         raise Unreadable("the output is empty")
     return text
-
-
-def _words(output: bytes) -> list[str]:
-    return _text(output).split()
 
 
 def _require_number(word: str, best: Number) -> None:
@@ -167,7 +151,7 @@ def _require_number(word: str, best: Number) -> None:
 
 
 def _require_number_alone(output: bytes, best: Number) -> None:
-    first, *rest = _words(output)
+    first, *rest = _text(output).split()
     _require_number(first, best)
     if rest:
         raise Unreadable(f"there is more after the number: {shown(rest[0])}")

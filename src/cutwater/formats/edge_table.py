@@ -1,7 +1,6 @@
 """Reads a CSV table of edges between named nodes."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,23 +18,17 @@ from cutwater.results import Array
 
 
 def read_edge_table(
-    table: HeadedTable,
-    ignored: Sequence[str],
-    sources: list[str],
-    sinks: list[str],
-    undirected: bool,
+    table: HeadedTable, sources: list[str], sinks: list[str], undirected: bool
 ) -> NetworkFile:
     """Read a maximum-flow problem. The only cost that bears on it is one that forbids its edge."""
-    arcs, sheet = _read_arcs(give_roles(table, ignored, None, [CAPACITY]), CAPACITY)
+    arcs, sheet = _read_arcs(give_roles(table, None, [CAPACITY]), CAPACITY)
     sources, sinks = (list(map(cleaned, given)) for given in (sources, sinks))
     return NetworkFile.of(arcs, sources, sinks, arcs.nodes, undirected, sheet)
 
 
-def read_lanes(
-    table: HeadedTable, ignored: Sequence[str], sites: HeadedTable
-) -> tuple[Arcs, Sheet]:
+def read_lanes(table: HeadedTable, sites: HeadedTable) -> tuple[Arcs, Sheet]:
     """Read the edges of a minimum-cost problem. An empty capacity means no limit."""
-    return _read_arcs(give_roles(table, ignored, sites, [COST]), COST)
+    return _read_arcs(give_roles(table, sites, [COST]), COST)
 
 
 def _read_arcs(sheet: Sheet, needed: Role) -> tuple[Arcs, Sheet]:

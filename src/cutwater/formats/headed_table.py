@@ -30,9 +30,9 @@ class ColumnOptions(NamedTuple):
     The options in ``numbers`` give one number for all rows, in place of a column.
     """
 
-    named: Mapping[str, list[str]] = {}
-    ignored: Sequence[str] = ()
-    numbers: Mapping[str, Amounts] = {}
+    named: Mapping[str, list[str]]
+    ignored: Sequence[str]
+    numbers: Mapping[str, Amounts]
 
 
 class HeadedTable(NamedTuple):
@@ -51,6 +51,7 @@ class HeadedTable(NamedTuple):
     heading_row: int | None
     originals: list[str]  # The headings as the file wrote them, if it has any.
     named: dict[Role, list[str]]
+    ignored: list[str]
     numbers: dict[Role, Amounts]  # For the roles that an option gives one number.
     labels: str | None
     has_row_labels: bool = False
@@ -169,8 +170,9 @@ def find_table(rows: Rows, form: Form, options: ColumnOptions, labels: str | Non
         originals and [originals[at] for at in places],
     )
     numbers = {roles[o]: number for o, number in options.numbers.items() if o in roles}
+    choices = named, list(map(plain_heading, options.ignored)), numbers, labels
     table = HeadedTable(
-        form, headings, columns, places, rows, top, heading_row, originals, named, numbers, labels
+        form, headings, columns, places, rows, top, heading_row, originals, *choices
     )
     is_bare = heading_row is not None and not cells[places[0]] and labels != "none"
     has_labels = has_labels or (is_bare and _is_index(table))

@@ -12,7 +12,6 @@ from cutwater.formats.text import Text, read_below_titles
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cutwater.boards.board import Board
-    from cutwater.formats.headed_table import ColumnOptions
     from cutwater.formats.network_file import CostFile, NetworkFile
 
 
@@ -56,7 +55,8 @@ def read_board(
     from cutwater.formats.weight_table import read_weight_table
 
     layout = board_layout(path, given)
-    _require_csv_for(layout, labels=labels)
+    if labels and layout != "csv":
+        raise InputError(f"--labels is for --format csv, not {layout}")
     table: object
     if layout == "weights":
         text = Text.of(data)
@@ -72,41 +72,13 @@ def read_board(
     return Board(table, piece, base=1)
 
 
-def read_network(
-    data: bytes,
-    layout: str,
-    sources: list[str],
-    sinks: list[str],
-    undirected: bool,
-    labels: str | None,
-    columns: ColumnOptions | None = None,
-) -> NetworkFile | CostFile:
+def read_numbered_network(data: bytes, layout: str, undirected: bool) -> NetworkFile | CostFile:
+    """Read a network in the layout dimacs or judge."""
     from cutwater.formats.arc_lists import read_dimacs, read_judge
     from cutwater.formats.cost_lists import is_cost_file, read_costs
-    from cutwater.formats.edge_table import read_edge_table
-    from cutwater.formats.headed_table import ColumnOptions, find_table
-    from cutwater.formats.spreadsheet import read_rows
-    from cutwater.inputs.columns import EDGES
 
-    columns = columns or ColumnOptions()
-    named = {option.removeprefix("--"): True for option in columns.named}
-    _require_csv_for(
-        layout, source=sources, sink=sinks, labels=labels, ignore=columns.ignored, **named
-    )
+    text = Text.of(data)
     if layout == "dimacs":
-        text = Text.of(data)
         return (read_costs if is_cost_file(text) else read_dimacs)(text, undirected)
-    if layout == "judge":
-        text = Text.of(data)
-        with text.not_a_network():
-            return read_below_titles(text, lambda text: read_judge(text, undirected))
-    if not sources or not sinks:
-        raise InputError("a table of edges needs --source NAME and --sink NAME, or --supplies FILE")
-    table = find_table(read_rows(data), EDGES, columns, labels)
-    return read_edge_table(table, columns.ignored, sources, sinks, undirected)
-
-
-def _require_csv_for(layout: str, **options: object) -> None:
-    for option, setting in options.items():
-        if setting and layout != "csv":
-            raise InputError(f"--{option} is for --format csv, not {layout}")
+    with text.not_a_network():
+        return read_below_titles(text, lambda text: read_judge(text, undirected))

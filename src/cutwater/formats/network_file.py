@@ -48,7 +48,7 @@ class CostFile(NamedTuple):
     unread_sheets: Sequence[str] = ()
     places: tuple[Array, bool] | None = None  # As ``read_coordinates`` gives them.
     leftover_costs: LeftoverCosts | None = None
-    uniform_costs: Mapping[str, Amounts] = {}  # By option, where one number is for all sites.
+    uniform_costs: Mapping[str, Amounts] = {}  # By their keys in a solution file.
 
     @property
     def allows_leftovers(self) -> bool:

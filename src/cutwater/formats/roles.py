@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cutwater.errors import InputError, listing, shown
 from cutwater.exact.amounts import Amounts
 from cutwater.formats.cells import Texts, joined_name
-from cutwater.formats.headed_table import HeadedTable, option_of, plain_heading, typed
+from cutwater.formats.headed_table import HeadedTable, option_of, typed
 from cutwater.inputs.columns import SITES, Advice, Choices, Table, find_columns, has_numbers
 from cutwater.inputs.headings import Role, is_plan, mentioned
 from cutwater.model.positions import axis_headings
@@ -90,13 +90,11 @@ def _free_headings(table: HeadedTable, choices: Choices) -> list[str]:
     return [heading for heading in headings if heading not in taken and not is_plan(heading)]
 
 
-def give_roles(
-    table: HeadedTable, ignored: Sequence[str], other: HeadedTable | None, needs: Sequence[Role]
-) -> Sheet:
+def give_roles(table: HeadedTable, other: HeadedTable | None, needs: Sequence[Role]) -> Sheet:
     """Find the column of each role. One of the roles in ``needs`` must have a column."""
     skipped = int(table.has_row_labels)
     headings, named, usual = table.headings[skipped:], dict(table.named), table.usual_roles()
-    for name in (ignored := list(map(plain_heading, ignored))):
+    for name in table.ignored:
         if name not in (known := [*table.headings, *(other.headings if other else ())]):
             raise InputError(
                 f"there is no column {shown(name)} to ignore: the columns are {listing([*known])}"
@@ -108,7 +106,7 @@ def give_roles(
                 f"there is no column {shown(name)}: for a name that spans several columns, repeat "
                 "--tail, --head or --node for each of them"
             )
-    ignored = [name for name in ignored if name in headings and name not in chosen]
+    ignored = [name for name in table.ignored if name in headings and name not in chosen]
     usual = {name: r for name, r in usual.items() if name not in (*ignored, *chosen)}
     if table.heading_row is None:
         named = {role: [name] for name, role in usual.items()} | named

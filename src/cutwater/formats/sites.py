@@ -1,6 +1,5 @@
 """Reads a CSV table of what each node supplies, and of what may pass through it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +23,7 @@ _NEGATIVE_DEMAND = (
 
 
 def read_sites(
-    table: HeadedTable, ignored: Sequence[str], lanes: Sheet, arcs: Arcs
+    table: HeadedTable, lanes: Sheet, arcs: Arcs
 ) -> tuple[Arcs, Amounts, dict[Role, Amounts], Sheet]:
     """The arcs with the nodes' capacities, each node's supply and costs, and the sheet."""
     assert arcs.names is not None
@@ -35,7 +34,7 @@ def read_sites(
             f"{table.key_widths[0]} here: pass --node once for each column of a site's name, in "
             "the same order as --tail and --head"
         )
-    sheet = give_roles(table, ignored, lanes.table, [SUPPLY, DEMAND])
+    sheet = give_roles(table, lanes.table, [SUPPLY, DEMAND])
     require_filled(sheet, NODE, "node", min(widths))
     table.forbid_skipped_data(sheet.places, sheet.parts, arcs.names)
     sheet, found = read_columns(sheet, other_mark=lanes.decimal_mark)

@@ -102,8 +102,8 @@ def save_costs(best: MinCostFlow, file: CostFile) -> str:
         **({"undirected": True} if arcs.per_row == 2 else {}),
         **({"partial": True} if file.is_partial else {}),
         **{
-            cost_key(option): _exact_items(cost).tolist()[0]
-            for option, cost in file.uniform_costs.items()
+            key: _exact_items(cost).tolist()[0]
+            for key, cost in file.uniform_costs.items()
             if not cost.is_infinite().any()
         },
         nodes=file.nodes,
@@ -113,11 +113,6 @@ def save_costs(best: MinCostFlow, file: CostFile) -> str:
         prices=by_node(prices),
         **({"tolls": by_node(tolls)} if len(arcs.limited) else {}),
     )
-
-
-def cost_key(option: str) -> str:
-    """The key that records the number given to an option such as ``--unused-cost``."""
-    return option.removeprefix("--").replace("-", "_")
 
 
 def flows_by_arc(arcs: Arcs, flows: Amounts) -> Amounts:

@@ -6,7 +6,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,9 +15,10 @@ from xml.etree import ElementTree
 import numpy as np
 
 from cutwater.errors import InputError, listing, needing_extra
-from cutwater.formats.cells import grid_of, quoted_cell
-from cutwater.formats.headed_table import plain_heading
-from cutwater.formats.spreadsheet import Merge, Rows, SavedCells, filled_rows
+from cutwater.formats.cells import SplitText, grid_of, quoted_cell
+from cutwater.formats.headed_table import ColumnOptions, HeadedTable, find_table
+from cutwater.formats.spreadsheet import Merge, SavedCells, filled_rows
+from cutwater.inputs.columns import Form
 from cutwater.kernels.support.numbering import number_objects
 
 DIGITS = 15  # A spreadsheet keeps this many digits of what is typed, and shows no more.
@@ -28,6 +29,8 @@ _UNSAVED = (
     "has a formula with no saved value: open the workbook in a spreadsheet program, recalculate "
     "it, and save it"
 )
+
+Fault = tuple[int, int, str]  # The row and column of a cell with no usable value, and the cause.
 
 
 class Truth(NamedTuple):
@@ -80,8 +83,23 @@ class Workbook:
             )
         return found[0]
 
-    def rows(self, title: str, ignored: Collection[str]) -> Rows:
-        """Read a sheet. A cell with no usable value is refused outside the ``ignored`` columns."""
+    def table(
+        self, title: str, form: Form, options: ColumnOptions, labels: str | None
+    ) -> HeadedTable:
+        """Find the table on a sheet. Only its ignored columns may have cells with no value."""
+        grid, saved, faults = self._cells(title)
+        if not options.ignored:  # Such a cell may be the reason why no table can be found.
+            _forbid(faults)
+        rows = filled_rows(grid, ",", "utf_8")._replace(saved=saved)
+        table = find_table(rows, form, options, labels)
+        ignored = {*table.ignored} - {*table.named_headings}
+        excused = {
+            at for at, name in zip(table.places, table.headings, strict=True) if name in ignored
+        }
+        _forbid([fault for fault in faults if fault[1] not in excused])
+        return table
+
+    def _cells(self, title: str) -> tuple[SplitText, SavedCells, list[Fault]]:
         from python_calamine import CalamineError, CellError
 
         with _refusing_damage(CalamineError):
@@ -103,10 +121,9 @@ class Workbook:
         for at in np.flatnonzero(np.array(list(map(_is_rounded, values)), bool)[numbers]).tolist():
             cause = f"has a number of over {DIGITS} digits, which may be rounded: enter it as text"
             faults.append((*divmod(at, width), cause))
-        _forbid(faults, table, ignored)
         starts, written = np.arange(0, len(cells) + 1, width), map(cell_text, values)
         grid = grid_of(list(map(quoted_cell, written)), numbers, starts)
-        return filled_rows(grid, ",", "utf_8")._replace(saved=SavedCells(values, merges))
+        return grid, SavedCells(values, merges), faults
 
     def _unsaved_formulas(self, title: str) -> Iterator[tuple[int, int]]:
         """The row and column of each formula with no value, which calamine reads as empty."""
@@ -174,13 +191,7 @@ def _fill_down(table: list[list[Any]], merge: Merge) -> bool:
     return True
 
 
-def _forbid(
-    faults: list[tuple[int, int, str]], table: list[list[Any]], ignored: Collection[str]
-) -> None:
-    """Refuse the first faulty cell that is not below an ignored heading."""
-    excused = set[int]()
-    for row, column, cause in sorted(faults):
-        above = (cell for cells in table[:row] for cell in cells[column : column + 1])
-        if column not in excused and not any(plain_heading(cell_text(c)) in ignored for c in above):
-            raise InputError(f"cell {_addresses().xl_rowcol_to_cell(row, column)} {cause}")
-        excused.add(column)
+def _forbid(faults: list[Fault]) -> None:
+    if faults:
+        row, column, cause = min(faults)
+        raise InputError(f"cell {_addresses().xl_rowcol_to_cell(row, column)} {cause}")
