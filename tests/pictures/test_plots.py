@@ -148,11 +148,6 @@ def test_text_is_not_parsed_as_mathematics():
     assert rb"<!-- $\nonsense$ -->" in render(scene, "svg")
 
 
-def test_unknown_format():
-    with pytest.raises(cutwater.InputError, match="png, svg, pdf"):
-        render(placement.scene_of(cutwater.place([[True]])), "gif")
-
-
 def test_new_axes_belong_to_pyplot_and_leave_settings_alone():
     pyplot.switch_backend("agg")
     settings = dict(matplotlib.rcParams)

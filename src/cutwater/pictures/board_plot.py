@@ -10,6 +10,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
 
 from cutwater.pictures.captions import LONGEST_TOTAL, ROUGHLY, board_title, counted, label
+from cutwater.pictures.curves import clearances
 from cutwater.pictures.frame import LONGEST_LABEL, Detail, Frame
 from cutwater.pictures.legend import Legend
 from cutwater.pictures.raster import blend, proportions
@@ -120,18 +121,13 @@ def _write_charges(frame: Frame, ends: Array, charges: Array) -> None:
     for pair, (places, charge) in enumerate(zip(points, charges.tolist(), strict=True)):
         other_lines = np.delete(points, pair, axis=0).reshape(-1, 2)
         # A line is thinner than a number or a piece, so a charge may come closer to it.
-        clearances = np.minimum(_gaps(places, taken), 2 * _gaps(places, other_lines))
-        place, text = places[clearances.argmax()], label(charge, LONGEST_LABEL)
+        spots = places[:, None]
+        room = np.minimum(clearances(spots, taken, 1), 2 * clearances(spots, other_lines, 1))
+        place, text = places[room.argmax()], label(charge, LONGEST_LABEL)
         taken = np.vstack([taken, place])
         frame.write(place, text, frame.cell_points * min(0.18, 0.6 / len(text)), INK, bbox=box)
         if text.startswith(ROUGHLY):
             frame.legend.note_rounding()
-
-
-def _gaps(places: Array, others: Array) -> Array:
-    """The distance from each place to the nearest of the others, or one cell if that is less."""
-    near = others[((others > places.min(axis=0) - 1) & (others < places.max(axis=0) + 1)).all(1)]
-    return np.asarray(np.linalg.norm(places[:, None] - near, axis=2).min(axis=1, initial=1))
 
 
 def _paint_map(frame: Frame, scene: BoardScene, dark: Array) -> None:

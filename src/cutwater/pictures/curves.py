@@ -1,7 +1,4 @@
-"""Curves between the nodes of a board or a room, which keep clear of every label.
-
-Lengths are in cells, and y points down.
-"""
+"""Curves that swing to one side of a straight line, to keep clear of nodes and labels."""
 
 import numpy as np
 
@@ -16,8 +13,8 @@ APART = 0.2  # The least gap between the mean bends of an arc and of its reverse
 class Router:
     """Finds curves among ``labels``, each given as its centre, half width and half height.
 
-    No label is higher than it is wide. Labels must keep off the borders of cells, and off the
-    line from each node up to the border.
+    Lengths are in cells, and y points down. No label is higher than it is wide. Labels must keep
+    off the borders of cells, and off the line from each node up to the border.
     """
 
     def __init__(self, labels: Array, radius: float, corners: Array) -> None:
@@ -76,6 +73,19 @@ def _cubics(start: Array, end: Array, bends: Array) -> Array:
         3 * ALONG * (1 - ALONG) * (bends[:, :1, None] * (1 - ALONG) + bends[:, 1:, None] * ALONG)
     )
     return np.asarray(start + ALONG * step + swing * side)
+
+
+def arches(start: Array, end: Array, swings: Array) -> Array:
+    """Points along the curves that matplotlib calls arc3, whose middles swing so far aside."""
+    return _cubics(start, end, np.outer(swings, np.full(2, 4 / 3)))
+
+
+def clearances(curves: Array, places: Array, enough: float) -> Array:
+    """How near each curve comes to any of the places, or ``enough`` if it stays further away."""
+    low, high = curves.min(axis=(0, 1)) - enough, curves.max(axis=(0, 1)) + enough
+    near = places[((places > low) & (places < high)).all(axis=1)]
+    distances = np.linalg.norm(curves[:, :, None] - near, axis=3)
+    return np.asarray(distances.min(axis=(1, 2), initial=enough))
 
 
 def _along_borders(start: Array, end: Array) -> Array:

@@ -1,6 +1,5 @@
 """Lays out a small network, with the nodes in layers by their distance from the sources."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutwater.errors import needing_extra
+from cutwater.pictures.curves import arches, clearances
 from cutwater.pictures.scenes import NetworkScene
 from cutwater.results import Array
 
@@ -20,9 +20,8 @@ ARCS_PER_NODE = 2  # With more arcs for each node, the gaps grow to at most twic
 ARCH = 0.25  # The height of an arc that passes nodes of its own layer, over its length.
 LANE, CLEARANCE, LOOP = 0.24, 0.36, 0.3  # Between arcs; from an arc to a node; a loop's height.
 ORDERING_PASSES = 4
-ALONG = np.linspace(0, 1, 41)[:, None]
-# Where along its arc a label may stand, the best place first.
-LABEL_PLACES = [20, 18, 22, 16, 24, 14, 26, 12, 28, 10, 30]
+# At which of the points along its arc a label may stand, the best place first.
+LABEL_PLACES = [24, 22, 26, 19, 29, 17, 31, 14, 34, 12, 36]
 
 
 def node_places(scene: NetworkScene) -> Array:
@@ -96,34 +95,20 @@ def arc_bends(scene: NetworkScene, places: Array) -> Iterator[float]:
             yield -LOOP - lane * LANE
             continue
         start, end = places[min(ends)], places[max(ends)]
-        others = np.delete(places, [tail, head], axis=0)[:, None]
+        others = np.delete(places, [tail, head], axis=0)
         fan = (np.arange(counts[ends]) - (counts[ends] - 1) / 2) * LANE
         swings = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 6, -6]) * LANE
-        is_passing = (others[..., 0] == start[0]) & (
-            (others[..., 1] - start[1]) * (others[..., 1] - end[1]) < 0
+        is_passing = (others[:, 0] == start[0]) & (
+            (others[:, 1] - start[1]) * (others[:, 1] - end[1]) < 0
         )
         if start[0] == end[0] and is_passing.any():  # Within a layer, arcs nest like arches.
             swings = swings[:1] + ARCH * abs(end[1] - start[1]) * (-1) ** int(is_passing.sum())
         rooms = [
-            min(
-                _least_distance(curve_between(start, end, swing + edge), others)
-                for edge in fan[[0, -1]]
-            )
-            for swing in swings
+            clearances(arches(start, end, swings + edge), others, CLEARANCE)
+            for edge in fan[[0, -1]]
         ]
-        bend = swings[np.minimum(rooms, CLEARANCE).argmax()] + fan[lane]
+        bend = swings[np.minimum(*rooms).argmax()] + fan[lane]
         yield bend if tail < head else -bend
-
-
-def _least_distance(curve: Array, places: Array) -> float:
-    return float(np.linalg.norm(curve - places, axis=2).min(initial=math.inf))
-
-
-def curve_between(start: Array, end: Array, bend: float) -> Array:
-    """Points along the curve that matplotlib draws."""
-    step = end - start
-    right = np.array([step[1], -step[0]]) / np.linalg.norm(step)
-    return np.asarray(start + ALONG * step + 4 * ALONG * (1 - ALONG) * bend * right)
 
 
 def label_places(curves: Array, nodes: Array) -> Iterator[Array]:
@@ -131,8 +116,7 @@ def label_places(curves: Array, nodes: Array) -> Iterator[Array]:
     taken = nodes
     for arc, curve in enumerate(curves):
         spots, others = curve[LABEL_PLACES, None], np.delete(curves, arc, axis=0).reshape(-1, 2)
-        to_text = np.linalg.norm((spots - taken) / (2, 1), axis=2).min(axis=1)
-        to_arcs = np.linalg.norm(spots - others, axis=2).min(axis=1, initial=math.inf)
-        room = 2 * np.minimum(to_text, LANE) + np.minimum(to_arcs, LANE * 0.7)
+        to_text = clearances(spots / (2, 1), taken / (2, 1), LANE)
+        room = 2 * to_text + clearances(spots, others, LANE * 0.7)
         taken = np.vstack((taken, spots[room.argmax()]))
         yield taken[-1]

@@ -12,15 +12,10 @@ from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.text import Text
 
 from cutwater.pictures.captions import ROUGHLY, label, printable, total
+from cutwater.pictures.curves import arches
 from cutwater.pictures.frame import LITERAL
 from cutwater.pictures.legend import Legend
-from cutwater.pictures.network_layout import (
-    LANE,
-    arc_bends,
-    curve_between,
-    label_places,
-    node_places,
-)
+from cutwater.pictures.network_layout import LANE, arc_bends, label_places, node_places
 from cutwater.pictures.pens import HALO, SOURCE_SIDE, Pen, explain_nodes, node_fill, pen_for
 from cutwater.pictures.scenes import NetworkScene, Role
 from cutwater.pictures.symbols import BLUE, INK, ORANGE, VERMILION, WHITE, Colour, tint
@@ -132,7 +127,7 @@ def _paint_arc(
         zorder=1.5 if pen is HALO else 2,
     )
     ax.add_artist(arrow)
-    return curve_between(start, end, bend)
+    return np.asarray(arches(start, end, np.array([bend]))[0])
 
 
 def _paint_node(ax: Axes, scene: NetworkScene, node: int, place: Array, zoom: float) -> Text:

@@ -86,11 +86,10 @@ def plot(scene: Scene, ax: Axes | None = None, legend: bool = True, routes: bool
 
 def render(scene: Scene, file_format: str, dots_per_inch: int = 160) -> bytes:
     """The picture as a "png", "svg" or "pdf" file. The same scene gives the same bytes."""
-    if file_format not in UNDATED:
-        raise InputError(f"there is no format {file_format!r}: name one of {', '.join(UNDATED)}")
     file = io.BytesIO()
     with own_style():
-        figure = new_figure(scene, dots_per_inch)
+        figure = Figure(dpi=dots_per_inch)
+        plot(scene, _new_axes(figure, scene, legend=True))
         figure.savefig(file, format=file_format, metadata=UNDATED[file_format], bbox_inches="tight")
     return file.getvalue()
 
@@ -102,13 +101,6 @@ def own_style() -> Iterator[None]:
     with matplotlib.style.context(["default", {"svg.hashsalt": "cutwater"}]), catch_warnings():
         filterwarnings("ignore", "Glyph .* missing from font")  # Names may be in any script.
         yield
-
-
-def new_figure(scene: Scene, dots_per_inch: int = 90) -> Figure:
-    """Draw the scene on a figure that pyplot does not know of."""
-    figure = Figure(dpi=dots_per_inch)
-    plot(scene, _new_axes(figure, scene, legend=True))
-    return figure
 
 
 def scene_inches(scene: Scene) -> Array:

@@ -51,14 +51,6 @@ def highlight(cells: Array, colour: Colour) -> Array:
 
 def proportions(numbers: Array) -> Array:
     """Scale non-negative numbers of any kind and size to floats, of which the largest is 1."""
-    try:
-        with np.errstate(over="ignore"):
-            floats = numbers.astype(float)
-    except OverflowError:
-        floats = np.array(np.inf)
-    largest = floats.max(initial=0)
-    if 0 < largest < np.inf:
-        return np.asarray(floats / largest)
     # Dividing first brings numbers of any size into the range of floats.
     return np.asarray(numbers / (numbers.max(initial=0) or 1), float)
 

@@ -5,6 +5,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
+from cutwater.pictures.curves import arches, clearances
 from cutwater.pictures.frame import Detail, Frame, markers
 from cutwater.pictures.scenes import RoomScene
 from cutwater.pictures.symbols import ARROW, BADGE, BLUE, SKY, SQUARE, WHITE, Symbol
@@ -168,16 +169,11 @@ def _clear_bends(
     tail: Array, head: Array, count: int, pillars: Array, badges: Array
 ) -> list[float]:
     """Choose the bends of ``count`` arrows side by side, clear of other pillars and of numbers."""
-    step, along = head - tail, np.linspace(0, 1, 41)[:, None]
-    length = np.linalg.norm(step)
-    side = np.array([step[1], -step[0]]) / length
-    curves = tail + along * step + 2 * along * (1 - along) * BENDS[:, None, None] * side
+    curves = arches(tail, head, BENDS / 2)
     others = pillars[(pillars != tail).any(axis=1) & (pillars != head).any(axis=1)]
     overlaps = np.zeros(len(BENDS))
     for places, gap in ((others, PILLAR_GAP), (badges, BADGE_GAP)):
-        near = places[np.linalg.norm(places - tail - step / 2, axis=1) < length / 2 + 1.5]
-        distances = np.linalg.norm(curves[:, :, None] - near, axis=3)
-        overlaps += np.maximum(gap - distances.min(axis=(1, 2), initial=gap) - 0.01, 0)
+        overlaps += np.maximum(gap - clearances(curves, places, gap) - 0.01, 0)
     chosen: list[float] = []
     for bend in BENDS[np.argsort(overlaps, kind="stable")]:
         if all(abs(bend - other) > 0.2 for other in chosen):
