@@ -105,7 +105,8 @@ def test_a_signal_to_stop_leaves_no_draft(tmp_path, number):
 def test_files_that_have_no_numbers_are_told_apart(run, monkeypatch):
     def stat(*arguments, real=os.stat, **options):
         found = real(*arguments, **options)
-        return os.stat_result((found[0], 0, 0, *found[3:]))
+        times = {"st_atime_ns": found.st_atime_ns, "st_mtime_ns": found.st_mtime_ns}
+        return os.stat_result((found[0], 0, 0, *found[3:]), times)
 
     Path("net.max").write_text("old")
     monkeypatch.setattr(os, "stat", stat)

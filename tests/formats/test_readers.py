@@ -202,6 +202,8 @@ def test_npy(run):
     for bad in (
         b"",
         npy(table)[:-1],
+        npy(table) * 2,
+        npy(table).replace(b"(2, 3), }" + b" " * 10, b"(200000, 300000), }"),
         npy(table[0]),
         npy(table.astype(object)),
         npy(table * np.nan),

@@ -62,10 +62,7 @@ class _Draft:
 
         if os.path.exists(self.place):
             shutil.copymode(self.place, self.new)
-            try:
-                os.link(self.place, self.old)
-            except OSError:  # Not every file system has links.
-                shutil.copy2(self.place, self.old)
+            shutil.copy2(self.place, self.old)
         self.moving = True
         os.replace(self.new, self.place)
 

@@ -1,17 +1,14 @@
 """Reads the numbers in a CSV file, which have either a decimal point or a decimal comma."""
 
 import re
-from collections.abc import Callable
 
 import numpy as np
 
-from cutwater.errors import InputError, shown
+from cutwater.errors import shown
 from cutwater.exact.amounts import Amounts
-from cutwater.formats.numerals import amounts_of
+from cutwater.formats.numerals import Blame, amounts_of
 from cutwater.formats.text import Text, normalised
 from cutwater.kernels.support.scanner import Scanner
-
-Blame = Callable[[int, str], InputError]  # Makes the error for the cell at an index.
 
 _NOTATION = r"[+-]?(?:[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|\d*)(?:[{point}]\d*)?(?:e[+-]?\d+)?"
 _FITS = {

@@ -16,6 +16,8 @@ from cutwater.kernels.support.scanner import UNUSUAL
 from cutwater.limits import MAX_DIGITS
 from cutwater.results import Array
 
+Blame = Callable[[int, str], InputError]  # Makes the error for the number at an index.
+
 _DECIMAL = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?(\d+))?|inf|infinity)", re.I | re.A)
 _RATIO = re.compile(r"([+-]?\d+)/(0*[1-9]\d*)", re.A)
 
@@ -35,10 +37,8 @@ def parse_number(written: str) -> Decimal | Fraction:
     return Decimal(written)
 
 
-def amounts_of(
-    values: Array, places: Array, text: Text, error: Callable[[int, str], InputError]
-) -> Amounts:
-    """Convert the scanner's tokens to amounts. ``error(index, cause)`` makes a token's error."""
+def amounts_of(values: Array, places: Array, text: Text, blame: Blame) -> Amounts:
+    """Convert the scanner's tokens to amounts."""
     unusual = np.flatnonzero(places == UNUSUAL)
     parsed = np.empty(len(unusual), object)
     for slot, index in enumerate(unusual.tolist()):
@@ -48,7 +48,7 @@ def amounts_of(
                 raise InputError(f"a number may have {MAX_DIGITS:,} digits at most")
             number = parse_number(written)
         except InputError as fault:
-            raise error(index, str(fault)) from None
+            raise blame(index, str(fault)) from None
         parsed[slot] = number
     values[unusual] = places[unusual] = 0
     amounts = _scaled(values, places)

@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, dropwhile
 from operator import not_
-
-import numpy as np
 
 from cutwater.errors import InputError, shown
 from cutwater.exact.amounts import Amounts
@@ -14,6 +11,7 @@ from cutwater.formats.notation import decimal_mark, read_numbers, usual_mark
 from cutwater.formats.spreadsheet import is_word
 from cutwater.formats.text import line_error
 from cutwater.formats.weight_sheet import WeightSheet, read_weight_sheet
+from cutwater.formats.weights import weights_in_rows
 from cutwater.inputs.matrices import is_total
 from cutwater.limits import MAX_CELLS, require_at_most
 
@@ -187,9 +185,7 @@ def _read_weights(sheet: WeightSheet, columns: Sequence[Sequence[str]]) -> Amoun
         return line_error(sheet.lines[cell // cols], cause)
 
     amounts = read_numbers(cells, decimal_mark(cells, usual_mark(sheet.delimiter), blame), blame)
-    if amounts.is_infinite().any():
-        raise blame(int(np.argmax(amounts.is_infinite())), "a weight must be less than infinity")
-    return replace(amounts, infinite=None, values=amounts.values.reshape(rows, cols))
+    return weights_in_rows(amounts, cols, blame)
 
 
 def _forbid_other_boards(weights: Amounts, labelled: bool, is_table: bool) -> None:

@@ -1,7 +1,6 @@
 """Reads tables of weights: as text, and as NumPy's .npy."""
 
 import io
-import math
 import re
 from dataclasses import replace
 from tokenize import TokenError
@@ -10,10 +9,10 @@ import numpy as np
 
 from cutwater.errors import InputError
 from cutwater.exact.amounts import Amounts
-from cutwater.formats.numerals import amounts_of
+from cutwater.formats.numerals import Blame, amounts_of
 from cutwater.formats.text import Text, fields_of
 from cutwater.kernels.support.scanner import Scanner
-from cutwater.limits import MAX_CELLS, require_at_most
+from cutwater.limits import MAX_CELLS
 from cutwater.results import Array
 
 
@@ -47,38 +46,30 @@ def _read_table(text: Text, rows: int, cols: int) -> Amounts:
         starts += [text.start] * (count // cols)
         read += count
 
-    def error(index: int, cause: str) -> InputError:
+    def blame(index: int, cause: str) -> InputError:
         return text.error(cause, starts[index // cols])
 
-    amounts = amounts_of(values, places, text, error)
+    return weights_in_rows(amounts_of(values, places, text, blame), cols, blame)
+
+
+def weights_in_rows(amounts: Amounts, cols: int, blame: Blame) -> Amounts:
+    """Lay out the weights in rows of ``cols``, and refuse one of plus infinity."""
     if amounts.is_infinite().any():
-        raise error(int(np.argmax(amounts.is_infinite())), "a weight must be less than infinity")
-    return replace(amounts, infinite=None, values=amounts.values.reshape(rows, cols))
+        raise blame(int(np.argmax(amounts.is_infinite())), "a weight must be less than infinity")
+    return replace(amounts, infinite=None, values=amounts.values.reshape(-1, cols))
 
 
 def read_npy(data: bytes) -> Array:
-    """Read a table from a .npy file, after checking its size against its header.
-
-    NumPy's own loader would allocate whatever the header promises.
-    """
     file = io.BytesIO(data)
     try:
-        old = np.lib.format.read_magic(file) == (1, 0)
-        read_header = (
-            np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
-        )
-        shape, by_column, dtype = read_header(file)
-    except (ValueError, TypeError, SyntaxError, TokenError, SystemError):
+        table: Array = np.lib.format.read_array(file)
+    except (ValueError, TypeError, SyntaxError, TokenError, SystemError, OverflowError):
         # Python 3.12's tokenizer raises SystemError for a header that holds a null byte.
-        raise InputError("this is not a NumPy .npy file") from None
-    if len(shape) != 2 or min(shape) < 1 or dtype.kind not in "biuf":
-        raise InputError(f"expected a table of numbers, not an array of shape {shape} of {dtype}")
-    require_at_most(math.prod(shape), MAX_CELLS, "cells")
-    declared, found = math.prod(shape) * dtype.itemsize, len(data) - file.tell()
-    if declared != found:
+        raise InputError("this is not a whole .npy file of numbers: save it again") from None
+    if table.ndim != 2 or not table.size or table.dtype.kind not in "biuf":
         raise InputError(
-            f"the file declares {declared:,} bytes of weights but holds {found:,}, so it is "
-            "damaged: save it again"
+            f"expected a table of numbers, not an array of shape {table.shape} of {table.dtype}"
         )
-    table = np.frombuffer(data, dtype, offset=file.tell())
-    return table.reshape(shape, order="F" if by_column else "C")
+    if file.read(1):
+        raise InputError("there is more after the table: save one array to each file")
+    return table
