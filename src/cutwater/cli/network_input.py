@@ -24,7 +24,7 @@ from cutwater.formats.spreadsheet import read_rows
 from cutwater.formats.text import LineError
 from cutwater.inputs.columns import EDGES, SITES, Form
 from cutwater.inputs.headings import LEFTOVER_COSTS, Role
-from cutwater.model.leftovers import LeftoverCosts
+from cutwater.model.leftovers import LeftoverCosts, PartialWithCosts, costs_in_force
 from cutwater.model.network import arcs_of, network_of
 
 if TYPE_CHECKING:
@@ -87,16 +87,18 @@ def _with_leftovers(
     """Add the rules for what may be left over. ``by_site`` has the costs that columns gave."""
     everywhere, sides = np.zeros(len(file.supplies.values), np.intp), []
     for role in LEFTOVER_COSTS:
-        uniform = columns.numbers.get(option := option_of(role, SITES), infinities(1))
+        uniform = columns.numbers.get(option_of(role, SITES), infinities(1))
         sides.append(by_site.get(role) or uniform[everywhere])
-        if is_partial and not sides[-1].is_infinite().all():
-            given = f"the sites have {role.noun}" if role in by_site else f"{option} is given"
-            raise InputError(
-                f"--partial ships as much as possible at any cost, but {given}: leave out "
-                f"--partial, or pass {option} inf"
-            )
-    has_costs = not all(side.is_infinite().all() for side in sides)
-    costs = LeftoverCosts(*sides) if has_costs else None
+    try:
+        costs = costs_in_force(LeftoverCosts(*sides), is_partial)
+    except PartialWithCosts as error:
+        role = LEFTOVER_COSTS[error.side]
+        option = option_of(role, SITES)
+        given = f"the sites have {role.noun}" if role in by_site else f"{option} is given"
+        raise InputError(
+            f"--partial ships as much as possible at any cost, but {given}: leave out --partial, "
+            f"or pass {option} inf"
+        ) from None
     by_key = {key_of(option): cost for option, cost in columns.numbers.items()}
     return file._replace(is_partial=is_partial, leftover_costs=costs, uniform_costs=by_key)
 

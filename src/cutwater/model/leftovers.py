@@ -14,6 +14,12 @@ from cutwater.model.nodes import Nodes
 from cutwater.results import Array
 
 
+class PartialWithCosts(InputError):
+    """A partial flow was asked for, although leftovers have a cost."""
+
+    side: int  # The index in ``LeftoverCosts`` of a cost that was given.
+
+
 class LeftoverCosts(NamedTuple):
     """What a unit of ``unused`` supply and a unit of ``unmet`` demand cost at each node.
 
@@ -42,24 +48,25 @@ class LeftoverCosts(NamedTuple):
 def read_leftover_costs(
     senders: Nodes, takers: Nodes, unused_cost: object, unmet_cost: object, is_partial: bool
 ) -> LeftoverCosts | None:
-    """Read the two costs for a network's nodes, or for a table's rows and its columns.
-
-    Returns None if all are infinite.
-    """
+    """Read the two costs for a network's nodes, or for a table's rows and its columns."""
     if unused_cost is math.inf and unmet_cost is math.inf:
         return None
-    costs = LeftoverCosts(
-        _read(senders, unused_cost, "unused_cost"), _read(takers, unmet_cost, "unmet_cost")
-    )
-    if all(side.is_infinite().all() for side in costs):
-        return None
-    if is_partial:
-        raise InputError(
+    sides = _read(senders, unused_cost, "unused_cost"), _read(takers, unmet_cost, "unmet_cost")
+    return costs_in_force(LeftoverCosts(*sides), is_partial)
+
+
+def costs_in_force(costs: LeftoverCosts, is_partial: bool) -> LeftoverCosts | None:
+    """The costs, or None if all are infinite. A partial flow may have no finite cost."""
+    given = [side for side, cost in enumerate(costs) if not cost.is_infinite().all()]
+    if given and is_partial:
+        error = PartialWithCosts(
             "partial=True ships as much as possible at any cost, but unused_cost and unmet_cost "
             "say when shipping is worth its cost: leave out partial=True. To make supplies and "
             "demands limits, give both costs, such as unused_cost=0 and a high unmet_cost"
         )
-    return costs
+        error.side = given[0]
+        raise error
+    return costs if given else None
 
 
 def _read(nodes: Nodes, given: object, what: str) -> Amounts:
