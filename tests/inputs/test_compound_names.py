@@ -79,6 +79,13 @@ def test_a_table_of_supplies_is_told_to_become_a_series(arrange):
     assert min_cost_flow(net, sites.set_index(["site", "week"])["supply"]).cost == 24
 
 
+def test_a_first_part_that_is_also_a_name_is_not_taken_for_the_whole():
+    ends = {"from": ["mill", ("mill", "a")], "to": ["shop", ("shop", "a")]}
+    sites = pd.DataFrame({"site": ["mill", "shop"], "part": ["a", "a"], "supply": [2, -2]})
+    with pytest.raises(InputError, match="have several parts"):
+        min_cost_flow(Network.from_edges(ends | {"cost": [5, 1]}), sites)
+
+
 @pytest.fixture
 def files(run):
     pd.DataFrame(LANES).to_csv("lanes.csv", index=False)

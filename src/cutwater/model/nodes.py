@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -102,15 +103,15 @@ class Nodes:
 
     def keyed(self, given: object, what: str) -> tuple[list[Any], Any] | None:
         """The keys and the values of ``given``, or None if it does not go by key."""
-        try:
+        if len(headings_of(given)) < 3 or not (compound := _first_tuple(self.keys() or ())):
             return keyed(given, what, self.names is not None)
-        except InputError:
-            if len(headings_of(given)) < 3 or not (compound := _first_tuple(self.keys() or ())):
-                raise
-            raise InputError(
-                f"names such as {shown(compound)} have several parts, and the table of {what} does "
-                f"not show which columns hold them: {_BY_WHOLE_NAME}"
-            ) from None
+        with suppress(InputError):  # Unless one column holds whole names, others may hold parts.
+            if (pairs := keyed(given, what, True)) is None or _first_tuple(pairs[0]):
+                return pairs
+        raise InputError(
+            f"names such as {shown(compound)} have several parts, and the table of {what} does "
+            f"not show which columns hold them: {_BY_WHOLE_NAME}"
+        )
 
     def require_ordered(self, what: str) -> None:
         """Refuse a plain list if the user cannot know the order of the nodes."""
