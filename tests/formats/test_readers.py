@@ -203,6 +203,7 @@ def test_npy(run):
         b"",
         npy(table)[:-1],
         npy(table) * 2,
+        npy(table).replace(b"(2, 3), }" + b" " * 18, b"(%d, 3), }" % 2**63),
         npy(table).replace(b"(2, 3), }" + b" " * 10, b"(200000, 300000), }"),
         npy(table[0]),
         npy(table.astype(object)),

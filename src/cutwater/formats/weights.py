@@ -62,8 +62,9 @@ def weights_in_rows(amounts: Amounts, cols: int, blame: Blame) -> Amounts:
 def read_npy(data: bytes) -> Array:
     file = io.BytesIO(data)
     try:
-        table: Array = np.lib.format.read_array(file)
-    except (ValueError, TypeError, SyntaxError, TokenError, SystemError, OverflowError):
+        with np.errstate(all="raise"):  # A damaged header may give a size that overflows.
+            table: Array = np.lib.format.read_array(file)
+    except (ValueError, TypeError, SyntaxError, TokenError, SystemError, ArithmeticError):
         # Python 3.12's tokenizer raises SystemError for a header that holds a null byte.
         raise InputError("this is not a whole .npy file of numbers: save it again") from None
     if table.ndim != 2 or not table.size or table.dtype.kind not in "biuf":
