@@ -3,10 +3,13 @@
 import gc
 import io
 import os
+import shutil
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cutwater.errors import needing_extra
 
@@ -28,13 +31,22 @@ LOOKING_MILLISECONDS, MILLISECONDS_PER_WORD = 1000, 150
 
 
 def save_slides(path: str | os.PathLike[str], slides: Slides) -> None:
-    """Write the slides in the format that the file's name ends in."""
+    """Write the slides in the format that the file's name ends in. A failure changes no file."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path must be the name of a file, not {shown(path)}")
     file_format = Path(path).suffix.lower()[1:]
     if file_format not in SLIDE_FORMATS:
         raise InputError(f"the file's name must end in .pdf, .gif or .html: {shown(str(path))}")
-    Path(path).write_bytes(render_slides(slides, file_format))
+    place = Path(os.path.realpath(path))
+    try:
+        with TemporaryDirectory(prefix=".cutwater-", dir=place.parent) as folder:
+            draft = Path(folder, place.name)
+            draft.write_bytes(render_slides(slides, file_format))
+            with suppress(FileNotFoundError):
+                shutil.copymode(place, draft)
+            draft.replace(place)
+    except OSError as error:  # Name the user's file, and not the draft.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def render_slides(slides: Slides, file_format: str) -> bytes:
