@@ -16,17 +16,23 @@ from cutwater.geometry import windows
 _HARD = 1000.0
 
 
+def padded_links(image, **options):
+    """Contrast links with an array of the grid's own shape for each offset, as PyMaxflow needs."""
+    links = cutwater.contrast_links(image, **options)
+    shape = image.shape[: len(next(iter(links)))]
+    padded = {offset: np.zeros(shape) for offset in links}
+    for offset, prices in links.items():
+        padded[offset][windows(shape, offset)[0]] = prices
+    return padded
+
+
 def brain(rng):
     """The MNI template at 2 mm, with the noise of one scan, and its links."""
     scan = datasets.load_mni152_template(resolution=2).get_fdata()
     noisy = np.ascontiguousarray(scan + rng.normal(0, 0.02, scan.shape))
-    links = {}
-    for offset, prices in cutwater.contrast_links(noisy).items():
-        links[offset] = np.zeros(scan.shape)
-        links[offset][windows(scan.shape, offset)[0]] = prices
     centre = np.divide(scan.shape, 2) + rng.uniform(-8, 8, 3)
     radius = np.linalg.norm(np.moveaxis(np.indices(scan.shape), 0, -1) - centre, axis=-1)
-    return scan, noisy, radius, links
+    return scan, noisy, radius, padded_links(noisy)
 
 
 def _cortex(rng):

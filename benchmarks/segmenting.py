@@ -4,19 +4,8 @@ import numpy as np
 
 import cutwater
 from benchmarks import grids, samples, scans
-from cutwater.geometry import windows
 
 _HARD = 1e4  # More than all the links of a cell. PyMaxflow cannot take infinity.
-
-
-def _links(image, **options):
-    """With an array of the grid's own shape for each offset, as PyMaxflow needs them."""
-    links = cutwater.contrast_links(image, **options)
-    shape = image.shape[: len(next(iter(links)))]
-    padded = {offset: np.zeros(shape) for offset in links}
-    for offset, prices in links.items():
-        padded[offset][windows(shape, offset)[0]] = prices
-    return padded
 
 
 def _colour_costs(photo, *samples):
@@ -31,7 +20,11 @@ def from_a_box(rng, photo):
     box, margins = np.zeros(photo.shape[:2], bool), photo.shape[:2] / rng.uniform(5, 9, 2)
     box[tuple(slice(margin, -margin) for margin in margins.astype(int))] = True
     cost_in, cost_out = _colour_costs(photo, box, ~box)
-    return np.where(box, cost_in, _HARD), cost_out, _links(photo, neighbours=8, strength=50)
+    return (
+        np.where(box, cost_in, _HARD),
+        cost_out,
+        scans.padded_links(photo, neighbours=8, strength=50),
+    )
 
 
 def from_strokes(rng, photo):
@@ -40,7 +33,7 @@ def from_strokes(rng, photo):
     down, right = abs(rows - rng.uniform(-0.1, 0.1)), abs(cols - rng.uniform(-0.1, 0.1))
     inside = (np.minimum(down, right) < 0.02) & (np.maximum(down, right) < 0.25)
     outside = (abs(np.maximum(abs(rows), abs(cols)) - 0.9) < 0.02) & (abs(rows * cols) < 0.5)
-    return _HARD * outside, _HARD * inside, _links(photo, neighbours=8)
+    return _HARD * outside, _HARD * inside, scans.padded_links(photo, neighbours=8)
 
 
 def from_marked_rows(rng, scan):
@@ -49,12 +42,12 @@ def from_marked_rows(rng, scan):
     dark, bright = np.quantile(scan[rows][scan[rows] > 0], [0.3, 0.8])
     cost_in, cost_out = np.zeros((2, *scan.shape))
     cost_in[rows][scan[rows] < dark] = cost_out[rows][scan[rows] > bright] = _HARD
-    return cost_in, cost_out, _links(scan)
+    return cost_in, cost_out, scans.padded_links(scan)
 
 
 def from_grey_levels(rng, scan):
     gains = (scan - scan.mean() * rng.uniform(0.9, 1.3)) / scan.std()
-    return np.maximum(-gains, 0), np.maximum(gains, 0), _links(scan, strength=2)
+    return np.maximum(-gains, 0), np.maximum(gains, 0), scans.padded_links(scan, strength=2)
 
 
 def pictures(seed):
