@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from cutwater.engine.flow.arc_list import ArcList
 from cutwater.engine.flow.budget import run
 from cutwater.engine.flow.excess_form import ExcessForm, ceiling_for
-from cutwater.engine.flow.listed_state import ListedState, listed_state
+from cutwater.engine.flow.listed_state import listed_state
 from cutwater.engine.flow.listing import ListedProblem
 from cutwater.engine.flow.policy import maximise
 from cutwater.engine.flow.solvers import push_relabel
@@ -30,40 +29,22 @@ class PairFlows:
     """
 
     def __init__(self, arcs: ArcList, units: Array, denominator: int) -> None:
-        self._arcs, self._units, self._denominator = arcs, units, denominator
+        form = ExcessForm(ListedProblem(arcs, units))
+        form.ceiling = ceiling_for(form.totals.most)  # Any pair may fill any arc.
+        self._with_no_flow, self._denominator = listed_state(form), denominator
         self._out, self._into = np.zeros((2, len(arcs.role)), np.int64)
         np.add.at(self._out, arcs.tails, units)
         np.add.at(self._into, arcs.heads, units)
 
     def value(self, source: int, sink: int) -> Fraction:
-        """The most that can flow from the source to the sink.
-
-        If less can enter the sink than can leave the source, it solves the reversed network, which
-        strands less excess.
-        """
-        if self._out[source] <= self._into[sink]:
-            state, most, ends = self._forward.copy(), self._out.item(source), [source, sink]
-        else:
-            state, most, ends = self._backward.copy(), self._into.item(sink), [sink, source]
-        start, end = state.numbers_of(np.array(ends))
+        """The most that can flow from the source to the sink."""
+        state = self._with_no_flow.copy()
+        start, end = state.numbers_of(np.array([source, sink]))
+        most = min(self._out.item(source), self._into.item(sink))
         state.balance[start], state.balance[end] = most, -most
         if not run(push_relabel, state, PUSH_RELABEL_BUDGET):
             maximise(state)
         return Fraction(most - state.stranded(), self._denominator)
-
-    @cached_property
-    def _forward(self) -> ListedState:
-        return self._with_no_flow(self._arcs)
-
-    @cached_property
-    def _backward(self) -> ListedState:
-        tails, heads, role = self._arcs
-        return self._with_no_flow(ArcList(heads, tails, role))
-
-    def _with_no_flow(self, arcs: ArcList) -> ListedState:
-        form = ExcessForm(ListedProblem(arcs, self._units))
-        form.ceiling = ceiling_for(form.totals.most)  # Any pair may fill any arc.
-        return listed_state(form)
 
 
 def pairs_of(nodes: int, tails: Array, heads: Array, capacities: Amounts) -> PairFlows | None:
