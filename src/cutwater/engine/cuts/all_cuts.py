@@ -9,7 +9,7 @@ import numpy as np
 from cutwater.engine.flow.arc_list import NOTHING, ArcList
 from cutwater.kernels.searches.components import strong_components
 from cutwater.kernels.searches.reach import reach
-from cutwater.kernels.topologies.neighbours import SINK, SOURCE, group
+from cutwater.kernels.topologies.neighbours import SINK, SOURCE, Adjacency, group
 from cutwater.results import Array
 
 
@@ -27,15 +27,8 @@ class AllCuts:
         self.heads = np.append(arcs.heads[has_room], arcs.tails[can_return])
         self.graph = group(nodes, self.tails, self.heads)
         self.always_in, self.always_out = arcs.role == SOURCE, arcs.role == SINK
-        self._spread(self.always_in)
-        reach(
-            group(nodes, self.heads, self.tails),
-            None,
-            self.always_out.view(np.uint8),
-            True,
-            0,
-            NOTHING,
-        )
+        _spread(self.graph, self.always_in)
+        _spread(group(nodes, self.heads, self.tails), self.always_out)
         self.component = strong_components(self.graph, nodes)
 
     def in_every_cut(self) -> Array:
@@ -57,7 +50,7 @@ class AllCuts:
         for arc in np.flatnonzero(
             marks & ~self.can_return & (self.component[tails] > self.component[heads])
         ):
-            marks[arc] = not self._spread(np.arange(len(role)) == tails[arc])[heads[arc]]
+            marks[arc] = not _spread(self.graph, np.arange(len(role)) == tails[arc])[heads[arc]]
         return marks
 
     def source_sides(self) -> Iterator[Array]:
@@ -79,6 +72,8 @@ class AllCuts:
             last = np.flatnonzero(can_join)[-1]
             taken[last], taken[last + 1 :] = True, False
 
-    def _spread(self, marks: Array) -> Array:
-        reach(self.graph, None, marks.view(np.uint8), True, 0, NOTHING)
-        return marks
+
+def _spread(graph: Adjacency, marks: Array) -> Array:
+    """Extend ``marks``, in place, to every node that a marked node reaches."""
+    reach(graph, None, marks.view(np.uint8), True, 0, NOTHING)
+    return marks

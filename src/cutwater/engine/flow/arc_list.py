@@ -8,12 +8,7 @@ import numpy as np
 
 from cutwater.kernels.searches.arcs import select_arcs
 from cutwater.kernels.searches.spanning import span
-from cutwater.kernels.topologies.neighbours import (
-    SINK,
-    SOURCE,
-    Adjacency,
-    group,
-)
+from cutwater.kernels.topologies.neighbours import SINK, SOURCE, Adjacency, group
 from cutwater.results import Array
 
 NOTHING = np.empty(0, np.int32)  # Passed to a kernel in place of an optional array.

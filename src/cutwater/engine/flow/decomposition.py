@@ -12,8 +12,6 @@ from cutwater.kernels.topologies.exact_flows import ExactFlows
 from cutwater.kernels.topologies.neighbours import INNER, SINK, SOURCE, group
 from cutwater.results import Array
 
-# A block of this many items fits the cache. Ctrl-C is handled between blocks.
-
 
 def exact_flows_of(arcs: ArcList, flows: Array) -> ExactFlows:
     """Build ``ExactFlows`` from integer flows, computing the excess at each inner node."""

@@ -16,7 +16,7 @@ from cutwater.kernels.solvers import pseudoflow as kernel
 from cutwater.kernels.support.scans import sum_of_positives
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.forest import Forest
-from cutwater.kernels.topologies.neighbours import LEFT, NONE, Adjacency, OneWayStencil
+from cutwater.kernels.topologies.neighbours import LEFT, Adjacency, OneWayStencil
 from cutwater.results import Array
 
 _NO_SIDE = np.empty(0, np.uint8)
@@ -68,12 +68,6 @@ class ForestState(NetworkState):
         excess = np.empty(len(self.forest.records), np.int64)
         self.forest.read_excess(excess)
         return excess
-
-    def holding(self, sign: int, above: int) -> Array:
-        records = self.forest.records
-        marks: Array = records["amount"] > above if sign > 0 else records["amount"] < -above
-        marks &= records["parent"] == NONE
-        return marks
 
     def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
         if self.form is not None and not self.form.is_unlimited(above):

@@ -12,13 +12,13 @@ import numpy as np
 
 from cutwater.engine.flow.network_state import ResidualState
 from cutwater.engine.flow.sampling import sample_of
-from cutwater.kernels.solvers import dinic as dinic_kernel
-from cutwater.kernels.solvers import edmonds_karp as edmonds_karp_kernel
 from cutwater.kernels.solvers import incremental_bfs as incremental_bfs_kernel
 from cutwater.kernels.solvers import pseudoflow as pseudoflow_kernel
 from cutwater.kernels.solvers import push_relabel as push_relabel_kernel
 from cutwater.kernels.solvers import sweep as sweep_kernel
 from cutwater.kernels.solvers.balancing import Balancer
+from cutwater.kernels.solvers.dinic import Dinic
+from cutwater.kernels.solvers.edmonds_karp import EdmondsKarp
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.forest import Forest
 from cutwater.kernels.topologies.lattice import Lattice
@@ -129,9 +129,9 @@ def backward(solver: Solver) -> Solver:
 
 def dinic(state: ResidualState, steps: StepCounter) -> bool:
     assert isinstance(state.graph, Residual)
-    return dinic_kernel.solve(state.graph, state.balance, steps)
+    return Dinic(state.graph, state.balance, steps).solve()
 
 
 def edmonds_karp(state: ResidualState, steps: StepCounter) -> bool:
     assert isinstance(state.graph, Residual)
-    return edmonds_karp_kernel.solve(state.graph, state.balance, steps)
+    return EdmondsKarp(state.graph, state.balance, steps).solve()

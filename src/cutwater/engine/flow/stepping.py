@@ -30,15 +30,13 @@ class Residuals:
     """
 
     def __init__(self, arcs: ArcList, capacities: Amounts) -> None:
-        extra, terminals = len(arcs.role), np.flatnonzero(arcs.role != INNER)
-        is_source = arcs.role[terminals] == SOURCE
-        tails = np.append(arcs.tails, np.where(is_source, extra, terminals))
-        heads = np.append(arcs.heads, np.where(is_source, terminals, extra + 1))
+        terminals = np.flatnonzero(arcs.role != INNER)
+        tails, heads, role = arcs.with_terminals(terminals, arcs.role[terminals] == SOURCE)
         limits = np.append(capacities.values.astype(object), np.zeros(len(terminals), object))
         is_unlimited = np.append(capacities.is_infinite(), np.ones(len(terminals), bool))
         limits[is_unlimited] = limits.sum() + 1
         kept = np.flatnonzero((limits != 0) & (tails != heads))
-        self.ends, pairs = _pair_opposites(tails[kept], heads[kept], extra + 2)
+        self.ends, pairs = _pair_opposites(tails[kept], heads[kept], len(role))
         order = np.argsort(self.ends.ravel(), kind="stable")
         both = np.argsort(order).reshape(-1, 2)
         slots = np.full(len(tails), NONE)

@@ -19,10 +19,6 @@ if not cython.compiled:
     from cutwater.kernels.topologies.residual import Residual
 
 
-def solve(graph: Residual, excess: Buffer, steps: StepCounter) -> bool:
-    return EdmondsKarp(graph, excess, steps).solve()
-
-
 class EdmondsKarp:
     def __init__(self, graph: Residual, excess: Buffer, steps: StepCounter) -> None:
         self.graph = graph
