@@ -80,10 +80,12 @@ def test_a_table_of_supplies_is_told_to_become_a_series(arrange):
 
 
 def test_a_first_part_that_is_also_a_name_is_not_taken_for_the_whole():
-    ends = {"from": ["mill", ("mill", "a")], "to": ["shop", ("shop", "a")]}
+    ends = {"from": ["mill", ("mill", "a"), "yard"], "to": ["shop", ("shop", "a"), "shop"]}
     sites = pd.DataFrame({"site": ["mill", "shop"], "part": ["a", "a"], "supply": [2, -2]})
+    net = Network.from_edges(ends | {"cost": [5, 1, 1]})
     with pytest.raises(InputError, match="have several parts"):
-        min_cost_flow(Network.from_edges(ends | {"cost": [5, 1]}), sites)
+        min_cost_flow(net, sites)
+    assert min_cost_flow(net, {"mill": 2, "shop": -2, "yard": 0}).cost == 10
 
 
 @pytest.fixture

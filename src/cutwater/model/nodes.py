@@ -103,7 +103,8 @@ class Nodes:
 
     def keyed(self, given: object, what: str) -> tuple[list[Any], Any] | None:
         """The keys and the values of ``given``, or None if it does not go by key."""
-        if len(headings_of(given)) < 3 or not (compound := _first_tuple(self.keys() or ())):
+        is_wide = not isinstance(given, Mapping) and len(headings_of(given)) > 2
+        if not is_wide or not (compound := _first_tuple(self.keys() or ())):
             return keyed(given, what, self.names is not None)
         with suppress(InputError):  # Unless one column holds whole names, others may hold parts.
             if (pairs := keyed(given, what, True)) is None or _first_tuple(pairs[0]):
