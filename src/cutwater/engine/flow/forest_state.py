@@ -13,10 +13,9 @@ from cutwater.engine.flow.problem import Cells, Problem
 from cutwater.kernels.searches.arcs import assign_flows
 from cutwater.kernels.searches.reach import reach
 from cutwater.kernels.solvers import pseudoflow as kernel
-from cutwater.kernels.support.scans import sum_of_positives
 from cutwater.kernels.support.steps import StepCounter
 from cutwater.kernels.topologies.forest import Forest
-from cutwater.kernels.topologies.neighbours import LEFT, Adjacency, OneWayStencil
+from cutwater.kernels.topologies.neighbours import LEFT, NONE, Adjacency, OneWayStencil
 from cutwater.results import Array
 
 _NO_SIDE = np.empty(0, np.uint8)
@@ -62,12 +61,18 @@ class ForestState(NetworkState):
         return self._general
 
     def stranded(self) -> int:
-        return sum_of_positives(self.excess())
+        return self.forest.surplus()
 
     def excess(self) -> Array:
         excess = np.empty(len(self.forest.records), np.int64)
         self.forest.read_excess(excess)
         return excess
+
+    def holding(self, sign: int, above: int) -> Array:
+        records = self.forest.records  # A copy of the excess would raise a mine's peak memory.
+        marks: Array = records["amount"] > above if sign > 0 else records["amount"] < -above
+        marks &= records["parent"] == NONE
+        return marks
 
     def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
         if self.form is not None and not self.form.is_unlimited(above):

@@ -49,6 +49,10 @@ class NetworkState(State):
         """The excess of each node, which is negative for a deficit."""
         raise NotImplementedError
 
+    def holding(self, sign: int, above: int) -> Array:
+        """Mark the nodes whose excess exceeds ``above`` or, if ``sign < 0``, whose deficit does."""
+        return self.excess() > above if sign > 0 else self.excess() < -above
+
     def reach(self, marks: Array, forward: bool, above: int, found_from: Array) -> Array:
         """Extend ``marks``, in place, to every node that a marked node reaches.
 
@@ -64,20 +68,19 @@ class NetworkState(State):
 
     def source_side(self, above: int = 0) -> Array:
         """Mark the nodes that an excess can reach, counting only amounts ``above`` a threshold."""
-        marks = self.excess() > above
+        marks = self.holding(1, above)
         self.reach(marks, True, above, NOTHING)
         return marks
 
     def sink_side(self, above: int = 0) -> Array:
         """Mark the nodes that can reach a deficit, counting only amounts ``above`` a threshold."""
-        marks = self.excess() < -above
+        marks = self.holding(-1, above)
         self.reach(marks, False, above, NOTHING)
         return marks
 
     def search(self, forward: bool, above: int, found_from: Array) -> Array:
         """List the source's side, or the sink's if not ``forward``, with parents first."""
-        marks = self.excess() > above if forward else self.excess() < -above
-        return self.reach(marks, forward, above, found_from)
+        return self.reach(self.holding(1 if forward else -1, above), forward, above, found_from)
 
     def flows(self) -> Array:
         """The flow on each listed arc."""

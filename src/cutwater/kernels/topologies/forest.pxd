@@ -33,6 +33,8 @@ cdef class Forest:
 
     cpdef int plant(self, const Excess[::1] excess) except -1
     cpdef int read_excess(self, int64_t[::1] excess) except -1
+    @cython.locals(total=int64_t)
+    cpdef int64_t surplus(self) except -1
 
     cdef inline bint is_root(self, int32_t node) noexcept nogil:
         return self.nodes[node].parent == NONE

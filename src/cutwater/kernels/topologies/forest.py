@@ -60,6 +60,14 @@ class Forest:
                 excess[node] = self.nodes[node].amount if self.is_root(node) else 0
         return 0
 
+    def surplus(self) -> int:
+        """The sum of the positive excesses."""
+        total = 0
+        with cython.nogil:
+            for node in range(len(self.nodes)):
+                total += max(self.nodes[node].amount, 0) if self.is_root(node) else 0
+        return total
+
     def sent(self) -> Buffer:
         """The flow from each node to its parent, negative if the node receives flow.
 
